@@ -1,0 +1,13 @@
+"""What the codec refuses to do."""
+
+
+class CodecError(ValueError):
+    """The base of every error that the codec raises."""
+
+
+class OutOfRangeError(CodecError):
+    """A value needs more bits than the layout has for it."""
+
+
+class WrongTypeError(CodecError):
+    """A word was unboxed as a type that its tag denies."""
