@@ -1,0 +1,275 @@
+"""The `:` commands that change the workbench.
+
+Lessons and transcripts may use these and no others. None touches a file or runs a program, so
+one from a stranger is safe to open.
+"""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+from difflib import get_close_matches
+from typing import Generic, NamedTuple, TypeVar
+
+from nanviz.codec import OutOfRangeError
+from nanviz.runtime import limits
+from nanviz.runtime.compare import compare_line, compare_word
+from nanviz.runtime.engines import ENGINES, find_engine
+from nanviz.runtime.errors import NanvizError
+from nanviz.runtime.parser import is_expression
+from nanviz.runtime.pasted import Refusal, read_pasted
+from nanviz.runtime.progress import CancelledError
+from nanviz.runtime.reader import tokenise
+from nanviz.runtime.rows import Row
+from nanviz.runtime.session import Session
+from nanviz.runtime.spellings import Reading
+from nanviz.runtime.text import clip, count, split_lines
+from nanviz.runtime.workbench import Workbench
+
+Target = TypeVar("Target")
+
+
+class Command(NamedTuple, Generic[Target]):
+    usage: str
+    help: str
+    run: Callable[[Target, str], None]
+    choices: tuple[str, ...] = ()
+    """Arguments to offer as completions."""
+
+    @property
+    def name(self) -> str:
+        return self.usage.split()[0]
+
+    def __call__(self, target: Target, argument: str) -> None:
+        placeholder = self.usage.partition(" ")[2]
+        required = placeholder and not placeholder.startswith("[")
+        if (required and not argument) or (argument and not placeholder):
+            raise NanvizError(f"write :{self.usage}")
+        self.run(target, argument)
+
+
+def split_command(line: str) -> tuple[str, str] | None:
+    """The name and argument of a line that starts with a colon."""
+    found = re.fullmatch(r"[\s\ufeff]*:\s*(\S*)(.*)", line, re.DOTALL)
+    return (found[1].lower(), found[2].strip()) if found else None
+
+
+def unknown_command(name: str, known: Iterable[str]) -> NanvizError:
+    near = get_close_matches(name[:20], list(known), n=1)
+    advice = f"did you mean :{near[0]}?" if near else ":help lists them"
+    return NanvizError(f"there is no command :{clip(name)}; {advice}")
+
+
+def run_line(bench: Workbench, line: str) -> None:
+    """Enter a line as if it were typed."""
+    if command := split_command(line):
+        name, argument = command
+        if name not in COMMANDS:
+            raise NanvizError(f":{clip(name)} is not a command that a file or a lesson can run")
+        COMMANDS[name](bench, argument)
+    elif line := line.replace("\ufeff", "").strip():
+        bench.enter(line)
+
+
+def run_lines(bench: Workbench, lines: Sequence[str], source: str) -> None:
+    """Enter every line, carry on past bad ones, and then report the first of those."""
+    problems = []
+    for index, line in enumerate(lines):
+        bench.progress.start_part(index, len(lines))
+        try:
+            run_line(bench, line)
+        except CancelledError:
+            raise
+        except NanvizError as error:
+            problems.append(f"{source}:{index + 1}: {error}")
+    if problems:
+        more = f" (and {count(len(problems) - 1, 'more line')})" if problems[1:] else ""
+        raise NanvizError(problems[0] + more)
+
+
+def run_transcript(bench: Workbench, text: str, source: str, engine: str | None) -> None:
+    """An engine that the user names wins over the one that the file was saved with."""
+    lines = split_lines(text)
+    if engine:
+        lines = ["" if (split_command(line) or "?")[0] == "engine" else line for line in lines]
+        bench.replace_session(Session(find_engine(engine)))
+    run_lines(bench, lines, source)
+    bench.notice = ""
+
+
+def _engine(bench: Workbench, name: str) -> None:
+    before = bench.session
+    view, step = bench.view, bench.cursor
+    after = before.replayed(find_engine(name), bench.progress)
+    bench.replace_session(after)
+    if view == "trace" and after.traces:
+        _trace(bench, "")
+        bench.select(step)
+    elif view == "compare":
+        bench.show("compare", step)
+    if not any(entry.earlier for entry in after.entries[-1:]):
+        bench.notice = f"{after.engine.name}: {after.engine.summary}."
+
+
+def _reset(bench: Workbench, _: str) -> None:
+    bench.replace_session(Session(bench.session.engine))
+    bench.highlight, bench.details = "", False
+
+
+def _select(bench: Workbench, text: str) -> None:
+    if bench.view == "compare" and text.lower() in ENGINES:
+        bench.select(
+            [answer.engine.name for answer in bench.comparison.answers].index(text.lower())
+        )
+        return
+    rows, wanted = bench.session.rows, tokenise(text)
+    for index in reversed(range(len(rows))):
+        if [rows[index].text] == wanted or rows[index].source == text.lower() == "result":
+            bench.show("tokens", index)
+            return
+    raise NanvizError(f"no token {clip(text)} has been entered")
+
+
+def _block(bench: Workbench, text: str) -> None:
+    heap = bench.session.heap
+    block = heap.find(int(text, 16)) if re.fullmatch("0x[0-9a-f]{1,16}", text.lower()) else None
+    if block is None:
+        raise NanvizError(f"no block starts at {clip(text)}; give an address from the Heap pane")
+    bench.select_block(block)
+
+
+def _flip(bench: Workbench, bits: str) -> None:
+    word = bench.selected.word
+    for bit in bits.replace(",", " ").split():
+        if not re.fullmatch("[0-9]{1,2}", bit) or int(bit) > 63:
+            raise NanvizError(f"bits are numbered from 0 to 63, not {clip(bit)}")
+        word ^= 1 << int(bit)
+    bench.edits.append(word)
+
+
+def _undo(bench: Workbench, _: str) -> None:
+    if not bench.edits:
+        raise NanvizError("there is no flip to undo")
+    bench.edits.pop()
+
+
+def _neighbour(bench: Workbench, toward: float) -> None:
+    row = bench.selected
+    layout = row.machine.layout
+    if not layout.is_double(row.word):
+        raise NanvizError("this word does not hold a double; try 0.1")
+    value = layout.unbox_double(row.word)
+    if math.isnan(value) or value == toward:
+        raise NanvizError(f"there is no double {'after' if toward > 0 else 'before'} {value}")
+    neighbour = math.nextafter(value, toward)
+    try:
+        bench.edits.append(layout.box_double(neighbour))
+    except OutOfRangeError:
+        raise NanvizError(f"{neighbour} does not fit in a {layout.name} word") from None
+
+
+def _field(bench: Workbench, name: str) -> None:
+    names = [field.name for field in bench.selected.fields] if name else []
+    if name and name.lower() not in names:
+        raise NanvizError(f"this word has no {clip(name)} field, only {', '.join(names)}")
+    bench.highlight = name.lower()
+
+
+def _details(bench: Workbench, state: str) -> None:
+    if state.lower() not in ("", "on", "off"):
+        raise NanvizError("write :details, :details on or :details off")
+    bench.details = state.lower() == "on" if state else not bench.details
+
+
+def _trace(bench: Workbench, where: str) -> None:
+    if bench.view != "trace":
+        session = bench.session
+        if not session.traces:
+            raise NanvizError("there is nothing to trace yet; try (+ 2147483647 1)")
+        entry = session.entry_of_row(bench.cursors["tokens"])
+        if entry not in session.traces and session.entries[entry].result:
+            raise NanvizError("only recent expressions keep their trace; enter this one again")
+        entry = entry if entry in session.traces else max(session.traces)
+        bench.steps, bench.traced_line = session.traces[entry].steps(), session.entries[entry].line
+        bench.show("trace", 0)
+    if where:
+        bench.select(_find_step(bench, where.lower()))
+
+
+def _find_step(bench: Workbench, where: str) -> int:
+    total = len(bench.steps)
+    if re.fullmatch("[0-9]{1,9}", where) and 1 <= int(where) <= total:
+        return int(where) - 1
+    for ahead in range(1, total + 1):
+        index = (bench.cursor + ahead) % total
+        if bench.steps[index].phase == where:
+            return index
+    phases = ", ".join(dict.fromkeys(step.phase for step in bench.steps))
+    raise NanvizError(f"this trace has steps 1 to {total}, in the phases {phases}")
+
+
+def _compare(bench: Workbench, line: str) -> None:
+    session = bench.session
+    row = bench.subject
+    if not line and isinstance(row, Row) and (bench.edits or row.source == "pasted"):
+        bench.comparison = compare_word(Reading(row.text, row.word, row.read_as))
+    else:
+        line, before = (line, len(session.entries)) if line else _selected_line(bench)
+        definitions = [entry.line for entry in session.entries[:before] if entry.defines]
+        bench.comparison = compare_line(line, bench.progress, definitions)
+    engines = [answer.engine for answer in bench.comparison.answers]
+    bench.show("compare", engines.index(session.engine))
+
+
+def _selected_line(bench: Workbench) -> tuple[str, int]:
+    """The expression or the token at the cursor, and how many entries came before it."""
+    session, index = bench.session, bench.cursors["tokens"]
+    if index >= len(session.rows):
+        if not bench.draft:
+            raise NanvizError("there is nothing to compare yet; try :compare (+ 2147483647 1)")
+        texts = [row.text for row in bench.draft]
+        line = " ".join(texts) if is_expression(texts) else bench.row(index).text
+        return line, len(session.entries)
+    before = session.entry_of_row(index)
+    entry = session.entries[before]
+    return entry.line if is_expression(tokenise(entry.line)) else session.rows[index].text, before
+
+
+def _decode(bench: Workbench, text: str) -> None:
+    found = list(read_pasted(split_lines(text)))
+    readings = [item for item in found if isinstance(item, Reading)]
+    refusals = [item for item in found if isinstance(item, Refusal)]
+    # In lots, so that each makes a line of the transcript that is short enough to read back.
+    for start in range(0, len(readings), limits.PASTED_WORDS):
+        bench.enter_pasted(readings[start : start + limits.PASTED_WORDS])
+    if refusals:
+        others = f" ({count(len(refusals), 'line')} refused)" if len(found) > 1 else ""
+        raise NanvizError(refusals[0].failure.message + others)
+    if not readings:
+        raise NanvizError("there is no word in that text")
+
+
+_TABLE: tuple[Command[Workbench], ...] = (
+    Command("engine NAME", "replay everything under another engine", _engine, tuple(ENGINES)),
+    Command("trace [STEP]", "step through an expression; STEP is a number or phase", _trace),
+    Command("compare [EXPR]", "one value, expression or raw word in every engine", _compare),
+    Command("decode TEXT", "read raw words, as a debugger prints them", _decode),
+    Command(
+        "tokens",
+        "leave the trace or comparison",
+        lambda b, _: b.show("tokens", b.cursors["tokens"]),
+    ),
+    Command(
+        "select TOKEN", "select a token, the result, or a compared engine", _select, ("result",)
+    ),
+    Command("up", "select the row above", lambda b, _: b.select(b.cursor - 1)),
+    Command("down", "select the row below", lambda b, _: b.select(b.cursor + 1)),
+    Command("block ADDRESS", "select a heap block, and the word that points at it", _block),
+    Command("flip BIT...", "flip bits in a copy of the selected word", _flip),
+    Command("next", "go to the next double up", lambda b, _: _neighbour(b, math.inf)),
+    Command("previous", "go to the next double down", lambda b, _: _neighbour(b, -math.inf)),
+    Command("undo", "take back the last flip", _undo),
+    Command("field [NAME]", "highlight a field, such as tag", _field),
+    Command("details [on|off]", "show the masks, or a double's exact value", _details),
+    Command("reset", "forget every line and empty the heap", _reset),
+)
+COMMANDS = {command.name: command for command in _TABLE}

@@ -1,0 +1,67 @@
+"""Words and numbers as people read them, and users' text made safe to print."""
+
+import math
+import re
+from decimal import Decimal
+from functools import lru_cache
+
+# Controls, line separators and bidirectional overrides: all that a terminal would act on.
+_ACTIVE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_LINE_BREAK = re.compile(r"\r\n|\r|\n")
+
+
+def _escape(character: str) -> str:
+    return ascii(character)[1:-1]
+
+
+def visible(text: str) -> str:
+    """Spell out every character that has no glyph, so that text is inert and stays aligned."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else _escape(c) for c in text)
+
+
+def inert(text: str) -> str:
+    """Spell out only what a terminal would obey, for output that has no columns to align."""
+    return text if text.isprintable() else _ACTIVE.sub(lambda found: _escape(found[0]), text)
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike `str.splitlines`, this leaves alone the separators that may be inside a string."""
+    return _LINE_BREAK.split(text)
+
+
+def clip(text: str, length: int = 40) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def whole_decimal(number: int) -> str:
+    """Every digit. `str` refuses more than 4300 of them, and `Decimal` does not."""
+    return str(Decimal(number))
+
+
+@lru_cache(maxsize=256)
+def brief_decimal(number: int) -> str:
+    """A long number's two ends and its length, without the cost of finding every digit."""
+    size = abs(number)
+    if size < 10**30:
+        return str(number)
+    dropped = int(math.log10(size)) - 12
+    head = str(size // 10**dropped)
+    sign = "-" if number < 0 else ""
+    return f"{sign}{head[:8]}…{size % 10**6:06} ({dropped + len(head):,} digits)"
+
+
+def brief_number(number: float) -> str:
+    return brief_decimal(number) if isinstance(number, int) else repr(number)
+
+
+def rounded(number: float, width: int) -> str:
+    """As many significant digits as fit in `width` characters, with ≈ to say so."""
+    exact = Decimal(number)
+    tries = (f"≈{exact:.{digits}g}".replace("e+", "e") for digits in range(min(width, 17), 0, -1))
+    return next((text for text in tries if len(text) <= width), "…")
