@@ -1,0 +1,65 @@
+"""Fitting text to cells. Users' text passes through here, and comes out inert."""
+
+from functools import cache
+
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console
+from rich.text import Text
+
+from nanviz.runtime.text import visible
+
+PAGE_WIDTH = 80
+
+
+def crop(text: str, width: int) -> str:
+    # Combining marks take no cells, so a few more characters than cells may fit.
+    text = visible(text[: 4 * max(0, width) + 1])
+    return text if cell_len(text) <= width else set_cell_size(text, max(0, width - 1)) + "…"
+
+
+def fit(text: str, width: int) -> str:
+    """Exactly `width` cells."""
+    return set_cell_size(crop(text, width), width)
+
+
+def plain(text: str, role: str = "") -> Text:
+    return Text.assemble((visible(text), role))
+
+
+def wrap(text: Text, width: int, first: str = " ", rest: str = " ") -> list[Text]:
+    """Break text into lines, with a margin of `first` on the first and `rest` on the others."""
+    room = max(1, width - len(rest) - 1)
+    lines = [text] if text.cell_len <= room else list(text.wrap(_console(), room))
+    return [Text(rest if index else first) + line for index, line in enumerate(lines)]
+
+
+def heading(title: str, status: str, width: int, active: bool = False) -> Text:
+    """A rule with a title at the left and a status at the right. The active one is heavy."""
+    bar, role = ("━", "accent") if active else ("─", "rule")
+    status = crop(status, max(width // 2, width - cell_len(title) - 10))
+    right = f" {status} " if status else ""
+    left = f" {crop(title, width - cell_len(right) - 6)} "
+    line = Text.assemble(
+        (bar, role),
+        (left, "accent" if active else "text"),
+        (bar * (width - cell_len(left + right) - 2), role),
+        (right, "muted"),
+        (bar, role),
+    )
+    line.stylize("title", 1, 1 + len(left))
+    return line
+
+
+def gutter(selected: bool) -> tuple[str, str]:
+    return ("▸ " if selected else "  ", "accent")
+
+
+def bar(fraction: float, width: int) -> str:
+    """A bar in eighths of a cell. Anything above zero shows."""
+    eighths = max(round(fraction * width * 8), fraction > 0)
+    return ("█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()).ljust(width)
+
+
+@cache
+def _console() -> Console:
+    return Console(width=PAGE_WIDTH)

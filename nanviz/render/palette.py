@@ -1,0 +1,72 @@
+"""The looks. Drawing code names a role, such as "tag", and the palette gives it a colour."""
+
+from typing import NamedTuple
+
+from rich.theme import Theme
+
+# Each role's colour on dark, on light, and on each of those with only 16 colours to hand.
+# Neighbouring fields differ in lightness or along blue-yellow, which colour-blind eyes keep.
+_COLOURS = {
+    "text": ("#e2e6ec", "#1c2128", "bright_white", "black"),
+    "muted": ("#9aa5b4", "#565f6b", "white", "black"),
+    "rule": ("#4a5566", "#aab2bd", "bright_black", "bright_black"),
+    "accent": ("#ffd166", "#7a3fc0", "bright_yellow", "blue"),
+    "good": ("#7ee2a8", "#116932", "bright_green", "blue"),
+    "error": ("#ff9088", "#b81f2d", "bright_red", "red"),
+    "sign": ("#ff85c0", "#a8125c", "bright_magenta", "magenta"),
+    "exponent": ("#62b0ff", "#0b57d0", "bright_cyan", "blue"),
+    "quiet": ("#ffffff", "#000000", "bright_white", "black"),
+    "tag": ("#ffa133", "#a34700", "bright_yellow", "red"),
+    "payload": ("#5eead4", "#006b73", "bright_green", "blue"),
+    "fraction": ("#d3ec6e", "#4f6400", "bright_green", "black"),
+    "unused": ("#9aa5b4", "#565f6b", "white", "black"),
+}
+_MARKS = {
+    "title": "bold",
+    "strong": "bold",
+    "emphasis": "italic",
+    "marked": "bold reverse",
+    "pointed": "bold underline",
+}
+_FIELD_ROLES = {"box": "tag", "upper": "tag", "offset": "exponent", "segment": "quiet"}
+_FIELD_ROLES |= {name: name for name in ("sign", "exponent", "quiet", "tag", "fraction", "unused")}
+
+
+class Palette(NamedTuple):
+    colours: dict[str, str]
+    background: str
+    selection: str
+    """The style of the selected row."""
+    dark: bool
+
+    def rich_theme(self, own_background: bool = True) -> Theme:
+        """On a background that is not ours, plain text keeps the terminal's own colour."""
+        styles = self.colours | _MARKS | {"selected": self.selection}
+        if not own_background:
+            styles |= {"text": "none", "quiet": "bold"}
+        return Theme(styles, inherit=False)
+
+
+def _column(index: int) -> dict[str, str]:
+    return {role: colours[index] for role, colours in _COLOURS.items()}
+
+
+PALETTES = {
+    "dark": Palette(_column(0), "#10141b", "on #243044", dark=True),
+    "light": Palette(_column(1), "#ffffff", "on #e6edf7", dark=False),
+    "mono": Palette(dict.fromkeys(_COLOURS, "default"), "default", "bold", dark=True),
+}
+SIXTEEN_COLOUR_PALETTES = PALETTES | {
+    "dark": Palette(_column(2), "black", "bold", dark=True),
+    "light": Palette(_column(3), "bright_white", "bold", dark=False),
+}
+
+
+def choose_palette(name: str, colour_system: str | None) -> Palette:
+    """Rounding to 16 colours would merge hues, so those terminals get colours chosen by name."""
+    return (SIXTEEN_COLOUR_PALETTES if colour_system in ("standard", "windows") else PALETTES)[name]
+
+
+def field_role(name: str) -> str:
+    """A field with a name of its own, such as "address", is drawn as a payload."""
+    return _FIELD_ROLES.get(name, "payload")

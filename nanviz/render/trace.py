@@ -1,0 +1,47 @@
+"""The steps of an evaluation, one to a line."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from nanviz.render.explain import register_lines
+from nanviz.render.lines import crop, gutter, plain, wrap
+from nanviz.runtime.trace import Register, Step
+
+_PHASE_ROLES = {
+    "test": "tag",
+    "unbox": "payload",
+    "box": "payload",
+    "dispatch": "exponent",
+    "redispatch": "exponent",
+    "compute": "fraction",
+    "check": "sign",
+    "allocate": "accent",
+    "result": "good",
+    "error": "error",
+}
+_LEAD_WIDTH = 17
+
+
+def step_line(step: Step, number: int, width: int, selected: bool) -> Text:
+    return _lead(step, number, selected).append(crop(step.text, width - _LEAD_WIDTH - 1))
+
+
+def trace_page(steps: Sequence[Step], width: int) -> list[Text]:
+    """Every step in full, with the bits of each 64-bit result that failed its range check."""
+    lines = []
+    for number, step in enumerate(steps, start=1):
+        first, *rest = wrap(plain(step.text), width, first="", rest=" " * _LEAD_WIDTH)
+        lines += [_lead(step, number, selected=False) + first, *rest]
+        following = steps[number].subject if number < len(steps) else None
+        if isinstance(step.subject, Register) and isinstance(following, Register):
+            lines += register_lines(step.subject, width)[:3] if following.marked else []
+    return lines
+
+
+def _lead(step: Step, number: int, selected: bool) -> Text:
+    return Text.assemble(
+        gutter(selected),
+        (f"{number:>3} ", "muted"),
+        (f"{step.phase:<11}", _PHASE_ROLES.get(step.phase, "muted")),
+    )

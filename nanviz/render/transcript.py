@@ -1,0 +1,72 @@
+"""What was typed, and what came of it."""
+
+from rich.text import Text
+
+from nanviz.render.lines import crop, plain, wrap
+from nanviz.runtime.errors import Failure
+from nanviz.runtime.heap import Cost
+from nanviz.runtime.reader import token_spans
+from nanviz.runtime.rows import Row
+from nanviz.runtime.session import Entry, Session
+from nanviz.runtime.text import clip, count
+
+PROMPT = "$> "
+
+
+def entry_lines(session: Session, entry: Entry, width: int) -> list[Text]:
+    return [typed_line(entry.line, width, entry.failure), *reply_lines(session, entry, width)]
+
+
+def reply_lines(session: Session, entry: Entry, width: int) -> list[Text]:
+    if entry.failure:
+        return wrap(plain(f"{entry.failure.code}: {entry.failure.message}", "error"), width)
+    if entry.result is None:
+        return [plain(" " + crop(_boxed_summary(session, entry), width - 2), "muted")]
+    line = result_line(entry.result, entry.cost)
+    if entry.earlier:
+        engine, cost = entry.earlier
+        line.append(f" (in {engine}: {f'{cost.allocations:,}' if cost.bytes else 'none'})", "muted")
+    return wrap(line, width, rest="   ")
+
+
+def typed_line(line: str, width: int, failure: Failure | None = None) -> Text:
+    """The line after a prompt, with any tokens at fault marked and kept in view."""
+    room = width - len(PROMPT) - 2
+    line = line.replace("\t", " ")
+    text = Text.assemble((" " + PROMPT, "muted"))
+    if failure is None or failure.blame is None:
+        return text.append(crop(line, room))
+    spans = token_spans(line)
+    start, end = spans[failure.blame[0]][0], spans[failure.blame[1]][1]
+    before = (
+        line[:start] if end < room or start < room // 2 else "…" + line[start - room // 3 : start]
+    )
+    culprit = plain(crop(line[start:end], room), "error")
+    culprit.stylize("marked")
+    text += plain(before) + culprit + plain(crop(line[end:], room))
+    text.truncate(width - 1, overflow="ellipsis")
+    return text
+
+
+def result_line(row: Row, cost: Cost) -> Text:
+    meaning = row.meaning
+    line = Text.assemble(("= ", "accent"), plain(meaning.brief, "strong"), f"  {meaning.kind}, ")
+    return line.append(str(cost), "accent" if cost.allocations else "good")
+
+
+def _boxed_summary(session: Session, entry: Entry) -> str:
+    first = session.rows[entry.rows.start]
+    if entry.pasted:
+        ways = dict.fromkeys(reading.read_as for reading in entry.pasted)
+        return f"{count(len(entry.rows), 'word')}, read as {'; '.join(ways)}"
+    if len(entry.rows) == 1:
+        meaning = first.meaning
+        place = (
+            f"in a block of {count(meaning.block.size, 'byte')}" if meaning.block else "no block"
+        )
+        return f"{meaning.kind} {clip(meaning.brief)}, {place}"
+    summary = f"{count(len(entry.rows), 'token')} boxed"
+    if first.text == "(":
+        second = session.rows[entry.rows.start + 1].text
+        summary += f", not evaluated: {clip(second, 20)} is not an operator"
+    return summary
