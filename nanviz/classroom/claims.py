@@ -1,0 +1,77 @@
+"""Tests a lesson's `=>` lines against what really happened."""
+
+import math
+import re
+
+from nanviz.runtime.compare import Answer
+from nanviz.runtime.errors import NanvizError
+from nanviz.runtime.heap import Cost
+from nanviz.runtime.reader import is_quoted, read_double, read_whole, tokenise
+from nanviz.runtime.rows import Row
+from nanviz.runtime.workbench import Workbench
+
+_COUNT = re.compile(r"(no|[0-9][0-9,]{0,15}) (allocation|byte)s?")
+_WORD = re.compile(r"0x[0-9a-f]{16}")
+
+
+def latest(bench: Workbench) -> Answer:
+    """What a claim is about: the last line's result, unless a command has since picked a word."""
+    session, subject = bench.session, bench.subject
+    row = subject if isinstance(subject, Row) else None
+    if bench.view == "compare":
+        return bench.comparison.answers[bench.cursor]._replace(row=row)
+    if not session.entries:
+        raise NanvizError("nothing has been entered for this claim to be about")
+    if bench.edits or bench.orphan:
+        return Answer(session.engine, row)
+    cursor = bench.cursors["tokens"]
+    entry = session.entries[-1 if cursor >= len(session.rows) - 1 else session.entry_of_row(cursor)]
+    if bench.view == "trace" or (entry.failure and cursor >= len(session.rows) - 1):
+        return Answer(session.engine, entry.result, entry.cost, entry.failure)
+    return Answer(session.engine, row, entry.cost if row is entry.result else Cost())
+
+
+def check_claim(claim: str, answer: Answer) -> None:
+    """A claim is one or more facts parted by ", ", and every one must be true."""
+    if _holds(claim, answer) or all(_holds(part.strip(), answer) for part in claim.split(", ")):
+        return
+    raise NanvizError(f"the lesson claims {claim or 'nothing'}, but it is {_actual(answer)}")
+
+
+def same_number(spelling: str, value: object) -> bool:
+    """Digits alone are read exactly. 0.0 is not -0.0, and any NaN matches `nan`."""
+    whole = read_whole(spelling)
+    number = read_double(spelling) if whole is None or spelling == "-0" else whole
+    if number is None or not isinstance(value, int | float):
+        return False
+    if number != number or value != value:
+        return number != number and value != value
+    return number == value and (number != 0 or math.copysign(1, number) == math.copysign(1, value))
+
+
+def _holds(fact: str, answer: Answer) -> bool:
+    lowered = fact.lower()
+    if answer.row is None:
+        return answer.failure is not None and lowered == answer.failure.code
+    if counted := _COUNT.fullmatch(lowered):
+        number = 0 if counted[1] == "no" else int(counted[1].replace(",", ""))
+        cost = answer.cost or Cost()
+        return number == (cost.bytes if counted[2] == "byte" else cost.allocations)
+    if _WORD.fullmatch(lowered):
+        return int(lowered, 16) == answer.row.word
+    meaning, tokens = answer.row.meaning, tokenise(fact)
+    if lowered == meaning.kind or (lowered == "dangling" and meaning.dangling):
+        return True
+    if meaning.kind == "string":
+        quoted = len(tokens) == 1 and is_quoted(tokens[0])
+        return meaning.value == (tokens[0][1:-1] if quoted else fact)
+    if len(tokens) != 1 or (isinstance(meaning.value, int) and "." in fact):
+        return False
+    return lowered == meaning.value or same_number(tokens[0], meaning.value)
+
+
+def _actual(answer: Answer) -> str:
+    if answer.row is None:
+        return f"{answer.failure.code}: {answer.failure.message}" if answer.failure else "nothing"
+    meaning = answer.row.meaning
+    return f"{meaning.brief}, {meaning.kind}, {answer.row.word:#018x}, {answer.cost or Cost()}"

@@ -1,0 +1,78 @@
+"""Plays a lesson on a workbench, with or without anyone watching."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from nanviz.classroom.claims import check_claim, latest
+from nanviz.classroom.lesson import Lesson, Line, Page
+from nanviz.runtime.commands import run_line
+from nanviz.runtime.engines import Engine
+from nanviz.runtime.errors import NanvizError
+from nanviz.runtime.progress import CancelledError, Progress
+from nanviz.runtime.workbench import Workbench
+
+
+class Check(NamedTuple):
+    lines: int
+    claims: int
+    problems: list[Line]
+
+
+def play_page(bench: Workbench, page: Page) -> list[Line]:
+    """Enter a page's lines. The problems are false claims, and errors that none foresaw."""
+    bench.highlight, bench.details, bench.notice = "", False, ""
+    problems = []
+    for line, following in zip(page.lines, [*page.lines[1:], None], strict=False):
+        try:
+            if line.claim is not None:
+                check_claim(line.claim, latest(bench))
+                continue
+            entries = bench.session.entries
+            before = len(entries)
+            run_line(bench, line.text)
+            foreseen = following is not None and following.claim is not None
+            if len(entries) > before and (failure := entries[-1].failure) and not foreseen:
+                message = (
+                    f"{failure.code}: {failure.message}; if that is meant, add => {failure.code}"
+                )
+                raise NanvizError(message)
+        except CancelledError:
+            raise
+        except NanvizError as error:
+            problems.append(Line(line.number, str(error)))
+    return problems
+
+
+def play(lesson: Lesson, bench: Workbench) -> Iterator[tuple[Page, list[Line]]]:
+    """Each page and its problems, just after it has been played."""
+    for page in lesson.pages:
+        yield page, play_page(bench, page)
+
+
+def check_lesson(lesson: Lesson, engine: Engine) -> Check:
+    problems = [problem for _, found in play(lesson, Workbench(engine)) for problem in found]
+    lines = [line for page in lesson.pages for line in page.lines]
+    claims = sum(line.claim is not None for line in lines)
+    return Check(len(lines) - claims, claims, sorted(lesson.mistakes + problems))
+
+
+class Player(NamedTuple):
+    """A lesson, open at one page."""
+
+    lesson: Lesson
+    engine: Engine
+    position: int
+    bench: Workbench
+    problems: list[Line]
+
+    @property
+    def page(self) -> Page:
+        return self.lesson.pages[self.position]
+
+
+def open_at(lesson: Lesson, engine: Engine, position: int, progress: Progress) -> Player:
+    """Replaying from the top makes a page the same whatever was typed since the last one."""
+    bench = Workbench(engine)
+    bench.progress = progress
+    problems = [play_page(bench, page) for page in lesson.pages[: position + 1]][-1]
+    return Player(lesson, engine, position, bench, problems)
