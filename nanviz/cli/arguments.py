@@ -1,0 +1,159 @@
+"""The commands and their flags."""
+
+import re
+from argparse import (
+    SUPPRESS,
+    ArgumentParser,
+    ArgumentTypeError,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from nanviz import __version__
+from nanviz.runtime.engines import ENGINES
+
+MOST_QUESTIONS = 1000
+
+_EXAMPLES = """\
+examples:
+  nanviz                                     open the app
+  nanviz lesson doubles                      play the first lesson
+  nanviz box 42 -8 .1234 hello               draw each token's word
+  nanviz eval --trace '(+ 2147483647 1)'     watch an int32 overflow
+  nanviz compare '(sum 1 1000)'              count allocations in every engine
+  nanviz decode --engine all 0xfffe00000000002a
+  echo '(+ 8 -8 .1234)' | nanviz             line mode"""
+
+
+def _question_count(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= MOST_QUESTIONS:
+        raise ArgumentTypeError(f"must be a number from 1 to {MOST_QUESTIONS}")
+    return int(text)
+
+
+def _flag(help: str) -> dict[str, Any]:
+    return {"action": "store_true", "help": help}
+
+
+_ARGUMENTS: dict[str, dict[str, Any]] = {
+    "TOKEN": {"nargs": "*", "help": "read from standard input if there are none"},
+    "EXPR": {"nargs": "*", "help": "in quotes; read from standard input if there are none"},
+    "TEXT": {"nargs": "*", "help": "words or debugger output; else read from standard input"},
+    "VALUE": {"nargs": 1, "help": "a value, or an expression in quotes"},
+    "FILE": {"nargs": 1, "help": "UTF-8 text"},
+    "[FILE]": {"nargs": "*", "help": "read instead of standard input"},
+    "LESSON": {"nargs": "*", "help": "the name of a lesson, or a Markdown file"},
+    "--json": _flag("print one JSON object per line"),
+    "--trace": _flag("show each step of the evaluation"),
+    "--check": _flag("run without a screen and test every claim"),
+    "--answers": _flag("print the key instead"),
+    "--force": _flag("replace OUT if it exists"),
+    "--seed": {"type": int, "metavar": "N", "help": "the same seed gives the same questions"},
+    "--count": {"type": _question_count, "default": 10, "metavar": "N", "help": "default: 10"},
+    "-o --output": {"required": True, "metavar": "OUT", "help": "ends in .md, .html or .svg"},
+    "--engine": {
+        "type": str.lower,
+        "choices": list(ENGINES),
+        "metavar": "NAME",
+        "default": SUPPRESS,
+        "help": "default: classic; `nanviz engines` lists them",
+    },
+    "--theme": {"type": str.lower, "choices": ["dark", "light", "mono"], "default": SUPPRESS},
+}
+
+
+class Subcommand(NamedTuple):
+    module: str
+    """Where its function is. The function is named `run_` and the command's name."""
+    help: str
+    arguments: tuple[str, ...]
+    example: str
+
+
+SUBCOMMANDS = {
+    "open": Subcommand("screens", "open the app with a file's lines entered", ("FILE",), "a.txt"),
+    "repl": Subcommand("line_mode", "print each token's type and value", ("[FILE]",), "a.txt"),
+    "box": Subcommand("values", "draw each token's word", ("TOKEN", "--json"), "42 -8 .1234"),
+    "eval": Subcommand(
+        "values", "show each result and its cost", ("EXPR", "--trace", "--json"), "'(fact 20)'"
+    ),
+    "decode": Subcommand(
+        "values", "say what raw words mean", ("TEXT", "--json"), "--engine all 0x7ffc000000000003"
+    ),
+    "compare": Subcommand(
+        "values", "one value or expression in every engine", ("VALUE", "--json"), "'(sum 1 1000)'"
+    ),
+    "engines": Subcommand("values", "list the engines and the versions modelled", (), ""),
+    "lesson": Subcommand("teaching", "list lessons, or play one", ("LESSON", "--check"), "boxing"),
+    "quiz": Subcommand("teaching", "answer exercises", ("--seed", "--count"), "--count 5"),
+    "worksheet": Subcommand(
+        "teaching", "print exercises as Markdown", ("--seed", "--count", "--answers"), "--seed 7"
+    ),
+    "export": Subcommand(
+        "teaching",
+        "turn a transcript or a lesson into a handout",
+        ("FILE", "-o --output", "--force"),
+        "boxing -o boxing.html",
+    ),
+}
+_ONE_VALUE_ONLY = ("open", "repl", "compare", "lesson", "export")
+_NEGATIVE_NUMBER = re.compile(r"-(?:[0-9.]|inf|nan)", re.IGNORECASE)
+
+# A fixed width spares argparse an import of shutil, which is a tenth of the time to start.
+_FORMATTER = partial(RawDescriptionHelpFormatter, width=80)
+
+
+def parse_arguments(argv: Sequence[str]) -> Namespace:
+    """Positional arguments end up in `values`, wherever they stood among the flags."""
+    parser = _parser(next((word for word in argv if word in SUBCOMMANDS), None))
+    # argparse takes anything with a space in it for a value, even if it starts with a dash.
+    disguised = [" " + word if _NEGATIVE_NUMBER.match(word) else word for word in argv]
+    arguments, extra = parser.parse_known_args(disguised)
+    stray = [word for word in extra if word.startswith("-") and word not in ("-", "--")]
+    if stray or (extra and "values" not in arguments):
+        parser.error(f"unrecognized arguments: {' '.join(stray or extra)}")
+    values = [*getattr(arguments, "values", ()), *(word for word in extra if word != "--")]
+    arguments.values = [word[1:] if word not in argv else word for word in values]
+    if len(values) > 1 and arguments.command in _ONE_VALUE_ONLY:
+        parser.error(f"{arguments.command} takes one argument; put it in quotes if it has spaces")
+    return arguments
+
+
+def _parser(command: str | None) -> ArgumentParser:
+    """Only the command that is being run needs its arguments."""
+    parser = ArgumentParser(
+        prog="nanviz",
+        description="See how dynamic languages pack values into 64 bits.",
+        epilog=_EXAMPLES,
+        formatter_class=_FORMATTER,
+    )
+    parser.add_argument("--version", action="version", version=f"nanviz {__version__}")
+    _add(parser, ("--engine", "--theme"), command)
+    parser.set_defaults(engine=None, theme=None)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="nanviz")
+    for name, subcommand in SUBCOMMANDS.items():
+        subparser = commands.add_parser(
+            name,
+            help=subcommand.help,
+            description=f"{subcommand.help[0].upper()}{subcommand.help[1:]}.",
+            epilog=f"example:\n  nanviz {name} {subcommand.example}",
+            formatter_class=_FORMATTER,
+            add_help=name == command,
+        )
+        if name == command:
+            _add(subparser, (*subcommand.arguments, "--engine", "--theme"), command)
+    return parser
+
+
+def _add(parser: ArgumentParser, names: Sequence[str], command: str | None) -> None:
+    for name in names:
+        options = _ARGUMENTS[name]
+        if name == "--engine" and command == "decode":
+            options = options | {"choices": [*ENGINES, "all"], "help": "an engine's name, or all"}
+        if name.startswith("-"):
+            parser.add_argument(*name.split(), **options)
+        else:
+            parser.add_argument("values", metavar=name.strip("[]"), **options)

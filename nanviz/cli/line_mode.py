@@ -1,0 +1,77 @@
+"""The C demo's line mode: box each token, then print it by unboxing its word."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from io import BufferedIOBase
+from pathlib import Path
+
+from nanviz.cli.streams import complain, is_interactive, line_batches, standard_input
+from nanviz.runtime.engines import find_engine
+from nanviz.runtime.errors import InputError
+from nanviz.runtime.files import reporting
+from nanviz.runtime.machine import Machine
+from nanviz.runtime.reader import tokenise
+from nanviz.runtime.rows import Row
+from nanviz.runtime.text import inert
+
+
+def run_repl(arguments: Namespace) -> int:
+    machine = Machine(find_engine(arguments.engine))
+    if arguments.values in ([], ["-"]):
+        return _serve(machine, standard_input(), "standard input", "$> " * is_interactive())
+    (name,) = arguments.values
+    with reporting("read", name):
+        file = Path(name).open("rb")  # noqa: SIM115 - a failure to print is not one to read
+    with file:
+        return _serve(machine, file, name, prompt="")
+
+
+def _serve(machine: Machine, stream: BufferedIOBase, name: str, prompt: str) -> int:
+    status = 0
+    output: list[str] = []
+
+    def flush(end: str = "") -> None:
+        print("".join(output), end=end, flush=True)
+        output.clear()
+
+    def refuse(error: InputError) -> None:
+        nonlocal status
+        status = 1
+        flush()
+        complain(f"{error.code}: {error}")
+
+    flush(prompt)
+    for lines in line_batches(stream, name):
+        mark = machine.heap.mark()
+        for line in lines:
+            _describe_line(machine, line, output.append, refuse)
+        flush(prompt)
+        machine.heap.free_since(mark)
+    sys.stdout.write("\n" * bool(prompt))
+    return status
+
+
+def _describe_line(
+    machine: Machine, line: str, emit: Callable[[str], None], refuse: Callable[[InputError], None]
+) -> None:
+    try:
+        tokens = tokenise(line)
+    except InputError as error:
+        refuse(error)
+        return
+    for token in tokens:
+        try:
+            word = machine.read(token)
+        except InputError as error:
+            refuse(error)
+            continue
+        kind, value = machine.load(word)
+        if kind == "int":
+            emit(f"type: int, value: {value}\n")
+        elif kind == "float":
+            emit(f"type: float, value: {value:f}\n")
+        elif kind == "string":
+            emit(f"type: string, value: {inert(value)}\n")
+        else:
+            emit(f"type: {kind}, value: {Row(token, word, machine).meaning.text}\n")

@@ -1,0 +1,39 @@
+"""Starts the app."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nanviz.cli.streams import WrongCallError, is_interactive
+from nanviz.runtime.commands import run_transcript
+from nanviz.runtime.engines import find_engine
+from nanviz.runtime.files import read_text
+
+if TYPE_CHECKING:
+    from nanviz.classroom.quiz import Quiz
+    from nanviz.tui.desk import Desk
+
+
+def run_open(arguments: Namespace) -> int:
+    if not arguments.values:
+        return launch(arguments)
+    (name,) = arguments.values
+    text = read_text(Path(name))
+    return launch(arguments, lambda desk: run_transcript(desk.bench, text, name, arguments.engine))
+
+
+def launch(
+    arguments: Namespace, start: Callable[[Desk], None] | None = None, quiz: Quiz | None = None
+) -> int:
+    if not is_interactive():
+        raise WrongCallError(
+            f"{arguments.command} needs a terminal; without one, use export or lesson --check"
+        )
+    from nanviz.tui.app import NanvizApp
+
+    app = NanvizApp(find_engine(arguments.engine), arguments.theme, start, quiz)
+    app.run()
+    return app.return_code or 0

@@ -1,0 +1,67 @@
+"""Standard input and standard error."""
+
+import sys
+from collections.abc import Iterator
+from io import BufferedIOBase
+from typing import cast
+
+from nanviz.runtime import limits
+from nanviz.runtime.errors import NanvizError
+from nanviz.runtime.text import inert
+
+_CHUNK_BYTES = 1 << 16
+# Enough bytes to be sure that a line is over the limit, whatever its characters.
+_LONGEST_LINE_BYTES = 4 * (limits.LINE_CHARACTERS + 1)
+
+
+class WrongCallError(NanvizError):
+    """The arguments are at fault, not the input, so the exit status is 2."""
+
+
+def is_interactive() -> bool:
+    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def complain(message: str) -> None:
+    sys.stdout.flush()
+    print(f"nanviz: {inert(message)}", file=sys.stderr)
+
+
+def input_lines() -> Iterator[str]:
+    for batch in line_batches(standard_input(), "standard input"):
+        yield from batch
+        sys.stdout.flush()
+
+
+def standard_input() -> BufferedIOBase:
+    if sys.stdin is None:
+        raise NanvizError("cannot read standard input: it is closed")
+    return cast(BufferedIOBase, sys.stdin.buffer)
+
+
+def line_batches(stream: BufferedIOBase, name: str) -> Iterator[list[str]]:
+    """Whole lines as soon as they arrive, in batches, so that a pipe is both live and fast."""
+    for raw_lines in _raw_batches(stream):
+        batch: list[str] = []
+        try:
+            # An overlong line may have been cut inside a character. It is refused either way.
+            batch.extend(
+                raw.decode("utf-8", "strict" if len(raw) < _LONGEST_LINE_BYTES else "replace")
+                for raw in raw_lines
+            )
+        except UnicodeDecodeError:
+            yield batch
+            raise NanvizError(f"cannot read {name}: it is not UTF-8; save it as UTF-8") from None
+        yield batch
+
+
+def _raw_batches(stream: BufferedIOBase) -> Iterator[list[bytes]]:
+    unfinished = b""
+    while chunk := stream.read1(_CHUNK_BYTES):
+        lines = chunk.splitlines()
+        lines[0] = (unfinished + lines[0])[:_LONGEST_LINE_BYTES]
+        unfinished = b"" if chunk.endswith((b"\n", b"\r")) else lines.pop()
+        if lines:
+            yield lines
+    if unfinished:
+        yield [unfinished]

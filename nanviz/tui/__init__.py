@@ -1,0 +1,1 @@
+"""The Textual app. It draws the model and routes keys to it, and keeps no words of its own."""

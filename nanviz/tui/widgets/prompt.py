@@ -1,0 +1,125 @@
+"""The `$> ` line, with history, completion, and pastes that keep all their lines."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rich.highlighter import Highlighter
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.suggester import SuggestFromList
+from textual.widget import Widget
+from textual.widgets import Input, Static
+
+from nanviz.render.transcript import PROMPT
+from nanviz.runtime import limits
+from nanviz.runtime.pasted import looks_pasted
+from nanviz.runtime.preferences import is_recallable
+from nanviz.runtime.text import split_lines
+
+
+class _Inert(Highlighter):
+    """Draws a stand-in for each control character. The value itself keeps them."""
+
+    def highlight(self, text: Text) -> None:
+        if not text.plain.isprintable():
+            text.plain = "".join(
+                c if c.isprintable() else " " if c.isspace() else "�" for c in text.plain
+            )
+
+
+class Prompt(Input):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "recall(-1)"),
+        Binding("down", "recall(1)"),
+        Binding("ctrl+d", "delete_or_quit"),
+    ]
+
+    class Pasted(Message):
+        """Text that is entered at once: several lines, a debugger's output, or a very long line."""
+
+        def __init__(self, text: str) -> None:
+            super().__init__()
+            self.text = text
+
+    def __init__(self, history: Sequence[str] = (), completions: Sequence[str] = ()) -> None:
+        super().__init__(
+            id="prompt",
+            compact=True,
+            select_on_focus=False,
+            highlighter=_Inert(),
+            suggester=SuggestFromList(completions, case_sensitive=False),
+        )
+        self.cursor_blink = False
+        self._completions = completions
+        self._history = list(history)
+        self._recalled = len(history)
+        self._unfinished = ""
+
+    def remember(self, lines: Sequence[str]) -> list[str]:
+        """Add lines to the history, and give back those that were worth adding."""
+        new = list(filter(is_recallable, lines[-limits.HISTORY_LINES :]))
+        if new == self._history[-1:]:
+            new = []
+        self._history += new
+        self._recalled = len(self._history)
+        return new
+
+    def complete(self) -> bool:
+        """False if the line is not a command, so that tab can do its other job."""
+        typed = self.value.lower()
+        if not typed.startswith(":"):
+            return False
+        longer = (line for line in self._completions if line.startswith(typed) and line != typed)
+        self._set(next(longer, self.value))
+        return True
+
+    def paste(self, text: str) -> None:
+        start, end = sorted(self.selection)
+        text = text.strip("\r\n")
+        whole = self.value[:start] + text + self.value[end:]
+        several = len(split_lines(text)) > 1 or len(whole) > limits.PROMPT_CHARACTERS
+        if several or (not self.value and looks_pasted(text)):
+            self.clear()
+            self.post_message(self.Pasted(whole))
+        else:
+            self.replace(text, start, end)
+
+    async def action_submit(self) -> None:
+        """Clear the line at once, so that keys typed straight after Enter start a new one."""
+        await super().action_submit()
+        self.clear()
+
+    def action_recall(self, by: int) -> None:
+        if self._recalled == len(self._history):
+            self._unfinished = self.value
+        self._recalled = max(0, min(len(self._history), self._recalled + by))
+        self._set([*self._history[self._recalled : self._recalled + 1], self._unfinished][0])
+
+    def action_delete_or_quit(self) -> None:
+        if self.value:
+            self.action_delete_right()
+        else:
+            self.app.exit()
+
+    def _on_paste(self, event: events.Paste) -> None:
+        # Input's own handler would keep the first line and drop the rest.
+        event.prevent_default()
+        event.stop()
+        self.paste(event.text)
+
+    def _set(self, value: str) -> None:
+        self.value = value
+        self.cursor_position = len(value)
+
+
+class PromptLine(Widget):
+    def __init__(self, prompt: Prompt) -> None:
+        super().__init__()
+        self.prompt = prompt
+
+    def compose(self) -> ComposeResult:
+        yield Static(PROMPT, markup=False)
+        yield self.prompt
