@@ -24,9 +24,11 @@ def latest(bench: Workbench) -> Answer:
         raise NanvizError("nothing has been entered for this claim to be about")
     if bench.edits or bench.orphan:
         return Answer(session.engine, row)
-    cursor = bench.cursors["tokens"]
-    entry = session.entries[-1 if cursor >= len(session.rows) - 1 else session.entry_of_row(cursor)]
-    if bench.view == "trace" or (entry.failure and cursor >= len(session.rows) - 1):
+    cursor, entry = bench.cursors["tokens"], session.entries[-1]
+    failed = entry.failure and (cursor == entry.culprit or cursor >= len(session.rows) - 1)
+    if not failed:
+        entry = session.entries[session.entry_of_row(cursor)]
+    if failed or bench.view == "trace":
         return Answer(session.engine, entry.result, entry.cost, entry.failure)
     return Answer(session.engine, row, entry.cost if row is entry.result else Cost())
 

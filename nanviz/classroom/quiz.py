@@ -58,7 +58,7 @@ def question_figure(question: Question) -> list[Text]:
     fields = question.row.fields
     match question.topic:
         case "box":
-            return diagram(fields, blank=True)
+            return diagram(fields, blank="_")
         case "decode":
             return diagram(fields)
         case "field":

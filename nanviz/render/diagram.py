@@ -35,7 +35,8 @@ def bit_columns(fields: Sequence[Field]) -> dict[int, int]:
     return columns
 
 
-def diagram(fields: Sequence[Field], marks: Marks = NO_MARKS, blank: bool = False) -> list[Text]:
+def diagram(fields: Sequence[Field], marks: Marks = NO_MARKS, blank: str = "") -> list[Text]:
+    """With `blank`, that character stands in for every bit."""
     columns = bit_columns(fields)
     return [
         _ruler(fields, columns, marks.cursor),
@@ -46,7 +47,7 @@ def diagram(fields: Sequence[Field], marks: Marks = NO_MARKS, blank: bool = Fals
 
 def working_lines(working: Working, title: str, fields: Sequence[Field], width: int) -> list[Text]:
     """A calculation in binary, with each row cut at the word's own field boundaries."""
-    lines = wrap(Text.assemble((f"{title}: ", "strong"), working.caption), width)
+    lines = [Text(), *wrap(Text.assemble((f"{title}: ", "strong"), working.caption), width)]
     for label, value in working.rows:
         digits = f"{value:064b}"
         line = Text.assemble((f"  {label:<7}", "muted"))
@@ -88,11 +89,11 @@ def _ruler(fields: Sequence[Field], columns: dict[int, int], cursor: int | None)
     return line
 
 
-def _bits(fields: Sequence[Field], columns: dict[int, int], marks: Marks, blank: bool) -> Text:
+def _bits(fields: Sequence[Field], columns: dict[int, int], marks: Marks, blank: str) -> Text:
     cells = [" "] * (columns[0] + 1)
     for field in fields:
         for bit in range(field.low, field.high + 1):
-            cells[columns[bit]] = "_" if blank else "01"[field.value >> bit - field.low & 1]
+            cells[columns[bit]] = blank or "01"[field.value >> bit - field.low & 1]
     line = Text("".join(cells))
     for field in fields:
         span = columns[field.high], columns[field.low] + 1

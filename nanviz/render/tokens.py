@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from rich.text import Text
 
+from nanviz.codec.ieee754 import DOUBLE_FIELDS
 from nanviz.codec.word import WORD_BITS, Field, hex_word
 from nanviz.render.diagram import short_label
 from nanviz.render.lines import fit, gutter
@@ -15,7 +16,7 @@ ALL_BITS_WIDTH = 116
 """From this width up, every bit of every word is shown."""
 COMPACT_FIELDS_WIDTH = 36
 _BINARY_FIELDS_WIDTH = WORD_BITS + 5
-_LONGEST_BINARY_FIELD = 12
+_LONGEST_BINARY_FIELD = 15
 _WIDEST_LABEL = 40
 
 
@@ -28,13 +29,16 @@ def token_table(
     fields_width = _BINARY_FIELDS_WIDTH if binary else COMPACT_FIELDS_WIDTH
     type_width = max([6, *(len(meaning.kind) for _, _, meaning in words)])
     label_width = min(_WIDEST_LABEL, width - fields_width - type_width - 24)
-    # Words differ in their fields. The header names those of the one that has the most.
-    named = max((fields for _, fields, _ in reversed(words)), key=len)
+    every = [fields for _, fields, _ in words]
+    named = _fields_to_name(every, selected)
     names = tuple(field.name for field in named)
 
     header = Text.assemble((f"  {'token':<{label_width}} {'type':<{type_width}} ", "muted"))
     for field, digits in zip(named, _digits(named, binary), strict=True):
         header.append(short_label(field, len(digits)) + " ", field_role(field.name))
+    if binary and not _is_plain_double(named) and any(map(_is_plain_double, every)):
+        header.rstrip()
+        header.append("  or ", "muted").append("fraction", "fraction")
     header.truncate(label_width + type_width + fields_width + 5, pad=True)
     lines = [header.append("word", "muted")]
     for index, (row, fields, meaning) in enumerate(words):
@@ -51,6 +55,17 @@ def token_table(
     return lines
 
 
+def _fields_to_name(every: list[tuple[Field, ...]], selected: int | None) -> tuple[Field, ...]:
+    """Words differ in their fields. A plain double needs the header least, so it gives way."""
+    chosen = every[selected] if selected is not None and 0 <= selected < len(every) else every[-1]
+    others = [fields for fields in every if not _is_plain_double(fields)]
+    return others[-1] if others and _is_plain_double(chosen) else chosen
+
+
+def _is_plain_double(fields: tuple[Field, ...]) -> bool:
+    return tuple(field[:3] for field in fields) == DOUBLE_FIELDS
+
+
 def field_cells(
     fields: tuple[Field, ...], width: int, header: tuple[str, ...] | None = None
 ) -> list[tuple[str, str]]:
@@ -64,7 +79,7 @@ def field_cells(
     spare = width - sum(len(text) for text, _ in cells)
     if header is not None and header != tuple(field.name for field in fields):
         widest = max(fields, key=lambda field: field.width)
-        if binary and widest is fields[-1]:
+        if binary and _is_plain_double(fields):
             # Keeps the low bits in the same columns as those of the other rows.
             cells.insert(-1, (" " * (len(header) - len(fields)), ""))
         elif not binary and spare > len(widest.name):

@@ -27,6 +27,10 @@ def step_line(step: Step, number: int, width: int, selected: bool) -> Text:
     return _lead(step, number, selected).append(crop(step.text, width - _LEAD_WIDTH - 1))
 
 
+def is_cut(step: Step, width: int) -> bool:
+    return len(step.text) > width - _LEAD_WIDTH - 1
+
+
 def trace_page(steps: Sequence[Step], width: int) -> list[Text]:
     """Every step in full, with the bits of each 64-bit result that failed its range check."""
     lines = []

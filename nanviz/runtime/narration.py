@@ -21,7 +21,8 @@ _OVERFLOWS = {"bignum": "promote to a bignum", "double": "use a double", "wrap":
 def unboxing(machine: Machine, side: str, word: int, value: Value) -> Steps:
     case = machine.layout.case(word)
     meaning = Row("", word, machine).meaning
-    yield Step("test", f"{side}: {case.test.working(word).caption}, so {case.kind}", word)
+    test = case.test.working(word).caption.replace("word", side)
+    yield Step("test", f"{test}: {case.kind}", word)
     place = "the word" if meaning.address is None else f"the block at {meaning.address:#x}"
     yield Step("unbox", f"{place} holds {_show(machine, value)}", word)
 
@@ -49,8 +50,7 @@ def wide_result(
     bits = machine.engine.int_bits
     spans = (("upper", 63, bits), ("lower", bits - 1, 0))
     fits_register = wrap(wide, WORD_BITS) == wide
-    why = f"A raw result, with no tag. It fits {bits} bits only if the upper part copies bit "
-    why += f"{bits - 1}." if fits_register else f"{bits - 1}, and so does the half not shown."
+    why = f"No tag yet. It fits {bits} bits only if the upper part is all copies of bit {bits - 1}."
     name = "the 64-bit result" if fits_register else "the low half of the 128-bit result"
     text = f"{_sum(op, left, right)} = {wide} in {64 if fits_register else 128} bits"
     yield Step("compute", text, Register(name, wide & WORD_MASK, spans, why))
@@ -59,7 +59,7 @@ def wide_result(
         verdict, why = "the same, so it fits", "No bit changed, so the result is a small int."
     else:
         verdict = f"{narrowed}: {_OVERFLOWS[machine.engine.overflow]}"
-        why = f"The marked bits changed: {wide} came back as {narrowed}. That is an overflow."
+        why = f"The marked bits changed: {wide} came back as {narrowed}."
     changed = (narrowed ^ wide) & WORD_MASK
     register = Register(
         "the result, narrowed and widened", narrowed & WORD_MASK, spans, why, changed

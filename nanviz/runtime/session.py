@@ -11,6 +11,7 @@ from nanviz.runtime.errors import Failure, LimitError
 from nanviz.runtime.heap import Cost
 from nanviz.runtime.interpreter import Interpreter, Outcome
 from nanviz.runtime.progress import Progress
+from nanviz.runtime.reader import token_spans
 from nanviz.runtime.rows import Row
 from nanviz.runtime.spellings import Reading
 from nanviz.runtime.trace import Trace
@@ -27,6 +28,13 @@ class Entry(NamedTuple):
     pasted: Sequence[Reading] = ()
     earlier: tuple[str, Cost] | None = None
     """The engine that this line ran under before the last switch, and its cost there."""
+
+    @property
+    def culprit(self) -> int | None:
+        """The row of the operand that an error blames."""
+        blame = self.failure.blame if self.failure else None
+        every_token_boxed = len(self.rows) == len(token_spans(self.line)) if blame else False
+        return self.rows[blame[0]] if blame and every_token_boxed else None
 
 
 class Session:

@@ -109,9 +109,11 @@ class Workbench:
     # Changing it
 
     def enter(self, line: str) -> None:
-        self.session.enter(line, self.progress)
+        entry = self.session.enter(line, self.progress)
         self.preview("")
         self.show_tokens()
+        if entry.culprit is not None:
+            self.select(entry.culprit)
 
     def enter_pasted(self, readings: Sequence[Reading]) -> None:
         entry = self.session.enter_pasted(readings)

@@ -22,7 +22,7 @@ from nanviz.tui.widgets.repl import ReplPane
 from nanviz.tui.widgets.words import WordsPane
 
 _USUAL_HINTS = [(key.shown_as, key.label) for key in KEYS if "shift" not in key.keys]
-_LAST_HINTS = (("tab", "next pane"), ("^q", "quit"))
+_LAST_HINTS = (("tab", "pane"), ("^q", "quit"))
 
 
 class Panes:

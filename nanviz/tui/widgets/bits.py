@@ -11,6 +11,7 @@ from nanviz.codec.word import WORD_BITS, hex_word
 from nanviz.render.diagram import Marks, bit_columns, diagram
 from nanviz.render.explain import detail_lines, register_lines, word_lines, word_status, word_title
 from nanviz.render.lines import heading, plain, wrap
+from nanviz.render.trace import is_cut
 from nanviz.runtime.rows import Row
 from nanviz.runtime.trace import Register
 from nanviz.runtime.workbench import Workbench
@@ -57,12 +58,16 @@ class BitsPane(Pane, can_focus=True):
             title, status = f"Bits of {word_title(subject)}", word_status(subject)
             if bench.edits and isinstance(bench.original, Row):
                 title = f"Bits of a copy of {word_title(bench.original)}"
+            if bench.view == "compare":
+                title += f" in {subject.machine.engine.name}"
             marks = Marks(bench.flipped, self.cursor if self.has_focus else None, bench.highlight)
             lines = word_lines(subject, width, marks) + (
                 detail_lines(subject, width) if details else []
             )
         else:
             title, status, lines = "Bits", "", _no_word(bench, width)
+        if bench.view == "trace" and is_cut(step := bench.steps[bench.cursor], width):
+            lines += wrap(plain(f"This step: {step.text}", "accent"), width)
         return [heading(title, status, width, self.has_focus), *lines]
 
     def draw(self, content: list[Text], size: Size) -> None:
@@ -91,4 +96,4 @@ def _no_word(bench: Workbench, width: int) -> list[Text]:
     machine = bench.session.machine
     fields = machine.layout.fields(machine.constant_words["true"])
     note = f"One word of {machine.engine.name}, waiting for a value."
-    return [*diagram(fields, blank=True), *wrap(plain(note, "muted"), width)]
+    return [*diagram(fields, blank="·"), *wrap(plain(note, "muted"), width)]

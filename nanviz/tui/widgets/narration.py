@@ -20,7 +20,10 @@ class NarrationPane(Pane):
 
         lesson, page = desk.player.lesson, desk.player.page
         title = heading(lesson.title, f"step {page.step} of {lesson.steps}", width, active=True)
-        return [title, *prose_lines(page.paragraphs, min(width, _EASIEST_TO_READ))]
+        lines = prose_lines(page.paragraphs, min(width, _EASIEST_TO_READ))
+        for line in lines:
+            line.style = "selected"
+        return [title, *lines]
 
     def draw(self, content: list[Text], size: Size, page: object) -> None:
         lines = content[1:]

@@ -1,0 +1,158 @@
+"""Measures nanviz beside the least that each job could cost, in one run: `just bench`."""
+
+import compileall
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+
+import nanviz
+from nanviz.runtime.engines import ENGINES
+from nanviz.runtime.interpreter import Interpreter
+from nanviz.runtime.progress import Progress
+from tests.bench.terminal import Terminal
+
+HERE = Path(__file__).parent
+NANVIZ = [str(Path(sys.executable).with_name("nanviz"))]
+FLOOR_APP = [sys.executable, str(HERE / "floor_app.py")]
+FLOOR_PIPE = [sys.executable, str(HERE / "floor_pipe.py")]
+PRESSES = 30
+# A child's own figure would include the memory of this process, from before the exec.
+PEAK_MEMORY = re.compile(r"VmHWM:\s*(\d+) kB")
+
+
+def report(work, ours, floor, target, unit="ms", scale=1000):
+    ratio = ours / floor
+    figures = f"{ours * scale:8.1f} / {floor * scale:7.1f} {unit}"
+    verdict = "met" if ratio <= target else "MISSED"
+    print(f"{work:<42}{figures}  {ratio:5.2f}×  at most {target:g}×: {verdict}", flush=True)
+
+
+def alternate(runs, *measures):
+    """The median of each measure. They take turns, so that a busy spell slows them alike."""
+    samples = [[measure() for measure in measures] for _ in range(runs)]
+    return [median(column) for column in zip(*samples, strict=True)]
+
+
+def peak_megabytes(process):
+    found = PEAK_MEMORY.search(Path(f"/proc/{process.pid}/status").read_text())
+    return int(found[1]) / 1024 if found else 0
+
+
+def first_frame(command, ready):
+    with Terminal(command) as terminal:
+        return terminal.wait_for(ready)
+
+
+def latency(terminal, keys, before=""):
+    times = []
+    for key in islice(cycle(keys), PRESSES):
+        if before:
+            terminal.press(before)
+        times.append(terminal.press(key))
+    return median(times)
+
+
+def keystroke(command, ready):
+    with Terminal(command) as terminal:
+        terminal.wait_for(ready)
+        terminal.drain(0.3)
+        terminal.press("(+ 8 -8 .1234")
+        return latency(terminal, ("5", "\x7f"))
+
+
+def run_time(command, source=os.devnull):
+    with Path(source).open("rb") as stdin:
+        started = time.perf_counter()
+        subprocess.run(command, stdin=stdin, stdout=subprocess.DEVNULL, check=True)
+        return time.perf_counter() - started
+
+
+def make_tokens(folder, count):
+    path = folder / f"{count}.txt"
+    with path.open("wb") as file:
+        subprocess.run([*FLOOR_PIPE, "--make", str(count)], stdout=file, check=True)
+    return path
+
+
+def bench_app():
+    ours, floor = (NANVIZ, "F1 help"), (FLOOR_APP, "type here")
+    frames = alternate(9, lambda: first_frame(*ours), lambda: first_frame(*floor))
+    report("First frame", *frames, 1.6)
+    keys = alternate(3, lambda: keystroke(*ours), lambda: keystroke(*floor))
+    report("Keystroke, with live preview", *keys, 3)
+
+
+def bench_long_session(folder):
+    few, many = ([*NANVIZ, "open", str(make_tokens(folder, count))] for count in (100, 100_000))
+    with Terminal(many) as long, Terminal(few) as short:
+        for terminal in (long, short):
+            terminal.wait_for("tokens boxed")
+            terminal.drain(0.5)
+        for work, keys, before in (
+            ("Keystroke", ("5", "\x7f"), ""),
+            ("Scroll", ("\x1b[1;2A",) * 15 + ("\x1b[1;2B",) * 15, ""),
+            ("Enter", ("\r",), "x"),
+        ):
+            measures = (lambda t=t, k=keys, b=before: latency(t, k, b) for t in (long, short))
+            report(f"{work}, 100,000 tokens / 100", *alternate(3, *measures), 1.3)
+        report("Memory, 100,000 tokens / 150 MB", peak_megabytes(long.process), 150, 1, "MB", 1)
+
+
+def line_mode_memory(tokens, times):
+    with subprocess.Popen(NANVIZ, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
+        for _ in range(times):
+            process.stdin.write(tokens)
+        return peak_megabytes(process)
+
+
+def bench_line_mode(folder):
+    path = make_tokens(folder, 1_000_000)
+    times = alternate(7, lambda: run_time(NANVIZ, path), lambda: run_time(FLOOR_PIPE, path))
+    report("Line mode, 1M tokens", *times, 2)
+    peaks = [line_mode_memory(path.read_bytes(), times) for times in (10, 1)]
+    report("Line mode memory, 10M tokens / 1M", *peaks, 1.1, "MB", 1)
+
+
+def bench_start():
+    box, bare = [*NANVIZ, "box", "--json", "1"], [sys.executable, "-c", "pass"]
+    report("nanviz box --json 1", *alternate(31, lambda: run_time(box), lambda: run_time(bare)), 5)
+
+
+def sum_time(engine, last):
+    started = time.perf_counter()
+    outcome = Interpreter(ENGINES[engine]).run(f"(sum 1 {last})", Progress())
+    assert outcome.result is not None
+    return time.perf_counter() - started
+
+
+def bench_arithmetic():
+    for engine in ("classic", "erjang"):
+        command = [*NANVIZ, "eval", "--json", "--engine", engine, "(sum 1 100000)"]
+        (whole,) = alternate(5, lambda command=command: run_time(command))
+        report(f"eval (sum 1 100000), {engine} / 1 s", whole, 1, 1)
+    times = alternate(5, lambda: sum_time("classic", 100_000), lambda: sum_time("classic", 10_000))
+    report("(sum 1 100000) / (sum 1 10000)", *times, 13)
+
+
+def main():
+    # Without cached bytecode, start-up would be mostly compiling.
+    compileall.compile_dir(Path(nanviz.__file__).parent, quiet=1)
+    for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED", "NO_COLOR"):
+        os.environ.pop(name, None)
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(XDG_CONFIG_HOME=folder, XDG_STATE_HOME=folder)
+        bench_app()
+        bench_long_session(Path(folder))
+        bench_line_mode(Path(folder))
+        bench_start()
+        bench_arithmetic()
+
+
+if __name__ == "__main__":
+    main()
