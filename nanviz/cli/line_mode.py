@@ -15,6 +15,8 @@ from nanviz.runtime.reader import tokenise
 from nanviz.runtime.rows import Row
 from nanviz.runtime.text import inert
 
+_FLOAT_LINE = "type: float, value: %f\n"
+
 
 def run_repl(arguments: Namespace) -> int:
     machine = Machine(find_engine(arguments.engine))
@@ -70,8 +72,8 @@ def _describe_line(
         if kind == "int":
             emit(f"type: int, value: {value}\n")
         elif kind == "float":
-            emit(f"type: float, value: {value:f}\n")
+            emit(_FLOAT_LINE % value)
         elif kind == "string":
-            emit(f"type: string, value: {inert(value)}\n")
+            emit(f"type: string, value: {value if value.isprintable() else inert(value)}\n")
         else:
             emit(f"type: {kind}, value: {Row(token, word, machine).meaning.text}\n")

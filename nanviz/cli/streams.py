@@ -9,7 +9,7 @@ from nanviz.runtime import limits
 from nanviz.runtime.errors import NanvizError
 from nanviz.runtime.text import inert
 
-_CHUNK_BYTES = 1 << 16
+_CHUNK_BYTES = 1 << 14
 # Enough bytes to be sure that a line is over the limit, whatever its characters.
 _LONGEST_LINE_BYTES = 4 * (limits.LINE_CHARACTERS + 1)
 

@@ -17,7 +17,7 @@ and NaN boxing keeps everything that is not a double in them.
 Functions here take the bits as an int. A trip through a float can alter a signalling NaN.
 """
 
-from struct import Struct
+import struct
 from typing import Literal
 
 from nanviz.codec.word import WORD_MASK, Span, mask, not_a_word
@@ -41,8 +41,8 @@ NAN_FIELDS: tuple[Span, ...] = (("sign", 63, 63), ("exponent", 62, 52), ("quiet"
 
 DoubleClass = Literal["zero", "subnormal", "normal", "infinity", "quiet NaN", "signalling NaN"]
 
-_DOUBLE = Struct("<d")
-_WORD = Struct("<Q")
+_DOUBLE = struct.Struct("<d")
+_WORD = struct.Struct("<Q")
 
 
 def double_to_bits(value: float) -> int:
@@ -53,9 +53,10 @@ def double_to_bits(value: float) -> int:
 
 def bits_to_double(bits: int) -> float:
     """The same eight bytes, read as a double."""
-    if not 0 <= bits <= WORD_MASK:
-        raise not_a_word(bits)
-    value: float = _DOUBLE.unpack(_WORD.pack(bits))[0]
+    try:
+        value: float = _DOUBLE.unpack(_WORD.pack(bits))[0]
+    except struct.error:
+        raise not_a_word(bits) from None
     return value
 
 

@@ -1,10 +1,18 @@
 """Test, box and unbox: the same three families of operation, for any list of cases."""
 
+from collections.abc import Callable
+
 from nanviz.codec import ieee754
 from nanviz.codec.cases import Case
 from nanviz.codec.errors import OutOfRangeError, WrongTypeError
 from nanviz.codec.payloads import Address
 from nanviz.codec.word import WORD_MASK, Field, Kind, hex_word, not_a_word, split
+
+Packer = tuple[int, Callable[[int, int], int | None]]
+
+_NEVER_BOXED = ("invalid", "internal")
+_PREFIX_SHIFT = 48
+_BELOW_PREFIX = (1 << _PREFIX_SHIFT) - 1
 
 
 class Layout:
@@ -14,16 +22,8 @@ class Layout:
         self.name = name
         self.cases = cases
         self.canonical_nan = canonical_nan
-        # The cases again, flattened for the two loops that every value passes through.
-        self._tests = [(*case.test, case.kind, case.payload.unpack) for case in cases]
-        self._packers = {
-            kind: [
-                (case.test.match if case.test.equal else 0, case.payload.pack)
-                for case in cases
-                if case.kind == kind
-            ]
-            for kind in {case.kind for case in cases} - {"invalid", "internal"}
-        }
+        self._tests = [(case, *case.test) for case in cases]
+        self._settled: dict[int, tuple[Kind, Callable[[int], int]]] = {}
 
     def __repr__(self) -> str:
         return f"get_layout({self.name!r})"
@@ -32,32 +32,22 @@ class Layout:
 
     def decode(self, word: int) -> tuple[Kind, int]:
         """The kind and the payload of a word. Every one of the 2^64 words has an answer."""
-        if 0 <= word <= WORD_MASK:
-            for mask, match, equal, kind, unpack in self._tests:
-                if (word & mask == match) is equal:
-                    return kind, unpack(word)
-        raise not_a_word(word)
-
-    def try_box(self, kind: Kind, payload: int) -> int | None:
-        """Tag and payload together, or None if there is no room and the heap must be used."""
-        for tag, pack in self._packers.get(kind, ()):
-            bits = pack(payload)
-            if bits is None:
-                continue
-            # A NaN from outside can have any bits, even those of a box. Left alone, it would
-            # forge an int or a pointer, so it is swapped for a NaN that is known to be safe.
-            if kind == "float" and ieee754.is_nan(payload) and not self.is_double(tag | bits):
-                return self.try_box("float", self.canonical_nan)
-            return tag | bits
-        return None
+        kind, unpack = self._settled.get(word >> _PREFIX_SHIFT) or self._settle(word)
+        return kind, unpack(word)
 
     def box(self, kind: Kind, payload: int = 0) -> int:
         """The word that decodes to this kind and payload."""
-        word = self.try_box(kind, payload)
-        # The second test is for layouts that give a few low addresses, such as 0, to constants.
-        if word is None or self.decode(word)[0] != kind:
-            raise OutOfRangeError(f"a {self.name} word has no room for the {kind} {payload:#x}")
-        return word
+        for tag, pack in self.packers(kind):
+            word = pack(tag, payload)
+            if word is None:
+                continue
+            if self.decode(word)[0] == kind:
+                return word
+            # A NaN from outside can have any bits, even those of a box. Left alone, it would
+            # forge an int or a pointer, so it is swapped for a NaN that is known to be safe.
+            if kind == "float":
+                return self.box("float", self.canonical_nan)
+        raise OutOfRangeError(f"a {self.name} word has no room for the {kind} {payload:#x}")
 
     def unbox(self, kind: Kind, word: int) -> int:
         found, payload = self.decode(word)
@@ -109,12 +99,16 @@ class Layout:
         tagged = any(case.kind == kind and isinstance(case.payload, Address) for case in self.cases)
         return kind if tagged else "pointer"
 
-    # Showing a word to a person
+    # Cases
 
     def case(self, word: int) -> Case:
-        if not 0 <= word <= WORD_MASK:
-            raise not_a_word(word)
-        return next(c for c in self.cases if (word & c.test.mask == c.test.match) is c.test.equal)
+        """The first case whose test the word passes."""
+        return self._search(word)[0]
+
+    def packers(self, kind: Kind) -> list[Packer]:
+        """The tag and the `pack` of each case that makes this kind. They check only for room."""
+        cases = [case for case in self.cases if case.kind == kind and kind not in _NEVER_BOXED]
+        return [(case.test.match if case.test.equal else 0, case.payload.pack) for case in cases]
 
     def fields(self, word: int) -> tuple[Field, ...]:
         """Named fields from the top down, which cover bits 63 to 0 exactly once."""
@@ -126,6 +120,23 @@ class Layout:
         double = ieee754.describe(value) if kind == "float" else ""
         fields = {field.name: field.value for field in self.fields(word)}
         return self.case(word).why.format(value=value, double=double, **fields)
+
+    def _search(self, word: int) -> tuple[Case, int]:
+        """The word's case, and a mask of every bit that was tested on the way to it."""
+        tested = 0
+        for case, mask, match, equal in self._tests if 0 <= word <= WORD_MASK else ():
+            tested |= mask
+            if (word & mask == match) is equal:
+                return case, tested
+        raise not_a_word(word)
+
+    def _settle(self, word: int) -> tuple[Kind, Callable[[int], int]]:
+        """In a NaN box the top 16 bits usually decide the case, so the answer is kept for them."""
+        case, tested = self._search(word)
+        found = case.kind, case.payload.unpack
+        if not tested & _BELOW_PREFIX:
+            self._settled[word >> _PREFIX_SHIFT] = found
+        return found
 
     def _wrong_type(self, word: int, wanted: str) -> WrongTypeError:
         found = self.decode(word)[0]

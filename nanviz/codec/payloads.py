@@ -1,7 +1,7 @@
 """The ways that a value can sit in a word, beside the tag that says what it is.
 
-Each has `pack`, which gives the value's bits in place (or None if it does not fit), and its
-inverse `unpack`. Neither looks at the tag: that is the layout's business.
+Each has `pack`, which joins a tag and a value into a word (or gives None if the value does not
+fit), and `unpack`, which gets the value back. Testing the tag is the layout's business.
 """
 
 from abc import ABC, abstractmethod
@@ -23,7 +23,7 @@ def masking(caption: str, word: int, bits: int) -> Working:
 
 class Payload(ABC):
     @abstractmethod
-    def pack(self, value: int) -> int | None: ...
+    def pack(self, tag: int, value: int) -> int | None: ...
 
     @abstractmethod
     def unpack(self, word: int) -> int: ...
@@ -39,8 +39,8 @@ class Constant(Payload):
     def __init__(self, value: int = 0) -> None:
         self.value = value
 
-    def pack(self, value: int) -> int | None:
-        return 0 if value == self.value else None
+    def pack(self, tag: int, value: int) -> int | None:
+        return tag if value == self.value else None
 
     def unpack(self, word: int) -> int:
         return self.value
@@ -54,8 +54,8 @@ class Unsigned(Payload):
         self.width = high - low + 1
         self.mask = mask(high, low)
 
-    def pack(self, value: int) -> int | None:
-        return value << self.low if 0 <= value < 1 << self.width else None
+    def pack(self, tag: int, value: int) -> int | None:
+        return tag | value << self.low if 0 <= value < 1 << self.width else None
 
     def unpack(self, word: int) -> int:
         return (word & self.mask) >> self.low
@@ -75,9 +75,11 @@ class Signed(Unsigned):
         self.modulus = 1 << self.width
         self.smallest, self.largest = -self.modulus // 2, self.modulus // 2 - 1
 
-    def pack(self, value: int) -> int | None:
+    def pack(self, tag: int, value: int) -> int | None:
+        if not self.smallest <= value <= self.largest:
+            return None
         # Without the mask, the leading ones of a negative value would flood the tag.
-        return value << self.low & self.mask if self.smallest <= value <= self.largest else None
+        return tag | value << self.low & self.mask
 
     def unpack(self, word: int) -> int:
         bits = (word & self.mask) >> self.low
@@ -90,9 +92,9 @@ class Address(Payload):
     def __init__(self, high: int, low: int = 0) -> None:
         self.mask = mask(high, low)
 
-    def pack(self, value: int) -> int | None:
+    def pack(self, tag: int, value: int) -> int | None:
         # Masking a wider address would point it somewhere else, so it is refused.
-        return value if value & self.mask == value else None
+        return tag | value if value & self.mask == value else None
 
     def unpack(self, word: int) -> int:
         return word & self.mask
@@ -104,7 +106,7 @@ class Address(Payload):
 class Double(Payload):
     """The IEEE 754 bits, unchanged. This is the point of NaN boxing: doubles cost nothing."""
 
-    def pack(self, value: int) -> int | None:
+    def pack(self, tag: int, value: int) -> int | None:
         return value if 0 <= value <= WORD_MASK else None
 
     def unpack(self, word: int) -> int:

@@ -19,18 +19,19 @@ class Alu:
     def __init__(self, machine: Machine, trace: Trace, budget: Budget) -> None:
         self.machine = machine
         self.engine = machine.engine
-        self.note = trace.note
+        self._int_bits = machine.engine.int_bits
+        self.trace = trace
         self.budget = budget
 
     def smalls(self, op: Operator, left: int, right: int) -> Number:
         """Compute in a wider register, then see whether narrowing loses anything."""
         wide = self._exact(op, left, right)
-        narrowed = wrap(wide, self.engine.int_bits)
-        self.note((narration.wide_result, op, left, right, wide, narrowed))
+        narrowed = wrap(wide, self._int_bits)
+        self.trace.notes.append((narration.wide_result, op, left, right, wide, narrowed))
         if narrowed != wide:
             return self._overflow(wide, narrowed)
         if wide == 0 and self.engine.negative_zero and _is_negative_zero(op, left, right):
-            self.note((narration.negative_zero,))
+            self.trace.notes.append((narration.negative_zero,))
             return Float(self, -0.0)
         return Small(self, wide)
 
@@ -40,12 +41,13 @@ class Alu:
         left_bits, right_bits = left.bit_length(), right.bit_length()
         if op is TIMES and left_bits + right_bits - 1 > limits.BIGNUM_BITS:
             raise too_big()
-        self.budget.spend_on_bignums(left_bits, right_bits, quadratic=op in (TIMES, DIV, REM))
+        if left_bits + right_bits > Budget.FREE_BITS:
+            self.budget.spend_on_bignums(left_bits, right_bits, quadratic=op in (TIMES, DIV, REM))
         exact = self._exact(op, left, right)
         if exact.bit_length() > limits.BIGNUM_BITS:
             raise too_big()
         result = self.integer(exact)
-        self.note((narration.big_result, op, left, right, result))
+        self.trace.notes.append((narration.big_result, op, left, right, result))
         return result
 
     def doubles(self, op: Operator, left: float, right: float) -> Number:
@@ -55,11 +57,11 @@ class Alu:
         result = op.on_doubles(left, right)
         if not math.isfinite(result):
             result = self._non_finite(op, left, right, result)
-        self.note((narration.double_result, op, left, right, result))
+        self.trace.notes.append((narration.double_result, op, left, right, result))
         return self._narrow(op, result)
 
     def negate_double(self, value: float) -> Number:
-        self.note((narration.double_result, NEGATE, 0, value, -value))
+        self.trace.notes.append((narration.double_result, NEGATE, 0, value, -value))
         return self._narrow(NEGATE, -value)
 
     def order(self, left: float, right: float) -> float:
@@ -93,8 +95,8 @@ class Alu:
     def _narrow(self, op: Operator, result: float) -> Number:
         rule = self.engine.narrows
         applies = rule == "always" or (rule == "quotients" and op is DIVIDE)
-        if applies and self.machine.is_small(result):
-            self.note((narration.whole_double, result))
+        if applies and result.is_integer() and self.machine.narrow(result) is not None:
+            self.trace.notes.append((narration.whole_double, result))
             return Small(self, int(result))
         return Float(self, result)
 

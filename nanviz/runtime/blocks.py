@@ -1,49 +1,80 @@
 """What a heap block holds: a value as real bytes, and the room that an engine takes for it."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from struct import Struct
-from typing import Any, NamedTuple
+from typing import Any
 
 from nanviz.codec.word import Kind
 
 LIMB_BYTES = 8
 
 
-class Body(NamedTuple):
+class Body(ABC):
     """How one kind of value is written as bytes and read back. Numbers are little-endian."""
 
-    kind: Kind
-    write: Callable[[Any], bytes]
-    read: Callable[[bytes], int | float | str]
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
+
+    @abstractmethod
+    def write(self, value: Any) -> bytes: ...
+
+    @abstractmethod
+    def read(self, body: bytes) -> int | float | str: ...
 
 
-def _write_bignum(value: int) -> bytes:
+class _String(Body):
+    """UTF-8 and a NUL, as in C."""
+
+    def write(self, value: str) -> bytes:
+        return value.encode() + b"\0"
+
+    def read(self, body: bytes) -> str:
+        return body[:-1].decode()
+
+
+class _Scalar(Body):
+    def __init__(self, kind: Kind, struct_format: str) -> None:
+        super().__init__(kind)
+        self._struct = Struct(struct_format)
+
+    def write(self, value: float) -> bytes:
+        return self._struct.pack(value)
+
+    def read(self, body: bytes) -> float:
+        value: float = self._struct.unpack(body)[0]
+        return value
+
+
+class _Bignum(Body):
     """One word counts the limbs and carries the sign. The magnitude follows, low limb first."""
-    limbs = -(-value.bit_length() // 64)
-    count = (-limbs if value < 0 else limbs).to_bytes(LIMB_BYTES, "little", signed=True)
-    return count + abs(value).to_bytes(limbs * LIMB_BYTES, "little")
+
+    def write(self, value: int) -> bytes:
+        limbs = -(-value.bit_length() // 64)
+        count = (-limbs if value < 0 else limbs).to_bytes(LIMB_BYTES, "little", signed=True)
+        return count + abs(value).to_bytes(limbs * LIMB_BYTES, "little")
+
+    def read(self, body: bytes) -> int:
+        magnitude = int.from_bytes(body[LIMB_BYTES:], "little")
+        return -magnitude if body[LIMB_BYTES - 1] & 0x80 else magnitude
 
 
-def _read_bignum(body: bytes) -> int:
-    magnitude = int.from_bytes(body[LIMB_BYTES:], "little")
-    return -magnitude if body[LIMB_BYTES - 1] & 0x80 else magnitude
+STRING = _String("string")
+INT32 = _Scalar("int", "<i")
+DOUBLE = _Scalar("float", "<d")
+BIGNUM = _Bignum("bignum")
 
 
-_INT32, _DOUBLE = Struct("<i"), Struct("<d")
-
-STRING = Body("string", lambda text: text.encode() + b"\0", lambda body: body[:-1].decode())
-INT32 = Body("int", _INT32.pack, lambda body: _INT32.unpack(body)[0])
-DOUBLE = Body("float", _DOUBLE.pack, lambda body: _DOUBLE.unpack(body)[0])
-BIGNUM = Body("bignum", _write_bignum, _read_bignum)
-
-
-class Shape(NamedTuple):
+class Shape:
     """One engine's block for one kind of value. Its header and padding are counted, not filled."""
 
-    name: str
-    body: Body
-    size: Callable[[bytes], int] = len
-    approximate: bool = False
+    def __init__(
+        self, name: str, body: Body, size: Callable[[bytes], int] = len, approximate: bool = False
+    ) -> None:
+        self.name = name
+        self.body = body
+        self.size = size
+        self.approximate = approximate
 
 
 def after_header(header: int, least: int = 0) -> Callable[[bytes], int]:

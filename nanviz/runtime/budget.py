@@ -11,6 +11,8 @@ _STEPS_BETWEEN_CHECKS = 256
 class Budget:
     """A step is one operation on small numbers. Bignums cost more, in line with their time."""
 
+    FREE_BITS = 1 << 11
+
     def __init__(self, heap: Heap, progress: Progress) -> None:
         self.heap = heap
         self.progress = progress

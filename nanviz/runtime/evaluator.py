@@ -50,7 +50,7 @@ class Evaluator:
         """One operation from end to end: unbox twice, dispatch twice, box once."""
         self.budget.spend(1)
         a, b = self._unbox(left, "left"), self._unbox(right, "right")
-        self.trace.note((narration.dispatch, op.name, a, b))
+        self.trace.notes.append((narration.dispatch, op.name, a, b))
         return self._box(getattr(a, op.name)(b))
 
     # Forms
@@ -58,7 +58,7 @@ class Evaluator:
     def _define(self, name: Node, expression: Node) -> int:
         text = self.tokens[span_of(name)[0]].text
         word = self.defined[text] = self.evaluate(expression)
-        self.trace.note((narration.definition, text, word))
+        self.trace.notes.append((narration.definition, text, word))
         return word
 
     def _guard(self, expression: Node) -> int:
@@ -66,7 +66,7 @@ class Evaluator:
             return self.evaluate(expression)
         except OperandError as error:
             null = self.machine.constant_words["null"]
-            self.trace.note((narration.guarded, error.failure, null))
+            self.trace.notes.append((narration.guarded, error.failure, null))
             self.trace.close_operation(None)
             return null
 
@@ -104,15 +104,15 @@ class Evaluator:
     def _negate(self, word: int) -> int:
         self.budget.spend(1)
         operand = self._unbox(word, "operand")
-        self.trace.note((narration.dispatch, "negate", operand, None))
+        self.trace.notes.append((narration.dispatch, "negate", operand, None))
         return self._box(operand.negate())
 
     def _compare(self, symbol: str, left: int, right: int) -> int:
         self.budget.spend(1)
         a, b = self._unbox(left, "left"), self._unbox(right, "right")
-        self.trace.note((narration.dispatch, "compare", a, b))
+        self.trace.notes.append((narration.dispatch, "compare", a, b))
         answer = RELATIONS[symbol](a.compare(b), 0)
-        self.trace.note((narration.comparison, symbol, a, b, answer))
+        self.trace.notes.append((narration.comparison, symbol, a, b, answer))
         return self._boxed(self.machine.constant_words["true" if answer else "false"], bool)
 
     # Loops
@@ -189,17 +189,17 @@ class Evaluator:
 
     def _load(self, word: int) -> Value:
         kind, raw = self.machine.load(word)
-        if kind in _NUMBER_CLASSES:
-            return _NUMBER_CLASSES[kind](self.alu, raw)
+        if number_class := _NUMBER_CLASSES.get(kind):
+            return number_class(self.alu, raw)
         name = clip(Row("", word, self.machine).meaning.brief)
         return Value(self.alu, f"the string {name}" if kind == "string" else name)
 
     def _unbox(self, operand: Operand, side: str) -> Value:
-        if isinstance(operand, Number):
-            self.trace.note((narration.counter, side, operand))
+        if not isinstance(operand, int):
+            self.trace.notes.append((narration.counter, side, operand))
             return operand
         value = self._load(operand)
-        self.trace.note((narration.unboxing, side, operand, value))
+        self.trace.notes.append((narration.unboxing, side, operand, value))
         return value
 
     def _box(self, number: Number) -> int:
@@ -212,7 +212,7 @@ class Evaluator:
         return self._boxed(word, type(number))
 
     def _boxed(self, word: int, result_type: type) -> int:
-        self.trace.note((narration.boxing, word))
+        self.trace.notes.append((narration.boxing, word))
         self.trace.close_operation(result_type)
         return word
 

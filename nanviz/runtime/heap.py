@@ -67,8 +67,9 @@ class Heap:
         return Block(address, *self.contents[address])
 
     def allocate(self, shape: Shape, body: bytes, origin: Origin) -> int:
-        address, size = self._top, shape.size(body)
-        self._top = address + size + -size % ALIGNMENT
+        address, measure = self._top, shape.size
+        size = measure(body)
+        self._top = address + (size + -size % ALIGNMENT)
         self.size += size
         self._addresses.append(address)
         self.contents[address] = shape, body, origin
@@ -92,8 +93,10 @@ class Heap:
     def free_since(self, mark: Mark, keep: Collection[int] = ()) -> None:
         """Free newer blocks without reusing their addresses, so that a stream needs no memory."""
         kept = [self.find(address) for address in sorted(keep) if address >= mark.top]
-        for address in self._addresses[mark.blocks :]:
-            del self.contents[address]
+        if not mark.blocks:
+            self.contents.clear()
+        while len(self.contents) > mark.blocks:
+            self.contents.popitem()
         del self._addresses[mark.blocks :]
         self.size = mark.size
         for block in filter(None, kept):

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from nanviz.codec.ieee754 import SIGN_BIT, bits_to_double, double_to_bits
+from nanviz.codec.layout import Packer
 from nanviz.codec.word import Kind
 from nanviz.runtime.engines import Engine
 from nanviz.runtime.errors import InputError, OperandError
@@ -30,8 +31,10 @@ class Machine:
         self.heap = Heap() if heap is None else heap
         half = 1 << engine.int_bits >> 1
         self.smallest, self.largest = -half, half - 1
-        self._shapes = {
-            shape.body.kind: (shape, shape.body.write, layout.pointer_kind(shape.body.kind))
+        # Every value passes through these, so they are looked up once.
+        self._int_packer, self._double_packer = self._packer("int"), self._packer("float")
+        self._blocks = {
+            shape.body.kind: (shape, *self._packer(layout.pointer_kind(shape.body.kind)))
             for shape in engine.shapes
         }
         # Comparisons and guards give these three even where no token names them.
@@ -54,36 +57,42 @@ class Machine:
                 return self._read_exact(token, whole)
             if self._constant_tokens and token.lower() in self._constant_tokens:
                 return self._constant_tokens[token.lower()]
-            return self.allocate("string", token[1:-1] if is_quoted(token) else token, "reader")
+            if token[0] == '"' and is_quoted(token):
+                token = token[1:-1]
+            return self.allocate("string", token, "reader")
         if self._exact_literals:
             if (whole := read_whole(token)) is not None:
                 return self._read_exact(token, whole)
-        elif self.is_small(number) and not (self._dots_stay_double and "." in token):
-            return self.box_int(int(number), "reader")
+        elif number.is_integer() and not (self._dots_stay_double and "." in token):
+            word = self.narrow(number)
+            if word is not None:
+                return word
         if not math.isfinite(number):
             number = self._read_non_finite(token, number)
         return self.box_double(number, "reader")
 
-    def is_small(self, number: float) -> bool:
-        """Whether a small int can stand for this double. None can for -0.0."""
-        return (
-            number.is_integer()
-            and self.smallest <= number <= self.largest
-            and (number != 0 or math.copysign(1, number) > 0)
-        )
+    def narrow(self, whole: float) -> int | None:
+        """The word of the int that stands for a whole double. None does for -0.0."""
+        if not whole and math.copysign(1, whole) < 0:
+            return None
+        tag, pack = self._int_packer
+        return pack(tag, int(whole))
 
     def box_int(self, value: int, origin: Origin) -> int:
-        word = self.layout.try_box("int", value)
+        tag, pack = self._int_packer
+        word = pack(tag, value)
         return self.allocate("int", value, origin) if word is None else word
 
     def box_double(self, value: float, origin: Origin) -> int:
-        word = self.layout.try_box("float", double_to_bits(value))
+        """The only NaNs that a machine makes are a processor's own, so none needs cleaning."""
+        tag, pack = self._double_packer
+        word = pack(tag, double_to_bits(value))
         return self.allocate("float", value, origin) if word is None else word
 
     def allocate(self, kind: Kind, value: float | str, origin: Origin) -> int:
         """Copy a value to the heap, and box its address."""
-        shape, write, pointer_kind = self._shapes[kind]
-        word = self.layout.try_box(pointer_kind, self.heap.allocate(shape, write(value), origin))
+        shape, tag, pack = self._blocks[kind]
+        word = pack(tag, self.heap.allocate(shape, shape.body.write(value), origin))
         assert word is not None, "every layout has room for the heap's addresses"
         return word
 
@@ -98,6 +107,9 @@ class Machine:
             return self.constants[word]
         shape, body, _ = self.heap.contents[payload]
         return shape.body.kind, shape.body.read(body)
+
+    def _packer(self, kind: Kind) -> Packer:
+        return next(iter(self.layout.packers(kind)), (0, lambda tag, value: None))
 
     def _read_exact(self, token: str, value: int) -> int:
         engine = self.engine
@@ -124,8 +136,8 @@ class Machine:
 
     def _constant_word(self, name: str) -> int:
         kind, payload = CONSTANTS[name]
-        if (word := self.layout.try_box(kind, payload)) is not None:
-            return word
+        if self.layout.packers(kind):
+            return self.layout.box(kind, payload)
         if self.engine.stand_ins == "objects":
             return self.layout.box_address(STATIC_BASE + 16 * list(CONSTANTS).index(name), kind)
         return self.layout.box("atom" if self.engine.stand_ins == "atoms" else "int", payload)

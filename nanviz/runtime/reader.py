@@ -31,7 +31,8 @@ _MOST_DIGITS = math.ceil(limits.BIGNUM_BITS * math.log10(2))
 
 def tokenise(text: str) -> list[str]:
     """Split text into tokens. Quoted text keeps its quotes, and typeset signs become plain."""
-    tokens: list[str] = _TOKEN.findall(text)
+    plain_words = text.isascii() and not ("(" in text or ")" in text or "'" in text or '"' in text)
+    tokens: list[str] = text.split() if plain_words else _TOKEN.findall(text)
     if len(text) > limits.TOKEN_CHARACTERS:
         _check_lengths(text, tokens)
     if text.isascii():

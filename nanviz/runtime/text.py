@@ -23,7 +23,7 @@ def visible(text: str) -> str:
 
 def inert(text: str) -> str:
     """Spell out only what a terminal would obey, for output that has no columns to align."""
-    return text if text.isprintable() else _ACTIVE.sub(lambda found: _escape(found[0]), text)
+    return _ACTIVE.sub(lambda found: _escape(found[0]), text)
 
 
 def split_lines(text: str) -> list[str]:

@@ -1,7 +1,7 @@
 """A record of the evaluation that really ran, kept short however long that was."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from nanviz.codec.word import Span
@@ -51,8 +51,8 @@ class Trace:
         self.machine = machine
         self.operations = 0
         self._start: Mark = machine.heap.mark()
-        self._notes: list[Note] = []
-        self.note: Callable[[Note], None] = self._notes.append
+        self.notes: list[Note] = []
+        """Those of the operation that is under way."""
         self._kept: list[Operation] = []
         self._tail: deque[tuple[int, list[Note], int]] = deque(maxlen=LOOP_TAIL)
         self._loop_start: int | None = None
@@ -66,8 +66,8 @@ class Trace:
 
     def close_operation(self, result_type: type | None) -> None:
         self.operations += 1
-        self._tail.append((self.operations, self._notes.copy(), len(self.machine.heap.contents)))
-        self._notes.clear()
+        self._tail.append((self.operations, self.notes, len(self.machine.heap.contents)))
+        self.notes = []
         routine = (
             self._loop_start is not None
             and self.operations > self._loop_start + LOOP_HEAD
@@ -78,9 +78,9 @@ class Trace:
             self._keep_tail()
 
     def finish(self, last: Note) -> None:
-        self.note(last)
+        self.notes.append(last)
         self._keep_tail()
-        self._kept.append(Operation(self.operations + 1, self._notes, len(self.machine.heap)))
+        self._kept.append(Operation(self.operations + 1, self.notes, len(self.machine.heap)))
 
     def steps(self) -> list[Step]:
         steps: list[Step] = []

@@ -38,7 +38,7 @@ CONSTANT_FIELDS = (("tag", 63, 48), ("payload", 47, 0))
 
 
 class OffsetDouble(Double):
-    def pack(self, value: int) -> int | None:
+    def pack(self, tag: int, value: int) -> int | None:
         return value + DOUBLE_OFFSET & WORD_MASK if 0 <= value <= WORD_MASK else None
 
     def unpack(self, word: int) -> int:

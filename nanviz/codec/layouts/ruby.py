@@ -36,10 +36,10 @@ def rotate_left(word: int, places: int) -> int:
 
 
 class Flonum(Double):
-    def pack(self, value: int) -> int | None:
+    def pack(self, tag: int, value: int) -> int | None:
         if value == 0:
             return FLONUM_ZERO
-        word = rotate_left(value, 3) & ~FLONUM_MASK | FLONUM
+        word = rotate_left(value, 3) & ~FLONUM_MASK | tag
         return word if self.unpack(word) == value else None
 
     def unpack(self, word: int) -> int:
