@@ -53,16 +53,17 @@ class Alu:
     def doubles(self, op: Operator, left: float, right: float) -> Number:
         if op.on_doubles is None:
             raise self._needs_integers(op, left, right)
+        from_ints = isinstance(left, int) and isinstance(right, int)
         left, right = self._to_double(left, side=0), self._to_double(right, side=1)
         result = op.on_doubles(left, right)
         if not math.isfinite(result):
             result = self._non_finite(op, left, right, result)
         self.trace.notes.append((narration.double_result, op, left, right, result))
-        return self._narrow(op, result)
+        return self._narrow(result, from_ints)
 
     def negate_double(self, value: float) -> Number:
         self.trace.notes.append((narration.double_result, NEGATE, 0, value, -value))
-        return self._narrow(NEGATE, -value)
+        return self._narrow(-value, from_ints=False)
 
     def order(self, left: float, right: float) -> float:
         """Python compares ints with floats exactly. A NaN is unordered, and stays a NaN."""
@@ -92,9 +93,9 @@ class Alu:
     def _overflow(self, wide: int, narrowed: int) -> Number:
         return Small(self, narrowed) if self.engine.overflow == "wrap" else self.integer(wide)
 
-    def _narrow(self, op: Operator, result: float) -> Number:
+    def _narrow(self, result: float, from_ints: bool) -> Number:
         rule = self.engine.narrows
-        applies = rule == "always" or (rule == "quotients" and op is DIVIDE)
+        applies = rule == "always" or (rule == "quotients" and from_ints)
         if applies and result.is_integer() and self.machine.narrow(result) is not None:
             self.trace.notes.append((narration.whole_double, result))
             return Small(self, int(result))

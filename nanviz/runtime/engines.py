@@ -35,7 +35,8 @@ class Engine(NamedTuple):
     """Which literals are integers: all that are whole and small, only those of them with no
     dot, or all that are written as digits alone."""
     narrows: Literal["never", "quotients", "always"] = "never"
-    """Which float results turn back into small integers when they are whole."""
+    """Which float results turn back into small integers when they are whole. "quotients" are
+    those of one int divided by another."""
     negative_zero: bool = False
     """Whether integers stand in for doubles so closely that 0 × -5 must be -0.0."""
     finite_only: bool = False

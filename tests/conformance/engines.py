@@ -1,0 +1,149 @@
+"""How to build and ask each real engine, and how to say a nanviz expression in its language."""
+
+import shutil
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+PROBES = Path(__file__).parent / "probes"
+
+
+class Probe(NamedTuple):
+    needs: str
+    """A shell command that succeeds if the engine is installed."""
+    command: str
+    """Builds the probe, and runs it on the expressions in standard input."""
+    literal: Callable[[str], str]
+    operation: Callable[[str, list[str]], str | None]
+    """Gives None for what the language cannot say."""
+    constants: dict[str, str]
+
+    def is_installed(self):
+        return subprocess.run(self.needs, shell=True, capture_output=True).returncode == 0
+
+    def ask(self, sources, folder):
+        shutil.copytree(PROBES, folder, dirs_exist_ok=True)
+        text = "".join(f"{source}\n" for source in sources)
+        done = subprocess.run(
+            self.command, shell=True, cwd=folder, input=text, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
+        return [line.split() for line in done.stdout.splitlines()]
+
+
+def is_float(literal):
+    return not literal.lstrip("-").isdigit()
+
+
+def formula(operator, spellings):
+    return spellings.get(operator, f"a {operator} b")
+
+
+# Operands go through a new function each time, so that nothing is folded and nothing gets hot.
+def javascript(operator, operands):
+    if operator == "div" or (operator == "rem" and any("." in x or "e" in x for x in operands)):
+        return None
+    body = formula(operator, {"neg": "-a", "rem": "a % b", "=": "a == b"})
+    return f"((a, b) => {body})({', '.join(operands)})"
+
+
+def lua(operator, operands):
+    body = formula(operator, {"neg": "-a", "=": "a == b"})
+    call = f"(function(a, b) return {body} end)({', '.join(operands)})"
+    return None if operator in ("div", "rem") else call
+
+
+def ruby(operator, operands):
+    spellings = {
+        "neg": "-a",
+        "=": "a == b",
+        "/": "a.to_f / b.to_f",
+        "div": "Rational(a, b).truncate",
+        "rem": "a.remainder(b)",
+    }
+    return f"a, b = {', '.join(operands)}; {formula(operator, spellings)}"
+
+
+def erlang(operator, operands):
+    body = formula(operator, {"neg": "-a", "=": "a == b", "<=": "a =< b"})
+    return f"(fun(A, B) -> {body.replace('a', 'A').replace('b', 'B')} end)({', '.join((operands * 2)[:2])})"
+
+
+def ocaml(operator, operands):
+    floats = [is_float(operand.strip("()")) for operand in operands]
+    if any(floats) or operator == "/":
+        if operator not in ("+", "-", "*", "/", "neg"):
+            return None
+        operands = [x if real else f"(float {x})" for x, real in zip(operands, floats, strict=True)]
+        operator += "."
+    operator = {"div": "/", "rem": "mod"}.get(operator, operator).replace("neg", "~-")
+    return f"( {operator} ) " + " ".join(f"(Sys.opaque_identity {x})" for x in operands)
+
+
+def with_infinity(infinity, nan):
+    return lambda literal: literal.replace("inf", infinity).replace("nan", nan)
+
+
+def erlang_literal(literal):
+    return literal if "." in literal else literal.replace("e", ".0e")
+
+
+def ocaml_literal(literal):
+    return f"({literal.replace('inf', 'infinity').replace('-i', 'neg_i')})"
+
+
+BOOLS = {"true": "true", "false": "false"}
+JAVASCRIPT = (
+    with_infinity("Infinity", "NaN"),
+    javascript,
+    BOOLS | {"null": "null", "undefined": "undefined"},
+)
+JSC_PACKAGE, MOZJS_PACKAGE = "javascriptcoregtk-4.0", "mozjs-102"
+ERLANG_ROOT = "$(erl -noshell -eval 'io:put_chars(code:root_dir()), halt().' </dev/null)"
+
+REAL_ENGINES = {
+    "jsc": Probe(
+        f"pkg-config --exists {JSC_PACKAGE}",
+        f"cc jsc.c -o probe $(pkg-config --cflags --libs {JSC_PACKAGE}) && ./probe",
+        *JAVASCRIPT,
+    ),
+    "spidermonkey": Probe(
+        f"pkg-config --exists {MOZJS_PACKAGE}",
+        f"c++ -std=c++17 spidermonkey.cpp -o probe $(pkg-config --cflags --libs {MOZJS_PACKAGE})"
+        " && ./probe",
+        *JAVASCRIPT,
+    ),
+    "v8": Probe("node --version", "cc -shared -fPIC v8.c -o v8.node && node v8.js", *JAVASCRIPT),
+    "luajit": Probe(
+        "luajit -v",
+        "luajit luajit.lua",
+        with_infinity("math.huge", "tonumber('nan')"),
+        lua,
+        BOOLS | {"nil": "nil"},
+    ),
+    "ruby": Probe(
+        "ruby -rfiddle -e 0",
+        "ruby -W0 ruby.rb",
+        with_infinity("Float::INFINITY", "Float::NAN"),
+        ruby,
+        BOOLS | {"nil": "nil"},
+    ),
+    "ocaml": Probe(
+        "ocamlc -version",
+        """{ echo 'external show : Obj.t -> unit = "show"'; """
+        "sed 's/.*/let () = show (Obj.repr (&))/'; } > main.ml"
+        " && ocamlc -custom ocaml.c main.ml -o probe && ./probe",
+        ocaml_literal,
+        ocaml,
+        BOOLS,
+    ),
+    "beam": Probe(
+        f"test -f {ERLANG_ROOT}/usr/include/erl_nif.h",
+        f"cc -shared -fPIC -I {ERLANG_ROOT}/usr/include beam.c -o beam.so"
+        " && erlc beam.erl </dev/null && erl -noshell -s beam main",
+        erlang_literal,
+        erlang,
+        BOOLS | {"nil": "[]"},
+    ),
+}

@@ -1,0 +1,39 @@
+"""Short ways to reach the runtime, and the recorded vectors."""
+
+from pathlib import Path
+
+from nanviz.runtime.commands import run_line
+from nanviz.runtime.engines import ENGINES
+from nanviz.runtime.interpreter import Interpreter
+from nanviz.runtime.progress import Progress
+from nanviz.runtime.workbench import Workbench
+
+ROOT = Path(__file__).parent.parent
+
+
+def vectors(name):
+    lines = (ROOT / "tests" / "vectors" / f"{name}.tsv").read_text("utf-8").split("\n")
+    return [line.split("\t") for line in lines[1:] if line]
+
+
+def evaluate(line, engine="classic"):
+    return Interpreter(ENGINES[engine]).run(line, Progress(), must_evaluate=True)
+
+
+def result(line, engine="classic"):
+    """The type and the value, or "error" and its code."""
+    outcome = evaluate(line, engine)
+    if outcome.failure:
+        return "error", outcome.failure.code
+    return outcome.result.meaning.kind, outcome.result.meaning.text
+
+
+def bench_after(*lines, engine="classic"):
+    bench = Workbench(ENGINES[engine])
+    for line in lines:
+        run_line(bench, line)
+    return bench
+
+
+def as_text(lines):
+    return "\n".join(line.plain for line in lines)
