@@ -1,6 +1,19 @@
 """Drives the real app, as a user at its keyboard would."""
 
+from contextlib import asynccontextmanager
+
 from textual import events
+
+from nanviz.tui.app import NanvizApp
+
+
+@asynccontextmanager
+async def running(**options):
+    """The app at 80×24. Gives its pilot, its panes and its model."""
+    app = NanvizApp(**options)
+    async with app.run_test(size=(80, 24)) as pilot:
+        await settle(pilot)
+        yield pilot, app.main.panes, app.desk
 
 
 async def settle(pilot):
@@ -17,8 +30,9 @@ async def act(pilot, *actions):
         if action.startswith("<") and action.endswith(">"):
             await pilot.press(action[1:-1])
         else:
+            # All at once, as a fast typist's keys arrive. `press` waits after each.
             for character in action:
-                key = "enter" if character == "\n" else character
+                key = {"\n": "enter", " ": "space"}.get(character, character)
                 pilot.app.post_message(events.Key(key, None if character == "\n" else character))
         await settle(pilot)
 

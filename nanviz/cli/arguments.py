@@ -108,15 +108,16 @@ _FORMATTER = partial(RawDescriptionHelpFormatter, width=80)
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
     """Positional arguments end up in `values`, wherever they stood among the flags."""
-    parser = _parser(next((word for word in argv if word in SUBCOMMANDS), None))
-    # argparse takes anything with a space in it for a value, even if it starts with a dash.
-    disguised = [" " + word if _NEGATIVE_NUMBER.match(word) else word for word in argv]
-    arguments, extra = parser.parse_known_args(disguised)
-    stray = [word for word in extra if word.startswith("-") and word not in ("-", "--")]
+    end = argv.index("--") if "--" in argv else len(argv)
+    parser = _parser(next((word for word in argv[:end] if word in SUBCOMMANDS), None))
+    # argparse never takes a word for a flag if it starts with a space.
+    words = [" " + word if _NEGATIVE_NUMBER.match(word) else word for word in argv[:end]]
+    arguments, extra = parser.parse_known_args(words + [" " + word for word in argv[end + 1 :]])
+    stray = [word for word in extra if word.startswith("-") and word != "-"]
     if stray or (extra and "values" not in arguments):
         parser.error(f"unrecognized arguments: {' '.join(stray or extra)}")
-    values = [*getattr(arguments, "values", ()), *(word for word in extra if word != "--")]
-    arguments.values = [word[1:] if word not in argv else word for word in values]
+    values = [*getattr(arguments, "values", ()), *extra]
+    arguments.values = [word if word in argv else word[1:] for word in values]
     if len(values) > 1 and arguments.command in _ONE_VALUE_ONLY:
         parser.error(f"{arguments.command} takes one argument; put it in quotes if it has spaces")
     return arguments

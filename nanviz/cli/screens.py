@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
@@ -35,5 +36,7 @@ def launch(
     from nanviz.tui.app import NanvizApp
 
     app = NanvizApp(find_engine(arguments.engine), arguments.theme, start, quiz)
+    # Being killed is handled as ctrl+c is, so that the terminal is put back either way.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     app.run()
     return app.return_code or 0

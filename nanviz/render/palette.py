@@ -13,13 +13,13 @@ _COLOURS = {
     "accent": ("#ffd166", "#7a3fc0", "bright_yellow", "blue"),
     "good": ("#7ee2a8", "#116932", "bright_green", "blue"),
     "error": ("#ff9088", "#b81f2d", "bright_red", "red"),
-    "sign": ("#ff85c0", "#a8125c", "bright_magenta", "magenta"),
+    "sign": ("#ff7aa8", "#8a0f63", "bright_magenta", "magenta"),
     "exponent": ("#62b0ff", "#0b57d0", "bright_cyan", "blue"),
     "quiet": ("#ffffff", "#000000", "bright_white", "black"),
-    "tag": ("#ffa133", "#a34700", "bright_yellow", "red"),
-    "payload": ("#5eead4", "#006b73", "bright_green", "blue"),
+    "tag": ("#ffb52e", "#ad4a00", "bright_yellow", "red"),
+    "payload": ("#3fd8e8", "#00688f", "bright_green", "blue"),
     "fraction": ("#d3ec6e", "#4f6400", "bright_green", "black"),
-    "unused": ("#9aa5b4", "#565f6b", "white", "black"),
+    "unused": ("#a39f96", "#6b6357", "white", "black"),
 }
 _MARKS = {
     "title": "bold",

@@ -4,7 +4,7 @@ import re
 
 from nanviz.codec.word import hex_word
 from nanviz.runtime.errors import Failure, InputError
-from nanviz.runtime.spellings import Notation, Reading, read_word
+from nanviz.runtime.spellings import Notation, Reading, read_word, shared_notation
 from nanviz.runtime.text import count
 
 DUMP_LINE = re.compile(
@@ -83,4 +83,4 @@ def _split(
         size = _WORD_BYTES
     if size is None or (notation == "double" and size != _WORD_BYTES):
         raise InputError("these units may not be whole words; paste the command too, or use x/gx")
-    return units, size, notation
+    return units, size, shared_notation(units, notation)

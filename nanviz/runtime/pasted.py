@@ -8,8 +8,8 @@ from nanviz.runtime import limits
 from nanviz.runtime.dumps import DUMP_LINE, Dump
 from nanviz.runtime.errors import Failure, InputError, LimitError
 from nanviz.runtime.reader import too_long
-from nanviz.runtime.spellings import Notation, Reading, read_word
-from nanviz.runtime.text import clip
+from nanviz.runtime.spellings import Notation, Reading, read_word, shared_notation
+from nanviz.runtime.text import clip, split_lines
 
 
 class Refusal(NamedTuple):
@@ -37,6 +37,15 @@ _TYPED = re.compile(r"\((?P<type>[a-zA-Z_][^=()]*)\) (?P<value>.+)")
 _GDB_REGISTER = re.compile(r"(?![0-9a-f]{8})[a-z][a-z0-9_]*\s+(0x[0-9a-f]+)(?:\s+\S.*)?", re.I)
 _WINDBG_REGISTER = re.compile(r"\b\w+=([0-9a-f`]{16,17})\b", re.I)
 
+_OTHER_MARKS = re.compile(
+    r"""
+      -?nan\(0x\w+\)$ | [0-9a-f]{8}`[0-9a-f]{8}
+    | \w+\ {2,}0x[0-9a-f]+\ {2,}\S | \w+(?:\ =\ 0x|=)[0-9a-f]{16}       # registers
+    | \((?:u?int|unsigned|long|double|size_t|\w+\ \*)[\w *]*\)\ [-\w]      # lldb's types
+    """,
+    re.VERBOSE,
+)
+
 _DECORATION = re.compile(
     r"""
       "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.){1,4}'         # the string or character at a value
@@ -59,15 +68,8 @@ _DIGIT_GROUPS = re.compile(r"-?\d{1,3}(?:[ .]\d{3}){2,}|-?\d{1,3} \d{3}|-?\d+,\d
 
 def looks_pasted(text: str) -> bool:
     """Whether text bears a debugger's marks. A plain number does not: it is a token."""
-    lines = [line.strip() for line in text.splitlines()]
-    return any(
-        _PROMPT.match(line)
-        or _HISTORY.match(line)
-        or DUMP_LINE.match(line)
-        or re.match(r"-?nan\(0x\w+\)$|[0-9a-f]{8}`[0-9a-f]{8}|\w+ {2,}0x[0-9a-f]+ {2,}\S", line)
-        or re.match(r"\w+ = 0x[0-9a-f]{16}|\w+=[0-9a-f]{16}|\(\w[\w *]*\) [-\w]+( = \S+)?$", line)
-        for line in lines
-    )
+    marks = (_PROMPT, _HISTORY, DUMP_LINE, _OTHER_MARKS)
+    return any(mark.match(line.strip()) for line in split_lines(text) for mark in marks)
 
 
 def read_pasted(lines: Iterable[str]) -> Iterator[Reading | Refusal]:
@@ -138,8 +140,11 @@ class _Paste:
             raise InputError("a float has 32 bits; print the whole word with p/x")
         is_double = type_name == "double" and "0x" not in value and "0b" not in value
         notation = self._notation("double" if is_double else "printed")
+        elements = [element.strip() for element in _ELEMENT.findall(value)]
+        if "=" not in value:
+            notation = shared_notation(elements, notation)
         readings: list[Reading] = []
-        for element in _ELEMENT.findall(value):
+        for element in elements:
             text, times = element.rpartition("=")[2].strip().removesuffix("..."), 1
             if repeated := _REPEATS.fullmatch(text):
                 text, times = repeated[1], int(repeated[2])

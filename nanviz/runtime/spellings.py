@@ -1,6 +1,7 @@
 """The many ways to write one 64-bit word. Each is read only if it can mean just one thing."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from nanviz.codec.ieee754 import EXPONENT_MASK, FRACTION_MASK, SIGN_BIT, double_to_bits
@@ -24,6 +25,7 @@ _PREFIXES = {"0x": "hex", "0b": "binary", "0y": "binary", "0o": "octal", "0n": "
 _SEPARATORS = re.compile(r"(?<=[0-9a-fx])[_'’` ](?=[0-9a-f])")
 _SUFFIX = re.compile(r"(?<=[0-9a-f])_?(?:u?l{1,2}|l{0,2}u|u?i64|u64|n)$")
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:,[0-9]{3}){2,}")
+_FOUR_GROUPS = re.compile(r"(?:0x)?[0-9a-f]{4}(?:[-:.][0-9a-f]{4}){3}")
 _NAN = re.compile(r"([+-]?)nan\(0x([0-9a-f]+)\)")
 _LONGEST = 200
 _MOST_DECIMAL_DIGITS = len(str(WORD_MASK))
@@ -39,13 +41,30 @@ def read_word(text: str, notation: Notation = "bare") -> Reading:
         raise InputError(f"{text} does not say which NaN it is; print the bits with p/x or x/gx")
     if _THOUSANDS.fullmatch(spelling):
         spelling, notation = spelling.replace(",", ""), "decimal"
-    integer = None if notation == "double" else _read_integer(text, spelling, notation)
+    if _FOUR_GROUPS.fullmatch(spelling):
+        spelling = re.sub("[-:.]", "", spelling)
+    # Only a double is ever printed as -0.
+    integer = (
+        None
+        if notation == "double" or spelling == "-0"
+        else _read_integer(text, spelling, notation)
+    )
     if integer:
         return integer
     double = read_double(spelling) if spelling else None
     if double is None:
         raise InputError(f"{clip(text)} is not a word in hex, decimal or binary, or a double")
     return Reading(text, double_to_bits(double), "a double")
+
+
+def shared_notation(texts: Iterable[str], otherwise: Notation) -> Notation:
+    """The items of an array have one type, so the 2 in {1.5, 2} is a double too."""
+    for text in texts if otherwise == "printed" else ():
+        if re.fullmatch(r"-?(?:\d+\.\d+(?:e.\d+)?|\de[+-]\d+|inf|nan\(.*)", text):
+            return "double"
+        if re.fullmatch("[01]{21,}", text) and not text.startswith("0"):
+            return "binary"
+    return otherwise
 
 
 def _nan_bits(text: str, sign: str, digits: str) -> int:
@@ -68,7 +87,7 @@ def _read_integer(text: str, spelling: str, notation: Notation) -> Reading | Non
     base: str | None
     if body[:2] in _PREFIXES:
         base, digits = _PREFIXES[body[:2]], body[2:]
-    elif re.fullmatch("[0-9a-f]+h", body):
+    elif re.fullmatch("([0-9][0-9a-f]*|[0-9a-f]{16})h", body):
         base, digits = "hex", body[:-1]
     elif not re.fullmatch("[0-9a-f]+", body):
         return None

@@ -26,6 +26,7 @@ class Workbench:
         self.draft: list[Row] = []
         """The words of the line being typed. They follow the session's rows."""
         self.draft_blocks = 0
+        self._draft_line = ""
         self.view: View = "tokens"
         self.steps: list[Step] = []
         self.traced_line = ""
@@ -122,7 +123,7 @@ class Workbench:
 
     def preview(self, line: str, at_token: int | None = None) -> None:
         """Show the words of a line that is still being typed."""
-        had_draft = bool(self.draft)
+        had_draft, self._draft_line = bool(self.draft), line
         self.draft, self.draft_blocks = self.session.interpreter.preview(line) if line else ([], 0)
         if self.draft:
             self.show_tokens()
@@ -134,8 +135,9 @@ class Workbench:
     def replace_session(self, session: Session) -> None:
         cursor = self.cursors["tokens"]
         was_last = cursor >= len(self.session.rows) - 1
-        self.session, self.draft, self.draft_blocks = session, [], 0
-        self.show("tokens", len(session.rows) if was_last else cursor)
+        self.session = session
+        self.preview(self._draft_line)
+        self.show("tokens", len(session.rows) + len(self.draft) if was_last else cursor)
 
     def show(self, view: View, cursor: int) -> None:
         self.view = view

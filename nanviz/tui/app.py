@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar
 
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 
@@ -54,6 +55,12 @@ class NanvizApp(App[None]):
     def on_mount(self) -> None:
         if self._first_quiz:
             self.open_quiz(self._first_quiz)
+
+    async def on_event(self, event: events.Event) -> None:
+        # Before the key is delivered, so that a burst of them stays in order.
+        if isinstance(event, events.Key) and not event.is_forwarded and self.main.is_active:
+            self.main.aim(event)
+        await super().on_event(event)
 
     def use_look(self, name: str) -> None:
         self.look = name

@@ -67,7 +67,8 @@ def ruby(operator, operands):
 
 def erlang(operator, operands):
     body = formula(operator, {"neg": "-a", "=": "a == b", "<=": "a =< b"})
-    return f"(fun(A, B) -> {body.replace('a', 'A').replace('b', 'B')} end)({', '.join((operands * 2)[:2])})"
+    body = body.replace("a", "A").replace("b", "B")
+    return f"(fun(A, B) -> {body} end)({operands[0]}, {operands[-1]})"
 
 
 def ocaml(operator, operands):

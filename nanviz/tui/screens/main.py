@@ -128,12 +128,11 @@ class MainScreen(Screen[None]):
         else:
             (self.focused if isinstance(self.focused, Pane) else self.panes.repl).page(by)
 
-    def on_key(self, event: events.Key) -> None:
+    def aim(self, event: events.Key) -> None:
         """Typing goes to the prompt from any pane that has no use for the key."""
-        if event.is_printable and event.character and event.key not in self.active_bindings:
-            event.stop()
+        is_typing = event.is_printable or event.key == "enter"
+        if isinstance(self.focused, Pane) and is_typing and event.key not in self.active_bindings:
             self._focus_prompt()
-            self.panes.prompt.insert_text_at_cursor(event.character)
 
     # Messages
 

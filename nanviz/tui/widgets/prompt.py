@@ -87,8 +87,14 @@ class Prompt(Input):
         else:
             self.replace(text, start, end)
 
+    async def on_key(self, event: events.Key) -> None:
+        """Left to bubble up to the app, Enter or Backspace is overtaken by the letters after it."""
+        active = None if event.is_printable else self.screen.active_bindings.get(event.key)
+        if active and active.node is self:
+            event.stop()
+            await self.run_action(active.binding.action)
+
     async def action_submit(self) -> None:
-        """Clear the line at once, so that keys typed straight after Enter start a new one."""
         await super().action_submit()
         self.clear()
 

@@ -1,0 +1,170 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nanviz.classroom import COURSE
+from nanviz.classroom.claims import check_claim, latest
+from nanviz.classroom.formats import FORMATS
+from nanviz.classroom.handout import lesson_handout
+from nanviz.classroom.lesson import load_lesson, parse_lesson
+from nanviz.classroom.player import check_lesson
+from nanviz.runtime.engines import DEFAULT_ENGINE
+from nanviz.runtime.errors import NanvizError
+from tests.helpers import bench_after
+
+LESSON = """\
+# Mine
+
+First, "text".
+---
+```nanviz
+(+ -1 "a")
+=> badarg
+```
+
+> Predict: what now?
+
+Overflow.
+
+```nanviz
+(+ 2147483647 1)
+=> 2147483648
+```
+
+```text
+---
+```
+"""
+
+
+def check(nanviz, text):
+    Path("mine.md").write_bytes(text.encode())
+    return nanviz("lesson", "--check", "mine.md")
+
+
+@pytest.mark.parametrize("name", COURSE)
+def test_every_shipped_lesson_is_true_and_asks_for_predictions(nanviz, name):
+    status, out, err = nanviz("lesson", "--check", name)
+    assert (status, err) == (0, "")
+    assert out.endswith("claims: no problems\n")
+    assert sum(page.asks for page in load_lesson(name).pages) >= 3
+    assert name in nanviz("lesson").out
+
+
+def test_steps_and_pages():
+    lesson = parse_lesson(LESSON, "mine.md")
+    assert lesson.title == "Mine"
+    assert [(page.step, page.asks, len(page.lines)) for page in lesson.pages] == [
+        (1, False, 0),
+        (2, True, 2),
+        (2, False, 2),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LESSON,
+        "\ufeff" + LESSON.replace("\n", "\r\n"),
+        LESSON.replace("\n", "\n\n").rstrip(),
+        LESSON.replace("(+ -1", "\t(+\t−1")
+        .replace('"a"', "“a”")
+        .replace("```nanviz", "``` NanViz"),
+    ],
+)
+def test_a_lesson_as_people_save_it(nanviz, text):
+    assert check(nanviz, text) == (
+        0,
+        "mine.md: checked 2 steps, 2 lines, 2 claims: no problems\n",
+        "",
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "problem"),
+    [
+        (
+            "=> 2147483648",
+            "=> -2147483648",
+            "16: the lesson claims -2147483648, but it is 2147483648",
+        ),
+        ("=> badarg", "", "6: badarg: "),
+        ("=> badarg", "=> 1", "7: the lesson claims 1, but it is badarg"),
+        ('(+ -1 "a")', "", "7: nothing has been entered"),
+        ("=> 2147483648", ":flip 99", "16: bits are numbered"),
+        ("=> 2147483648", ":save stolen.txt", "16: :save is not a command"),
+        ("=> 2147483648", ":screenshot stolen.svg", "16: :screenshot is not a command"),
+        ("```text\n---\n```", "```nanviz\n1", "19: this block is never closed"),
+        ("```text", "```nanvis", "19: this block is marked nanvis"),
+    ],
+)
+def test_a_mistake_is_reported_with_file_and_line(nanviz, old, new, problem):
+    status, _, err = check(nanviz, LESSON.replace(old, new))
+    assert status == 1
+    assert err.startswith(f"mine.md:{problem}")
+    assert [path.name for path in Path().iterdir()] == ["mine.md"]
+
+
+@pytest.mark.parametrize(
+    ("line", "claim"),
+    [
+        ("-8", "−8, INT, 0x7ff90000fffffff8"),
+        ("0.5", ".50"),
+        ("2147483648", "2147483648"),
+        ('"a, b"', "a, b"),
+        ("hello", '"hello"'),
+        ("(fact 13)", "bignum, 1 allocation, 16 bytes"),
+        ("(< 1 2)", "True, no allocation"),
+    ],
+)
+def test_true_claims(line, claim):
+    assert check_claim(claim, latest(bench_after(line))) is None
+
+
+@pytest.mark.parametrize(
+    ("line", "claim"),
+    [
+        ("-0.0", "0"),
+        ("2", "2.0"),
+        ("9007199254740993", "9007199254740993"),
+        ("(+ 0.1 0.2)", "0.3"),
+        ("1", "1, float"),
+        ("1", "1 allocation"),
+        ("1", ""),
+        ("hello", "Hello"),
+    ],
+)
+def test_false_claims(line, claim):
+    with pytest.raises(NanvizError, match="claims"):
+        check_claim(claim, latest(bench_after(line)))
+
+
+PIECES = [
+    *LESSON.split("\n"),
+    "#",
+    "- a",
+    "1. *b*",
+    "> ```nanviz",
+    "|a|b|\n|-|-|",
+    "[x](y)",
+    "![",
+    ":trace",
+    ":compare",
+    "=>",
+    ":reset",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=6)))
+def test_any_markdown_is_checked_or_refused(lines):
+    try:
+        lesson = parse_lesson("\n".join(lines), "fuzz.md")
+    except NanvizError as error:
+        assert "no steps" in str(error)
+        return
+    problems = check_lesson(lesson, DEFAULT_ENGINE).problems
+    assert all(problem.number >= 1 for problem in problems)
+    for write in FORMATS.values() if not problems else ():
+        assert "\x1b" not in write(lesson_handout(lesson, DEFAULT_ENGINE))

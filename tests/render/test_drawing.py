@@ -1,0 +1,99 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from nanviz.render.compare import compare_table
+from nanviz.render.diagram import bit_columns, diagram
+from nanviz.render.explain import detail_lines, word_card, word_lines
+from nanviz.render.heap import heap_table
+from nanviz.render.tokens import token_table
+from nanviz.render.transcript import entry_lines
+from nanviz.runtime.engines import ENGINES
+from nanviz.runtime.machine import Machine
+from nanviz.runtime.rows import Row
+from tests.helpers import as_text, bench_after
+from tests.strategies import words
+
+
+def explained(*lines):
+    row = bench_after(*lines).selected
+    return as_text(word_lines(row, 400) + detail_lines(row, 400))
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@settings(max_examples=settings().max_examples // 3)
+@given(word=words)
+def test_any_word_is_drawn_whole_in_80_columns(engine, word):
+    row = Row("x", word, Machine(ENGINES[engine]), "pasted")
+    ruler, bits, _ = diagram(row.fields)
+    assert bits.plain.replace(" ", "") == f"{word:064b}"
+    columns = bit_columns(row.fields)
+    for number in re.finditer(r"\d+", ruler.plain):
+        assert number.start() <= columns[int(number[0])] < number.end()
+    assert re.fullmatch(r" *63 .* 0", ruler.plain)
+    lines = word_card(row, 80) + detail_lines(row, 80) + token_table([row], 80)
+    assert max(line.cell_len for line in lines) <= 80
+    assert f"{word:064b}" in token_table([row], 120)[1].plain.replace(" ", "")
+
+
+@pytest.mark.parametrize("width", [80, 120])
+@given(
+    text=st.text(min_size=1)
+    | st.sampled_from(["[/]", "\x1b]0;x\x07", "日本語" * 20, "e\u0301", "👨‍👩‍👧", "\u202eabc"])
+)
+def test_users_text_is_inert_and_aligned(width, text):
+    session = bench_after(f"a {text}").session
+    table = token_table(session.rows, width)
+    blocks = [session.heap[index] for index in range(len(session.heap))]
+    lines = table + heap_table(blocks, width) + entry_lines(session, session.entries[0], width)
+    lines += word_card(session.rows[-1], width)
+    assert all(line.plain.isprintable() and line.cell_len <= width for line in lines)
+    assert len({line.cell_len for line in table[1:]}) == 1
+
+
+@pytest.mark.parametrize("width", [80, 120])
+@pytest.mark.parametrize(
+    "line", ["(+ 2147483647 1)", "(sum 1 1000)", "(fact 500)", "(/ 1 0)", "undefined", "hello"]
+)
+def test_a_comparison_fits(line, width):
+    table = compare_table(bench_after(f":compare {line}").comparison.answers, width)
+    assert len(table) == 12
+    assert max(line.cell_len for line in table) <= width
+
+
+def test_a_number_too_long_for_its_column_is_rounded_not_cut():
+    assert "= ≈1.551121e25" in as_text(token_table([bench_after("(fact 25)").selected], 80))
+
+
+@pytest.mark.parametrize(
+    ("token", "expected"),
+    [
+        ("0.1", "0.1000000000000000055511151231257827021181583404541015625"),
+        ("0.1", "5.55e-18 above"),
+        ("0.5", "0.5 is a double exactly"),
+        ("9007199254740993", "is 1 below"),
+        ("1e999", "past the largest double"),
+        ("-1e-999999999999999999999", "too small"),
+        ("-0.0", "negative zero"),
+        ("nan", "equals nothing"),
+        ("-8", "word & 0xffff000000000000 == 0x7ff9000000000000"),
+        ("1,5", "A comma makes it a string"),
+        ("0x7ff900000000002a", "not as raw bits"),
+        ("7ff900000000002a", "use :decode"),
+        ("–8", "a dash, not a minus"),
+        ("1e", "unfinished"),
+        ("1e3", "boxed as an int"),
+        (":decode 0xffffffff3f800000", "RISC-V float register, this is the boxed float32 1"),
+    ],
+)
+def test_explanations(token, expected):
+    assert expected in explained(token)
+
+
+@pytest.mark.parametrize("engine", ["jsc", "ruby"])
+def test_a_transformed_double_shows_the_double_behind_it(engine):
+    text = as_text(word_lines(bench_after("1.5", engine=engine).selected, 80))
+    assert "the double 0x3ff8000000000000" in text
+    assert f"{0x3FF8000000000000:064b}" in text.replace(" ", "")

@@ -1,0 +1,111 @@
+import pytest
+
+from nanviz.runtime import preferences
+from nanviz.tui.app import NanvizApp
+from tests.driving import act, paste, running
+
+
+def entered(app):
+    return [entry.line for entry in app.desk.bench.session.entries]
+
+
+async def test_words_appear_as_they_are_typed_and_reach_the_heap_on_enter():
+    async with running() as (pilot, panes, desk):
+        assert "F5 opens seven short lessons" in panes.words.text
+        await act(pilot, "(+ 8 -8")
+        assert "0x7ff90000fffffff8" in panes.words.text
+        assert len(desk.bench.session.heap) == 0
+        await act(pilot, " .1234)\n")
+        assert len(desk.bench.session.rows) == 7
+        assert "3 blocks · 6 bytes" in panes.heap.text
+        assert "= 0.1234  float, no allocation" in panes.repl.text
+        assert panes.prompt.value == ""
+
+
+async def test_lines_typed_in_a_rush_stay_apart():
+    async with running() as (pilot, _, _):
+        await act(pilot, "1\n22\n333\n")
+        assert entered(pilot.app) == ["1", "22", "333"]
+
+
+async def test_history_keeps_the_unfinished_line_and_outlives_the_app():
+    async with running() as (pilot, panes, _):
+        await act(pilot, "1\n", "2\n", "half", "<up>", "<up>")
+        assert panes.prompt.value == "1"
+        await act(pilot, "<down>", "<down>")
+        assert panes.prompt.value == "half"
+    async with running() as (pilot, panes, _):
+        await act(pilot, "<up>")
+        assert panes.prompt.value == "2"
+
+
+async def test_tab_completes_commands_and_their_arguments():
+    async with running() as (pilot, panes, desk):
+        await act(pilot, ":eng", "<tab>", " ru", "<tab>")
+        assert panes.prompt.value == ":engine ruby"
+        assert "replay everything" in panes.footer.text
+        await act(pilot, "\n", ":enigne\n")
+        assert desk.bench.session.engine.name == "ruby"
+        assert "did you mean :engine?" in panes.repl.text
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r", "\r\n"])
+async def test_a_paste_enters_every_line(ending):
+    async with running() as (pilot, _, _):
+        await act(pilot, "0 ")
+        await paste(pilot, ending.join(["1", "", ":engine jsc", "(+ 2 3)"]))
+        assert entered(pilot.app) == ["0 1", "(+ 2 3)"]
+
+
+async def test_a_pasted_single_line_waits_at_the_prompt():
+    async with running() as (pilot, panes, _):
+        await act(pilot, "<tab>")
+        await paste(pilot, "0x7ff900000000002a\n")
+        assert (panes.prompt.value, entered(pilot.app)) == ("0x7ff900000000002a", [])
+
+
+async def test_debugger_output_is_decoded():
+    async with running() as (pilot, panes, desk):
+        await paste(
+            pilot, "(gdb) x/2gx sp\r0x7ffe10:\t0x7ff900000000002a\t0x3ff8000000000000\r(gdb) "
+        )
+        assert [row.meaning.value for row in desk.bench.session.rows] == [42, 1.5]
+        assert "read as hex, from a memory dump" in panes.repl.text
+
+
+@pytest.mark.parametrize("text", ["[/]", "[@click=app.quit]x", "\x1b]0;title\x07", "日本語\u202e"])
+async def test_users_text_is_only_text(text):
+    async with running() as (pilot, panes, desk):
+        await paste(pilot, text)
+        assert "\x1b" not in panes.prompt.render_line(0).text
+        await act(pilot, "\n")
+        await pilot.click(panes.words, offset=(3, 2))
+        await paste(pilot, f":{text}")
+        await act(pilot, "\n")
+        assert desk.bench.selected.meaning.value == text
+        assert text[:3].replace("\x1b", "\\x1b") in panes.words.text
+        assert pilot.app.is_running
+        assert not {"\x1b", "\u202e"} & set(pilot.app.export_screenshot())
+
+
+@pytest.mark.parametrize(
+    "way",
+    [["<ctrl+q>"], ["1", "<ctrl+c>"], ["<ctrl+d>"], [":QUIT", "<enter>"], ["<f1>", "<ctrl+c>"]],
+)
+async def test_ways_to_quit(way):
+    async with running() as (pilot, _, _):
+        await act(pilot, *way)
+        assert pilot.app.return_code == 0
+
+
+async def test_ctrl_d_on_a_line_deletes_instead():
+    async with running() as (pilot, panes, _):
+        await act(pilot, "12", "<left>", "<ctrl+d>")
+        assert (panes.prompt.value, pilot.app.return_code) == ("1", None)
+
+
+async def test_the_theme_is_remembered():
+    async with running() as (pilot, _, _):
+        await act(pilot, ":theme light\n")
+        assert "#ffffff" in pilot.app.export_screenshot()
+    assert NanvizApp().look == preferences.load_theme() == "light"
