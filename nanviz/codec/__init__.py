@@ -1,5 +1,6 @@
 """Words in, words out: box, test and unbox values as real engines do.
 
+>>> from nanviz.codec import get_layout
 >>> classic = get_layout("classic")
 >>> hex(classic.box_int(-8))
 '0x7ff90000fffffff8'
