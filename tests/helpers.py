@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from nanviz.runtime.commands import run_line
 from nanviz.runtime.engines import ENGINES
 from nanviz.runtime.interpreter import Interpreter
 from nanviz.runtime.progress import Progress
+from nanviz.runtime.script import run_line
 from nanviz.runtime.workbench import Workbench
 
 ROOT = Path(__file__).parent.parent

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from nanviz.classroom.claims import check_claim, latest
 from nanviz.classroom.lesson import Lesson, Line, Page
-from nanviz.runtime.commands import run_line
 from nanviz.runtime.engines import Engine
 from nanviz.runtime.errors import NanvizError
 from nanviz.runtime.progress import CancelledError, Progress
+from nanviz.runtime.script import run_line
 from nanviz.runtime.workbench import Workbench
 
 
@@ -20,7 +20,7 @@ class Check(NamedTuple):
 
 def play_page(bench: Workbench, page: Page) -> list[Line]:
     """Enter a page's lines. The problems are false claims, and errors that none foresaw."""
-    bench.highlight, bench.details, bench.notice = "", False, ""
+    bench.highlight, bench.details = "", False
     problems = []
     for line, following in zip(page.lines, [*page.lines[1:], None], strict=False):
         try:
@@ -40,6 +40,7 @@ def play_page(bench: Workbench, page: Page) -> list[Line]:
             raise
         except NanvizError as error:
             problems.append(Line(line.number, str(error)))
+    bench.notice = ""
     return problems
 
 

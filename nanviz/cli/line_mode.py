@@ -8,8 +8,7 @@ from pathlib import Path
 
 from nanviz.cli.streams import complain, is_interactive, line_batches, standard_input
 from nanviz.runtime.engines import find_engine
-from nanviz.runtime.errors import InputError
-from nanviz.runtime.files import reporting
+from nanviz.runtime.errors import InputError, reporting
 from nanviz.runtime.machine import Machine
 from nanviz.runtime.reader import tokenise
 from nanviz.runtime.rows import Row

@@ -1,5 +1,6 @@
 """The entry point: runs one command, and turns every foreseeable fault into one line."""
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from nanviz.cli.streams import WrongCallError, complain, is_interactive
 from nanviz.runtime.errors import NanvizError
 
 _INTERRUPTED = 130
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows reports the second.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -31,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         # Python flushes once more as it exits, and would report the same fault again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if error.errno in _CLOSED_PIPE:
             return 0
         complain(f"cannot write the output: {str(error.strerror).lower()}")
         return 1

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nanviz.cli.streams import WrongCallError, is_interactive
-from nanviz.runtime.commands import run_transcript
 from nanviz.runtime.engines import find_engine
 from nanviz.runtime.files import read_text
+from nanviz.runtime.script import run_transcript
 
 if TYPE_CHECKING:
     from nanviz.classroom.quiz import Quiz

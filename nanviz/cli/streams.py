@@ -6,7 +6,7 @@ from io import BufferedIOBase
 from typing import cast
 
 from nanviz.runtime import limits
-from nanviz.runtime.errors import NanvizError
+from nanviz.runtime.errors import NanvizError, reporting
 from nanviz.runtime.text import inert
 
 _CHUNK_BYTES = 1 << 14
@@ -41,27 +41,31 @@ def standard_input() -> BufferedIOBase:
 
 def line_batches(stream: BufferedIOBase, name: str) -> Iterator[list[str]]:
     """Whole lines as soon as they arrive, in batches, so that a pipe is both live and fast."""
-    for raw_lines in _raw_batches(stream):
-        batch: list[str] = []
-        try:
-            # An overlong line may have been cut inside a character. It is refused either way.
-            batch.extend(
-                raw.decode("utf-8", "strict" if len(raw) < _LONGEST_LINE_BYTES else "replace")
-                for raw in raw_lines
-            )
-        except UnicodeDecodeError:
+    with reporting("read", name):
+        for raw_lines in _raw_batches(stream):
+            batch: list[str] = []
+            try:
+                batch.extend(map(_decode, raw_lines))
+            except UnicodeDecodeError:
+                yield batch  # The lines before the bad one are not lost.
+                raise
             yield batch
-            raise NanvizError(f"cannot read {name}: it is not UTF-8; save it as UTF-8") from None
-        yield batch
+
+
+def _decode(line: bytes) -> str:
+    # An overlong line may have been cut inside a character. It is refused either way.
+    return line.decode("utf-8", "strict" if len(line) < _LONGEST_LINE_BYTES else "replace")
 
 
 def _raw_batches(stream: BufferedIOBase) -> Iterator[list[bytes]]:
-    unfinished = b""
+    unfinished = bytearray()
     while chunk := stream.read1(_CHUNK_BYTES):
         lines = chunk.splitlines()
-        lines[0] = (unfinished + lines[0])[:_LONGEST_LINE_BYTES]
-        unfinished = b"" if chunk.endswith((b"\n", b"\r")) else lines.pop()
+        rest = b"" if chunk.endswith((b"\n", b"\r")) else lines.pop()
         if lines:
-            yield lines
+            yield [bytes(unfinished) + lines[0], *lines[1:]]
+            unfinished.clear()
+        if len(unfinished) < _LONGEST_LINE_BYTES:
+            unfinished += rest
     if unfinished:
-        yield [unfinished]
+        yield [bytes(unfinished)]

@@ -17,10 +17,10 @@ from nanviz.cli.drawn import DrawnReport
 from nanviz.cli.screens import launch
 from nanviz.cli.streams import WrongCallError, complain, input_lines, is_interactive
 from nanviz.render.lines import PAGE_WIDTH
-from nanviz.runtime.commands import run_transcript
 from nanviz.runtime.engines import ENGINES, find_engine
 from nanviz.runtime.errors import NanvizError
 from nanviz.runtime.files import read_text, write_text
+from nanviz.runtime.script import run_transcript
 from nanviz.runtime.text import count, inert
 from nanviz.runtime.workbench import Workbench
 
@@ -101,4 +101,6 @@ def _handout(name: str, engine: str | None) -> Handout:
         return lesson_handout(load_lesson(name), find_engine(engine))
     bench = Workbench()
     run_transcript(bench, read_text(path), name, engine)
+    if not bench.session.entries:
+        raise NanvizError(f"{name} has no lines to export")
     return transcript_handout(path.stem, bench.session)

@@ -74,10 +74,6 @@ def classify(bits: int) -> DoubleClass:
     return "quiet NaN" if bits & QUIET_BIT else "signalling NaN"
 
 
-def is_nan(bits: int) -> bool:
-    return bits & ~SIGN_BIT > INFINITY
-
-
 def biased_exponent(bits: int) -> int:
     return (bits & EXPONENT_MASK) >> FRACTION_BITS
 

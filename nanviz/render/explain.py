@@ -15,18 +15,21 @@ from nanviz.runtime.trace import Register
 
 def word_card(row: Row, width: int, marks: Marks = NO_MARKS) -> list[Text]:
     """A word under a heading of its own."""
-    return [heading(word_title(row), word_status(row), width), *word_lines(row, width, marks)]
+    name = word_name(row)
+    return [heading(name, word_status(row, name), width), *word_lines(row, width, marks)]
 
 
-def word_title(row: Row) -> str:
-    return row.text or row.meaning.brief or "the word"
+def word_name(row: Row) -> str:
+    return row.text or row.meaning.brief or hex_word(row.word)
 
 
-def word_status(row: Row) -> str:
+def word_status(row: Row, name: str) -> str:
+    """The type, the value and the word, leaving out whichever is already the name."""
     meaning = row.meaning
-    value = "" if meaning.brief == word_title(row) else clip(meaning.within(24), 24)
     kind = f"dangling {meaning.kind}" if meaning.dangling else meaning.kind
-    return f"{kind} {value}".strip() + f" · {hex_word(row.word)}"
+    value = "" if meaning.value is None or meaning.brief == name else clip(meaning.within(24), 24)
+    word = "" if name == hex_word(row.word) else f" · {hex_word(row.word)}"
+    return f"{kind} {value}".strip() + word
 
 
 def word_lines(row: Row, width: int, marks: Marks = NO_MARKS) -> list[Text]:

@@ -9,6 +9,7 @@ from rich.text import Text
 from nanviz.runtime.text import visible
 
 PAGE_WIDTH = 80
+_SHORTEST_TITLE = 16
 
 
 def crop(text: str, width: int) -> str:
@@ -36,7 +37,7 @@ def wrap(text: Text, width: int, first: str = " ", rest: str = " ") -> list[Text
 def heading(title: str, status: str, width: int, active: bool = False) -> Text:
     """A rule with a title at the left and a status at the right. The active one is heavy."""
     bar, role = ("━", "accent") if active else ("─", "rule")
-    status = crop(status, max(width // 2, width - cell_len(title) - 10))
+    status = crop(status, width - 10 - min(cell_len(title), _SHORTEST_TITLE))
     right = f" {status} " if status else ""
     left = f" {crop(title, width - cell_len(right) - 6)} "
     line = Text.assemble(

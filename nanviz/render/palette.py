@@ -37,7 +37,6 @@ class Palette(NamedTuple):
     background: str
     selection: str
     """The style of the selected row."""
-    dark: bool
 
     def rich_theme(self, own_background: bool = True) -> Theme:
         """On a background that is not ours, plain text keeps the terminal's own colour."""
@@ -52,13 +51,13 @@ def _column(index: int) -> dict[str, str]:
 
 
 PALETTES = {
-    "dark": Palette(_column(0), "#10141b", "on #243044", dark=True),
-    "light": Palette(_column(1), "#ffffff", "on #e6edf7", dark=False),
-    "mono": Palette(dict.fromkeys(_COLOURS, "default"), "default", "bold", dark=True),
+    "dark": Palette(_column(0), "#10141b", "on #243044"),
+    "light": Palette(_column(1), "#ffffff", "on #e6edf7"),
+    "mono": Palette(dict.fromkeys(_COLOURS, "default"), "default", "bold"),
 }
 SIXTEEN_COLOUR_PALETTES = PALETTES | {
-    "dark": Palette(_column(2), "black", "bold", dark=True),
-    "light": Palette(_column(3), "bright_white", "bold", dark=False),
+    "dark": Palette(_column(2), "black", "bold"),
+    "light": Palette(_column(3), "bright_white", "bold"),
 }
 
 

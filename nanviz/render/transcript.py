@@ -6,7 +6,7 @@ from nanviz.render.lines import crop, plain, wrap
 from nanviz.runtime.errors import Failure
 from nanviz.runtime.heap import Cost
 from nanviz.runtime.reader import token_spans
-from nanviz.runtime.rows import Row
+from nanviz.runtime.rows import Meaning, Row
 from nanviz.runtime.session import Entry, Session
 from nanviz.runtime.text import clip, count
 
@@ -23,7 +23,7 @@ def reply_lines(session: Session, entry: Entry, width: int) -> list[Text]:
     if entry.result is None:
         return [plain(" " + crop(_boxed_summary(session, entry), width - 2), "muted")]
     line = result_line(entry.result, entry.cost)
-    if entry.earlier:
+    if entry.earlier and entry.earlier[1] != entry.cost:
         engine, cost = entry.earlier
         line.append(f" (in {engine}: {f'{cost.allocations:,}' if cost.bytes else 'none'})", "muted")
     return wrap(line, width, rest="   ")
@@ -61,12 +61,15 @@ def _boxed_summary(session: Session, entry: Entry) -> str:
         return f"{count(len(entry.rows), 'word')}, read as {'; '.join(ways)}"
     if len(entry.rows) == 1:
         meaning = first.meaning
-        place = (
-            f"in a block of {count(meaning.block.size, 'byte')}" if meaning.block else "no block"
-        )
-        return f"{meaning.kind} {clip(meaning.brief)}, {place}"
+        return f"{meaning.kind} {clip(meaning.brief)}, {_place(meaning)}"
     summary = f"{count(len(entry.rows), 'token')} boxed"
     if first.text == "(":
         second = session.rows[entry.rows.start + 1].text
         summary += f", not evaluated: {clip(second, 20)} is not an operator"
     return summary
+
+
+def _place(meaning: Meaning) -> str:
+    if block := meaning.block:
+        return f"in a block of {'about ' * block.shape.approximate}{count(block.size, 'byte')}"
+    return "in the word itself" if meaning.address is None else "made once at start-up"

@@ -6,18 +6,15 @@ one from a stranger is safe to open.
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
-from difflib import get_close_matches
-from typing import Generic, NamedTuple, TypeVar
 
 from nanviz.codec import OutOfRangeError
 from nanviz.runtime import limits
+from nanviz.runtime.command import Command
 from nanviz.runtime.compare import compare_line, compare_word
 from nanviz.runtime.engines import ENGINES, find_engine
 from nanviz.runtime.errors import NanvizError
 from nanviz.runtime.parser import is_expression
 from nanviz.runtime.pasted import Refusal, read_pasted
-from nanviz.runtime.progress import CancelledError
 from nanviz.runtime.reader import tokenise
 from nanviz.runtime.rows import Row
 from nanviz.runtime.session import Session
@@ -25,75 +22,8 @@ from nanviz.runtime.spellings import Reading
 from nanviz.runtime.text import clip, count, split_lines
 from nanviz.runtime.workbench import Workbench
 
-Target = TypeVar("Target")
-
-
-class Command(NamedTuple, Generic[Target]):
-    usage: str
-    help: str
-    run: Callable[[Target, str], None]
-    choices: tuple[str, ...] = ()
-    """Arguments to offer as completions."""
-
-    @property
-    def name(self) -> str:
-        return self.usage.split()[0]
-
-    def __call__(self, target: Target, argument: str) -> None:
-        placeholder = self.usage.partition(" ")[2]
-        required = placeholder and not placeholder.startswith("[")
-        if (required and not argument) or (argument and not placeholder):
-            raise NanvizError(f"write :{self.usage}")
-        self.run(target, argument)
-
-
-def split_command(line: str) -> tuple[str, str] | None:
-    """The name and argument of a line that starts with a colon."""
-    found = re.fullmatch(r"[\s\ufeff]*:\s*(\S*)(.*)", line, re.DOTALL)
-    return (found[1].lower(), found[2].strip()) if found else None
-
-
-def unknown_command(name: str, known: Iterable[str]) -> NanvizError:
-    near = get_close_matches(name[:20], list(known), n=1)
-    advice = f"did you mean :{near[0]}?" if near else ":help lists them"
-    return NanvizError(f"there is no command :{clip(name)}; {advice}")
-
-
-def run_line(bench: Workbench, line: str) -> None:
-    """Enter a line as if it were typed."""
-    if command := split_command(line):
-        name, argument = command
-        if name not in COMMANDS:
-            raise NanvizError(f":{clip(name)} is not a command that a file or a lesson can run")
-        COMMANDS[name](bench, argument)
-    elif line := line.replace("\ufeff", "").strip():
-        bench.enter(line)
-
-
-def run_lines(bench: Workbench, lines: Sequence[str], source: str) -> None:
-    """Enter every line, carry on past bad ones, and then report the first of those."""
-    problems = []
-    for index, line in enumerate(lines):
-        bench.progress.start_part(index, len(lines))
-        try:
-            run_line(bench, line)
-        except CancelledError:
-            raise
-        except NanvizError as error:
-            problems.append(f"{source}:{index + 1}: {error}")
-    if problems:
-        more = f" (and {count(len(problems) - 1, 'more line')})" if problems[1:] else ""
-        raise NanvizError(problems[0] + more)
-
-
-def run_transcript(bench: Workbench, text: str, source: str, engine: str | None) -> None:
-    """An engine that the user names wins over the one that the file was saved with."""
-    lines = split_lines(text)
-    if engine:
-        lines = ["" if (split_command(line) or "?")[0] == "engine" else line for line in lines]
-        bench.replace_session(Session(find_engine(engine)))
-    run_lines(bench, lines, source)
-    bench.notice = ""
+# Decoded words are saved as lines of hex, which must be short enough to be decoded again.
+_WORDS_TO_A_LINE = limits.PASTED_LINE_CHARACTERS // 20
 
 
 def _engine(bench: Workbench, name: str) -> None:
@@ -106,7 +36,7 @@ def _engine(bench: Workbench, name: str) -> None:
         bench.select(step)
     elif view == "compare":
         bench.show("compare", step)
-    if not any(entry.earlier for entry in after.entries[-1:]):
+    if not after.entries:
         bench.notice = f"{after.engine.name}: {after.engine.summary}."
 
 
@@ -238,9 +168,8 @@ def _decode(bench: Workbench, text: str) -> None:
     found = list(read_pasted(split_lines(text)))
     readings = [item for item in found if isinstance(item, Reading)]
     refusals = [item for item in found if isinstance(item, Refusal)]
-    # In lots, so that each makes a line of the transcript that is short enough to read back.
-    for start in range(0, len(readings), limits.PASTED_WORDS):
-        bench.enter_pasted(readings[start : start + limits.PASTED_WORDS])
+    for start in range(0, len(readings), _WORDS_TO_A_LINE):
+        bench.enter_pasted(readings[start : start + _WORDS_TO_A_LINE])
     if refusals:
         others = f" ({count(len(refusals), 'line')} refused)" if len(found) > 1 else ""
         raise NanvizError(refusals[0].failure.message + others)

@@ -70,7 +70,7 @@ def _split(
     # lldb and WinDbg follow bytes with a column of ASCII, which can itself look like hex.
     if plain_bytes := re.match(r"[0-9a-f]{2}(?:[ -][0-9a-f]{2})+(?= {2}|$)", text, re.I):
         return re.split("[ -]", plain_bytes[0]), 1, "hex"
-    units = re.sub(r"<[^\t]*?>(?=\s|$)|\b\w+!\S.*", "", text).split()
+    units = re.sub(r"\s<[^\t]{1,500}?>(?=\s|$)|\b\w+!\S.*", "", text).split()
     if not units or set(letters) & set("isc"):
         raise InputError("this dump shows no numbers; use x/gx")
     if found["windbg"] or all(unit.lower().startswith("0x") for unit in units):

@@ -1,5 +1,7 @@
 """What can go wrong with a user's input. Each message is written to be shown as it is."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 
@@ -43,3 +45,18 @@ class OperandError(InputError):
         super().__init__(message)
         self.code = code
         self.side = side
+
+
+@contextmanager
+def reporting(verb: str, name: object) -> Iterator[None]:
+    """Turn a failure to read or write into an error that names the file and the cause."""
+    try:
+        yield
+    except UnicodeDecodeError:
+        raise NanvizError(f"cannot {verb} {name}: it is not UTF-8; save it as UTF-8") from None
+    except OSError as error:
+        raise NanvizError(
+            f"cannot {verb} {name}: {(error.strerror or str(error)).lower()}"
+        ) from None
+    except ValueError as error:  # A NUL in the name.
+        raise NanvizError(f"cannot {verb} {name}: {error}") from None

@@ -95,6 +95,7 @@ class Evaluator:
             return self._box(self.alu.integer(1 if op is TIMES else 0))
         if len(words) == 1:
             self._number(words[0], nodes[0])
+        self.budget.expect(len(words) - 1)
         total = words[0]
         for index in range(1, len(words)):
             with _blaming(nodes[0] if index == 1 else None, nodes[index]):

@@ -1,27 +1,10 @@
 """Reading and writing users' files, with one plain line for whatever goes wrong."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from nanviz.runtime import limits
-from nanviz.runtime.errors import NanvizError
-
-
-@contextmanager
-def reporting(verb: str, name: object) -> Iterator[None]:
-    """Turn a failure to read or write into an error that names the file and the cause."""
-    try:
-        yield
-    except UnicodeDecodeError:
-        raise NanvizError(f"cannot {verb} {name}: it is not UTF-8; save it as UTF-8") from None
-    except OSError as error:
-        raise NanvizError(
-            f"cannot {verb} {name}: {(error.strerror or str(error)).lower()}"
-        ) from None
-    except ValueError as error:  # A NUL in the name.
-        raise NanvizError(f"cannot {verb} {name}: {error}") from None
+from nanviz.runtime.errors import NanvizError, reporting
 
 
 def read_text(path: Path) -> str:

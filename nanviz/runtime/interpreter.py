@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from nanviz.runtime import limits, narration
 from nanviz.runtime.engines import Engine
-from nanviz.runtime.errors import Failure, InputError, LimitError
+from nanviz.runtime.errors import Failure, InputError, LimitError, OperandError
 from nanviz.runtime.evaluator import Evaluator
 from nanviz.runtime.heap import Cost, Heap, Mark
 from nanviz.runtime.machine import Machine
-from nanviz.runtime.parser import is_expression, parse
+from nanviz.runtime.parser import Node, is_expression, parse
 from nanviz.runtime.progress import CancelledError, Progress
 from nanviz.runtime.reader import tokenise
 from nanviz.runtime.rows import Row
@@ -35,12 +35,7 @@ class Interpreter:
         heap = self.machine.heap
         mark = heap.mark()
         try:
-            texts = tokenise(line)
-            tokens, failure = self._read(texts, self.machine)
-            outcome = Outcome(tokens, failure=failure)
-            if failure is None and (must_evaluate or is_expression(texts)):
-                return self._evaluate(texts, tokens, progress)
-            _check_room(heap)
+            outcome = self._run(tokenise(line), progress, must_evaluate)
         except InputError as error:
             heap.roll_back(mark)
             return Outcome([], failure=error.failure)
@@ -63,6 +58,17 @@ class Interpreter:
         addresses = {layout.unbox_address(word) for word in keep if layout.is_address(word)}
         self.machine.heap.free_since(mark, addresses)
 
+    def _run(self, texts: list[str], progress: Progress, must_evaluate: bool) -> Outcome:
+        # Parsing first refuses deep nesting before any time is spent on boxing.
+        tree = _parsed(texts) if must_evaluate or is_expression(texts) else None
+        tokens, failure = self._read(texts, self.machine)
+        if isinstance(tree, Failure):
+            tree, failure = None, tree
+        if tree is not None and failure is None:
+            return self._evaluate(tree, tokens, progress)
+        _check_room(self.machine.heap)
+        return Outcome(tokens, failure=failure)
+
     def _read(self, texts: list[str], machine: Machine) -> tuple[list[Row], Failure | None]:
         """Box every token that can be boxed, and report the first that cannot."""
         rows, failure = [], None
@@ -78,16 +84,14 @@ class Interpreter:
                 failure = failure or error.failure._replace(blame=(index, index))
         return rows, failure
 
-    def _evaluate(self, texts: list[str], tokens: list[Row], progress: Progress) -> Outcome:
+    def _evaluate(self, tree: Node, tokens: list[Row], progress: Progress) -> Outcome:
         heap = self.machine.heap
         mark = heap.mark()
         evaluator = Evaluator(self.machine, tokens, progress)
         word, failure = None, None
         try:
-            word = evaluator.evaluate(parse(texts))
-        except LimitError:
-            raise
-        except InputError as error:
+            word = evaluator.evaluate(tree)
+        except OperandError as error:
             failure = error.failure
         evaluator.budget.check()
         _check_room(heap)
@@ -99,6 +103,15 @@ class Interpreter:
         self.names.update(evaluator.defined)
         result = Row("", word, self.machine, "result")
         return Outcome(tokens, result, cost, None, trace, tuple(evaluator.defined))
+
+
+def _parsed(texts: list[str]) -> Node | Failure:
+    try:
+        return parse(texts)
+    except LimitError:
+        raise
+    except InputError as error:
+        return error.failure
 
 
 def _check_room(heap: Heap) -> None:

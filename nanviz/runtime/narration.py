@@ -15,6 +15,7 @@ from nanviz.runtime.trace import Register, Step
 
 Steps = Iterator[Step]
 
+_BARE_ADDRESS = (("address", 63, 0),)
 _OVERFLOWS = {"bignum": "promote to a bignum", "double": "use a double", "wrap": "it wraps"}
 
 
@@ -99,7 +100,9 @@ def boxing(machine: Machine, word: int) -> Steps:
     meaning = Row("", word, machine).meaning
     if block := meaning.block:
         size = count(block.size, "byte")
-        yield Step("allocate", f"{size} at {block.address:#x} for a new {block.shape.name}")
+        text = f"{size} at {block.address:#x} for a new {block.shape.name}"
+        why = "A bare address, as the allocator gave it. Boxing comes next."
+        yield Step("allocate", text, Register("the address", block.address, _BARE_ADDRESS, why))
     packed = "its address" if block else f"the {meaning.kind} {meaning.brief}"
     yield Step("box", f"{packed} goes in the word {hex_word(word)}", word)
 

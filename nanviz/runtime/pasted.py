@@ -7,7 +7,6 @@ from typing import NamedTuple
 from nanviz.runtime import limits
 from nanviz.runtime.dumps import DUMP_LINE, Dump
 from nanviz.runtime.errors import Failure, InputError, LimitError
-from nanviz.runtime.reader import too_long
 from nanviz.runtime.spellings import Notation, Reading, read_word, shared_notation
 from nanviz.runtime.text import clip, split_lines
 
@@ -37,6 +36,7 @@ _TYPED = re.compile(r"\((?P<type>[a-zA-Z_][^=()]*)\) (?P<value>.+)")
 _GDB_REGISTER = re.compile(r"(?![0-9a-f]{8})[a-z][a-z0-9_]*\s+(0x[0-9a-f]+)(?:\s+\S.*)?", re.I)
 _WINDBG_REGISTER = re.compile(r"\b\w+=([0-9a-f`]{16,17})\b", re.I)
 
+_MARKED_LENGTH = 300
 _OTHER_MARKS = re.compile(
     r"""
       -?nan\(0x\w+\)$ | [0-9a-f]{8}`[0-9a-f]{8}
@@ -48,7 +48,7 @@ _OTHER_MARKS = re.compile(
 
 _DECORATION = re.compile(
     r"""
-      "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.){1,4}'         # the string or character at a value
+      (?<!\\)"(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.){1,4}'         # the string or character at a value
     | <(?!repeats|optimized|error|unavailable)[^<>]*>   # a symbol, or a base class
     | (?<![\w)])\([A-Za-z_][^()=]*\)(?=\s*[\w({\[-])    # a cast
     | (?<=[0-9a-f])\ {2}\S+`.*                          # lldb's symbol after a register
@@ -56,7 +56,7 @@ _DECORATION = re.compile(
     re.VERBOSE,
 )
 _ELEMENT = re.compile(r"(?:[^,{}()]|(?<=nan)\(\w*\))+")
-_REPEATS = re.compile(r"(.*?)\s*<repeats (\d{1,12}) times>")
+_REPEATS = re.compile(r"(.*) <repeats (\d{1,12}) times>")
 _GROUPED = re.compile(
     r"(?:0x)?[0-9a-f]{4}(?: [0-9a-f]{4}){3}|(?:0x)?[0-9a-f]{8} [0-9a-f]{8}"
     r"|0b[01]+(?: [01]+)+|(?:[01] ?){64}",
@@ -69,7 +69,8 @@ _DIGIT_GROUPS = re.compile(r"-?\d{1,3}(?:[ .]\d{3}){2,}|-?\d{1,3} \d{3}|-?\d+,\d
 def looks_pasted(text: str) -> bool:
     """Whether text bears a debugger's marks. A plain number does not: it is a token."""
     marks = (_PROMPT, _HISTORY, DUMP_LINE, _OTHER_MARKS)
-    return any(mark.match(line.strip()) for line in split_lines(text) for mark in marks)
+    starts = (line.strip()[:_MARKED_LENGTH] for line in split_lines(text))
+    return any(mark.match(start) for start in starts for mark in marks)
 
 
 def read_pasted(lines: Iterable[str]) -> Iterator[Reading | Refusal]:
@@ -104,8 +105,8 @@ class _Paste:
             yield Refusal(*leftover)
 
     def read(self, line: str) -> list[Reading]:
-        if len(line) > limits.LINE_CHARACTERS:
-            raise too_long()
+        if len(line) > (longest := limits.PASTED_LINE_CHARACTERS):
+            raise LimitError(f"a line to decode may have at most {longest:,} characters")
         if prompt := _PROMPT.match(line):
             self.command, self.depth = prompt[1].strip(), 0
             format_ = _FORMAT.match(self.command)

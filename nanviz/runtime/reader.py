@@ -13,7 +13,7 @@ _TOKEN = re.compile(
       [^\s\ufeff()'‘’"“”„] [^\s\ufeff()]*   # a word or a number
     | [()'‘’]                               # these stand alone
     | "[^"\r\n]*"                           # quoted text,
-    | ["“”„] [^"“”\r\n]* ["“”]              # also as a word processor sets it
+    | ["“”„] [^"“”„\r\n]* ["“”]             # also as a word processor sets it
     | [^\s\ufeff()]+                        # a quote that never closes is an ordinary character
     """,
     re.VERBOSE,
@@ -24,7 +24,7 @@ _TYPESET_SIGNS = str.maketrans("−‘’“”„", '-\'\'"""')
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 _NUMBER_STARTS = frozenset("0123456789+-.iInN")
-_HEX_FLOAT = re.compile(r"[+-]?0x([0-9a-f]+\.?[0-9a-f]*|\.[0-9a-f]+)(p[+-]?[0-9]+)?", re.I | re.A)
+_HEX_FLOAT = re.compile(r"[+-]?0x([0-9a-f]+(\.[0-9a-f]*)?|\.[0-9a-f]+)(p[+-]?[0-9]+)?", re.I | re.A)
 _WHOLE = re.compile(r"([+-]?)(?:0x([0-9a-f]+)|([0-9]+))n?", re.I | re.A)
 _MOST_DIGITS = math.ceil(limits.BIGNUM_BITS * math.log10(2))
 
@@ -83,10 +83,6 @@ def too_big() -> LimitError:
     return LimitError(f"an integer may have at most {limits.BIGNUM_BITS:,} bits")
 
 
-def too_long() -> LimitError:
-    return LimitError(f"a line may have at most {limits.LINE_CHARACTERS:,} characters")
-
-
 def _read_hex_double(token: str) -> float:
     try:
         return float.fromhex(token)
@@ -102,6 +98,6 @@ def _plain(token: str) -> str:
 
 def _check_lengths(line: str, tokens: list[str]) -> None:
     if len(line) > limits.LINE_CHARACTERS:
-        raise too_long()
+        raise LimitError(f"a line may have at most {limits.LINE_CHARACTERS:,} characters")
     if max(map(len, tokens), default=0) > limits.TOKEN_CHARACTERS:
         raise LimitError(f"a token may have at most {limits.TOKEN_CHARACTERS:,} characters")

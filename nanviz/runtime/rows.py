@@ -64,7 +64,7 @@ class Row(NamedTuple):
         if self.source != "pasted" or ~self.word & mask(63, 32):
             return ""
         (value,) = struct.unpack("<f", self.word.to_bytes(8, "little")[:4])
-        return f"In a RISC-V float register, this is the boxed float32 {value:.9g}."
+        return f"In a RISC-V float register, this is the boxed float32 {float(f'{value:.9g}')}."
 
     @property
     def meaning(self) -> Meaning:

@@ -12,7 +12,8 @@ from nanviz.classroom import COURSE
 from nanviz.codec.word import hex_word
 from nanviz.render.svg import self_contained
 from nanviz.runtime import limits
-from nanviz.runtime.commands import COMMANDS, Command
+from nanviz.runtime.command import Command
+from nanviz.runtime.commands import COMMANDS
 from nanviz.runtime.engines import ENGINES
 from nanviz.runtime.errors import NanvizError
 from nanviz.runtime.files import write_text

@@ -1,9 +1,9 @@
 import pytest
 
 from nanviz.runtime import limits
-from nanviz.runtime.commands import run_line
 from nanviz.runtime.errors import LimitError
 from nanviz.runtime.progress import CancelledError
+from nanviz.runtime.script import run_line
 from tests.helpers import bench_after, result
 
 PAST_A_LIMIT = {

@@ -7,11 +7,12 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
-from nanviz.runtime.commands import COMMANDS, run_line, run_transcript
+from nanviz.runtime.commands import COMMANDS
 from nanviz.runtime.engines import ENGINES
 from nanviz.runtime.errors import NanvizError
 from nanviz.runtime.parser import USAGE
 from nanviz.runtime.rows import Row
+from nanviz.runtime.script import run_line, run_transcript
 from nanviz.runtime.workbench import Workbench
 from tests.strategies import integers_near_edges, words
 

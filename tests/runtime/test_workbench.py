@@ -1,7 +1,7 @@
 import pytest
 
-from nanviz.runtime.commands import run_line, run_transcript
 from nanviz.runtime.errors import NanvizError
+from nanviz.runtime.script import run_line, run_transcript
 from tests.helpers import bench_after
 
 

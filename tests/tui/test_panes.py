@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from nanviz.runtime.commands import run_transcript
 from nanviz.runtime.engines import ENGINES
+from nanviz.runtime.script import run_transcript
 from nanviz.tui.commands import EVERY_COMMAND, KEYS
 from nanviz.tui.screens.help import help_lines
 from tests.driving import act, paste, running, settle
@@ -16,6 +16,7 @@ async def test_flipping_by_keyboard_and_mouse():
         await act(pilot, "1.5\n", "<tab>", "<tab>", "<space>")
         assert desk.bench.selected.meaning.value == -1.5
         assert "a copy of 1.5" in panes.bits.text
+        assert "float -1.5 · 0xbff8000000000000" in panes.bits.text
         await pilot.click(panes.bits, offset=(14, 2))  # Bit 52.
         await settle(pilot)
         assert desk.bench.selected.meaning.value == -0.75

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from nanviz.runtime.commands import run_transcript
+from nanviz.runtime.script import run_transcript
 from nanviz.runtime.workbench import Workbench
 from nanviz.tui.commands import COMPLETIONS
 from tests.driving import act, paste, running, settle

@@ -20,6 +20,8 @@ async def test_every_page_shows_its_narration_and_its_bits_at_80_by_24(name):
             assert len(panes.bits.lines[2].plain.replace(" ", "").rstrip("│┃")) == 64
             if desk.bench.view == "compare":
                 assert all(engine in panes.words.text for engine in ENGINES)
+            else:
+                assert "┃" not in panes.bits.text, "the Bits pane would need scrolling"
             await act(pilot, "<pagedown>")
         assert desk.player.lesson.source == (*COURSE, COURSE[-1])[COURSE.index(name) + 1]
 

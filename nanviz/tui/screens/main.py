@@ -12,10 +12,12 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Input
 
-from nanviz.runtime.commands import COMMANDS, run_line, run_lines, split_command, unknown_command
+from nanviz.runtime.command import split_command, unknown_command
+from nanviz.runtime.commands import COMMANDS
 from nanviz.runtime.pasted import looks_pasted
 from nanviz.runtime.preferences import add_history
 from nanviz.runtime.reader import token_spans
+from nanviz.runtime.script import run_line, run_lines
 from nanviz.runtime.text import split_lines
 from nanviz.tui.commands import APP_COMMANDS, KEYS
 from nanviz.tui.desk import Desk

@@ -9,7 +9,7 @@ from textual.geometry import Size
 
 from nanviz.codec.word import WORD_BITS, hex_word
 from nanviz.render.diagram import Marks, bit_columns, diagram
-from nanviz.render.explain import detail_lines, register_lines, word_lines, word_status, word_title
+from nanviz.render.explain import detail_lines, register_lines, word_lines, word_name, word_status
 from nanviz.render.lines import heading, plain, wrap
 from nanviz.render.trace import is_cut
 from nanviz.runtime.rows import Row
@@ -55,9 +55,10 @@ class BitsPane(Pane, can_focus=True):
             title, status = f"Bits of {subject.name}", hex_word(subject.bits)
             lines = register_lines(subject, width)
         elif isinstance(subject, Row):
-            title, status = f"Bits of {word_title(subject)}", word_status(subject)
+            name = word_name(subject)
             if bench.edits and isinstance(bench.original, Row):
-                title = f"Bits of a copy of {word_title(bench.original)}"
+                name = f"a copy of {word_name(bench.original)}"
+            title, status = f"Bits of {name}", word_status(subject, name)
             if bench.view == "compare":
                 title += f" in {subject.machine.engine.name}"
             marks = Marks(bench.flipped, self.cursor if self.has_focus else None, bench.highlight)
@@ -72,6 +73,8 @@ class BitsPane(Pane, can_focus=True):
 
     def draw(self, content: list[Text], size: Size) -> None:
         title, *lines = content
+        if len(content) > size.height:
+            lines = [line for line in lines if line]
         shown = self.window(len(lines), size.height - 1)
         self.show([title, *self.with_thumb(lines[shown.start : shown.stop], len(lines), size)])
 

@@ -1,0 +1,49 @@
+"""Enters lines as if they were typed: from the prompt, a paste, a transcript or a lesson."""
+
+from collections.abc import Sequence
+
+from nanviz.runtime.command import split_command
+from nanviz.runtime.commands import COMMANDS
+from nanviz.runtime.engines import find_engine
+from nanviz.runtime.errors import NanvizError
+from nanviz.runtime.progress import CancelledError
+from nanviz.runtime.session import Session
+from nanviz.runtime.text import clip, count, split_lines
+from nanviz.runtime.workbench import Workbench
+
+
+def run_line(bench: Workbench, line: str) -> None:
+    """Enter a line as if it were typed."""
+    if command := split_command(line):
+        name, argument = command
+        if name not in COMMANDS:
+            raise NanvizError(f":{clip(name)} is not a command that a file or a lesson can run")
+        COMMANDS[name](bench, argument)
+    elif line := line.replace("\ufeff", "").strip():
+        bench.enter(line)
+
+
+def run_lines(bench: Workbench, lines: Sequence[str], source: str) -> None:
+    """Enter every line, carry on past bad ones, and then report the first of those."""
+    problems = []
+    for index, line in enumerate(lines):
+        bench.progress.start_part(index, len(lines))
+        try:
+            run_line(bench, line)
+        except CancelledError:
+            raise
+        except NanvizError as error:
+            problems.append(f"{source}:{index + 1}: {error}")
+    if problems:
+        more = f" (and {count(len(problems) - 1, 'more line')})" if problems[1:] else ""
+        raise NanvizError(problems[0] + more)
+
+
+def run_transcript(bench: Workbench, text: str, source: str, engine: str | None) -> None:
+    """An engine that the user names wins over the one that the file was saved with."""
+    lines = split_lines(text)
+    if engine:
+        lines = ["" if (split_command(line) or "?")[0] == "engine" else line for line in lines]
+        bench.replace_session(Session(find_engine(engine)))
+    run_lines(bench, lines, source)
+    bench.notice = ""
