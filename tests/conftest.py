@@ -11,10 +11,9 @@ from hypothesis import HealthCheck, settings
 from nanviz.cli.main import main
 from nanviz.runtime import preferences
 
-# Textual reads some of these when it is imported, and they would change every snapshot.
-for name in ("NO_COLOR", "FORCE_COLOR", "TEXTUAL_THEME", "COLUMNS", "LINES"):
+# These would change what is drawn.
+for name in ("NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES"):
     os.environ.pop(name, None)
-os.environ["TEXTUAL_COLOR_SYSTEM"] = "truecolor"
 
 _QUICK = settings(
     derandomize=True, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)

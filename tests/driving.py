@@ -2,9 +2,13 @@
 
 from contextlib import asynccontextmanager
 
-from textual import events
+from textual import constants, events
 
 from nanviz.tui.app import NanvizApp
+
+# Or the palette would follow the terminal that runs the tests. TEXTUAL_COLOR_SYSTEM comes too
+# late, since the snapshot plugin has already imported Textual.
+constants.COLOR_SYSTEM = "truecolor"
 
 
 @asynccontextmanager

@@ -32,15 +32,19 @@ def is_cut(step: Step, width: int) -> bool:
 
 
 def trace_page(steps: Sequence[Step], width: int) -> list[Text]:
-    """Every step in full, with the bits of each 64-bit result that failed its range check."""
+    """Every step in full. A result that fails its range check shows its bits before and after."""
     lines = []
     for number, step in enumerate(steps, start=1):
         first, *rest = wrap(plain(step.text), width, first="", rest=" " * _LEAD_WIDTH)
         lines += [_lead(step, number, selected=False) + first, *rest]
-        following = steps[number].subject if number < len(steps) else None
-        if isinstance(step.subject, Register) and isinstance(following, Register):
-            lines += register_lines(step.subject, width)[:3] if following.marked else []
+        this_and_next = steps[number - 1 : number + 1]
+        if isinstance(step.subject, Register) and any(map(_failed_check, this_and_next)):
+            lines += register_lines(step.subject, width)[:3]
     return lines
+
+
+def _failed_check(step: Step) -> bool:
+    return step.phase == "check" and isinstance(step.subject, Register) and step.subject.marked != 0
 
 
 def _lead(step: Step, number: int, selected: bool) -> Text:
