@@ -179,8 +179,8 @@ def _decode(bench: Workbench, text: str) -> None:
 
 _TABLE: tuple[Command[Workbench], ...] = (
     Command("engine NAME", "replay everything under another engine", _engine, tuple(ENGINES)),
-    Command("trace [STEP]", "step through an expression; STEP is a number or phase", _trace),
-    Command("compare [EXPR]", "one value, expression or raw word in every engine", _compare),
+    Command("trace [STEP]", "step through an expression, by number or phase", _trace),
+    Command("compare [EXPR]", "a value, expression or word in every engine", _compare),
     Command("decode TEXT", "read raw words, as a debugger prints them", _decode),
     Command(
         "tokens",

@@ -1,5 +1,6 @@
 """Keys, commands and operators, drawn from the tables that define them."""
 
+import textwrap
 from collections.abc import Iterable
 from typing import ClassVar
 
@@ -8,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen
 
-from nanviz.render.lines import heading, wrap
+from nanviz.render.lines import heading
 from nanviz.runtime.parser import USAGE
 from nanviz.tui.commands import EVERY_COMMAND, KEYS
 from nanviz.tui.painter import Painter
@@ -71,7 +72,8 @@ class HelpScreen(ModalScreen[None]):
 
 
 def help_lines(width: int) -> list[Text]:
-    keys = [(key.shown_as, f"{key.label} ({key.command})") for key in KEYS]
+    does = {f":{command.name}": command.help for command in EVERY_COMMAND}
+    keys = [(key.shown_as, f"{does[key.command]} ({key.command})") for key in KEYS]
     return [
         *_section("Typing", _TYPING, width),
         *_section("Keys", [*keys, *_OTHER_KEYS], width),
@@ -82,6 +84,8 @@ def help_lines(width: int) -> list[Text]:
 def _section(title: str, items: Iterable[tuple[str, str]], width: int) -> list[Text]:
     lines = [Text.assemble((f" {title}", "strong"))]
     for term, description in items:
-        first, *rest = wrap(Text(description), width, first="", rest=" " * (_TERM_WIDTH + 2))
-        lines += [Text.assemble((f"  {term:<{_TERM_WIDTH}}", "payload")) + first, *rest]
+        # Unlike Rich's wrapping, textwrap respects a no-break space.
+        for index, part in enumerate(textwrap.wrap(description, max(1, width - _TERM_WIDTH - 4))):
+            lead = "" if index else term
+            lines.append(Text.assemble((f"  {lead:<{_TERM_WIDTH}}", "payload"), part))
     return [*lines, Text()]
