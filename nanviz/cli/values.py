@@ -54,12 +54,13 @@ def run_eval(arguments: Namespace) -> int:
 
 def run_decode(arguments: Namespace) -> int:
     from nanviz.runtime.compare import compare_word
-    from nanviz.runtime.pasted import Refusal, read_pasted
+    from nanviz.runtime.pasted import Refusal, read_pasted, regrouped
 
     report = _report(arguments)
     machine = None if arguments.engine == "all" else Machine(find_engine(arguments.engine))
     name = machine.engine.name if machine else "all"
-    pastes: list[Iterable[str]] = [split_lines(text) for text in arguments.values]
+    texts = regrouped(arguments.values)
+    pastes: list[Iterable[str]] = [split_lines(text) for text in texts]
     for index, paste in enumerate(pastes or [input_lines()]):
         found = None
         for found in read_pasted(paste):
@@ -69,8 +70,8 @@ def run_decode(arguments: Namespace) -> int:
                 report.word(Row(found.text, found.word, machine, "pasted", found.read_as))
             else:
                 report.comparison(compare_word(found))
-        if found is None and arguments.values:
-            report.fail(name, arguments.values[index], Failure("syntax", "there is no word here"))
+        if found is None and texts:
+            report.fail(name, texts[index], Failure("syntax", "there is no word here"))
     return report.status
 
 

@@ -61,15 +61,18 @@ def compare_table(
 
 
 def _plan(answers: Sequence[Answer], width: int, most_allocations: int) -> _Columns:
-    """Where allocations run to more than one they get bars, if need be in place of the legend."""
+    """Allocations get bars if they run to more than one. Bars or long values oust the legend."""
     costs = [answer.cost for answer in answers if answer.cost is not None]
     type_width = max([6, *(len(answer.row.meaning.kind) for answer in answers if answer.row)])
     allocations = max((max(6, len(f"{cost.allocations:,}")) for cost in costs), default=0)
     size = max((max(5, len(f"{cost.bytes:,}")) for cost in costs), default=0)
     has_bars = most_allocations > 1
-    fields = COMPACT_FIELDS_WIDTH if width >= ALL_BITS_WIDTH else _LEGEND_WIDTH * (not has_bars)
-    taken = _ENGINE_WIDTH + type_width + _WORD_WIDTH + fields + allocations + size
+    taken = _ENGINE_WIDTH + type_width + _WORD_WIDTH + allocations + size
     room = width - taken - (8 if costs else 7) - has_bars
+    longest = max((len(answer.row.meaning.brief) for answer in answers if answer.row), default=0)
+    has_legend = not has_bars and longest <= room - _LEGEND_WIDTH
+    fields = COMPACT_FIELDS_WIDTH if width >= ALL_BITS_WIDTH else _LEGEND_WIDTH * has_legend
+    room -= fields
     bars = min(30, room // 2) * has_bars
     return _Columns(type_width, min(room - bars, 44), fields, bars, allocations, size)
 

@@ -1,12 +1,13 @@
 """Finds the words in what people copy from gdb, lldb and WinDbg, one line at a time."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from nanviz.runtime import limits
 from nanviz.runtime.dumps import DUMP_LINE, Dump
 from nanviz.runtime.errors import Failure, InputError, LimitError
+from nanviz.runtime.reader import read_double
 from nanviz.runtime.spellings import Notation, Reading, read_word, shared_notation
 from nanviz.runtime.text import clip, split_lines
 
@@ -41,36 +42,45 @@ _OTHER_MARKS = re.compile(
     r"""
       -?nan\(0x\w+\)$ | [0-9a-f]{8}`[0-9a-f]{8}
     | \w+\ {2,}0x[0-9a-f]+\ {2,}\S | \w+(?:\ =\ 0x|=)[0-9a-f]{16}       # registers
+    | \w+\ =\ (?:0x[0-9a-f]{9}|-?[0-9]{16}|-?nan\()                        # info locals
     | \((?:u?int|unsigned|long|double|size_t|\w+\ \*)[\w *]*\)\ [-\w]      # lldb's types
     """,
     re.VERBOSE,
 )
+_SIXTEEN_DIGITS = re.compile(r"(0x)?(?:[0-9a-f]_?){16}(?:u?ll?)?", re.I)
 
 _DECORATION = re.compile(
     r"""
       (?<!\\)"(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.){1,4}'         # the string or character at a value
     | <(?!repeats|optimized|error|unavailable)[^<>]*>   # a symbol, or a base class
-    | (?<![\w)])\([A-Za-z_][^()=]*\)(?=\s*[\w({\[-])    # a cast
+    | (?<![\w)])\([A-Za-z_](?:[^()=]|\([^()=]*\))*\)(?=\s*[\w({\[-])    # a cast
     | (?<=[0-9a-f])\ {2}\S+`.*                          # lldb's symbol after a register
     """,
     re.VERBOSE,
 )
 _ELEMENT = re.compile(r"(?:[^,{}()]|(?<=nan)\(\w*\))+")
 _REPEATS = re.compile(r"(.*) <repeats (\d{1,12}) times>")
-_GROUPED = re.compile(
-    r"(?:0x)?[0-9a-f]{4}(?: [0-9a-f]{4}){3}|(?:0x)?[0-9a-f]{8} [0-9a-f]{8}"
-    r"|0b[01]+(?: [01]+)+|(?:[01] ?){64}",
-    re.I,
-)
+_HEX_GROUPS = re.compile(r"(?:0x)?(?:[0-9a-f]{4}(?: [0-9a-f]{4}){3}|[0-9a-f]{8} [0-9a-f]{8})", re.I)
+_BINARY_GROUPS = re.compile(r"0b[01]+(?: [01]+)+|(?:[01] ?){64}", re.I)
 _LOOSE_BYTES = re.compile(r"(?:(?:0x)?[0-9a-f]{2}[ ,:-]+){7,}(?:0x)?[0-9a-f]{2}", re.I)
 _DIGIT_GROUPS = re.compile(r"-?\d{1,3}(?:[ .]\d{3}){2,}|-?\d{1,3} \d{3}|-?\d+,\d+")
 
 
 def looks_pasted(text: str) -> bool:
-    """Whether text bears a debugger's marks. A plain number does not: it is a token."""
+    """Whether text bears a debugger's marks, or is nothing but whole words in hex."""
     marks = (_PROMPT, _HISTORY, DUMP_LINE, _OTHER_MARKS)
     starts = (line.strip()[:_MARKED_LENGTH] for line in split_lines(text))
-    return any(mark.match(start) for start in starts for mark in marks)
+    if any(mark.match(start) for start in starts for mark in marks):
+        return True
+    pieces = text.replace(",", " ").split()
+    return bool(pieces) and all(map(_is_hex_word, pieces))
+
+
+def regrouped(arguments: Sequence[str]) -> Sequence[str]:
+    """A shell splits `7ff9 0000 0000 002a` into four. Plain decimals stay apart."""
+    line = " ".join(arguments)
+    decimals = all(re.fullmatch("[1-9][0-9]*", argument) for argument in arguments)
+    return [line] if _HEX_GROUPS.fullmatch(line) and not decimals else arguments
 
 
 def read_pasted(lines: Iterable[str]) -> Iterator[Reading | Refusal]:
@@ -158,6 +168,12 @@ class _Paste:
         return readings
 
 
+def _is_hex_word(text: str) -> bool:
+    """Sixteen digits that also make a decimal, such as 2^53, are left to be a token."""
+    found = _SIXTEEN_DIGITS.fullmatch(text)
+    return found is not None and (found[1] is not None or read_double(text) is None)
+
+
 def _from(source: str, reading: Reading) -> Reading:
     return reading._replace(read_as=f"{reading.read_as}, from {source}")
 
@@ -165,7 +181,7 @@ def _from(source: str, reading: Reading) -> Reading:
 def _read_bare(line: str) -> list[Reading]:
     """Numbers with no debugger around them."""
     line = " ".join(line.split()).rstrip(",;")
-    if _GROUPED.fullmatch(line):
+    if _HEX_GROUPS.fullmatch(line) or _BINARY_GROUPS.fullmatch(line):
         return [read_word(line)]
     if _LOOSE_BYTES.fullmatch(line):
         pairs = re.findall("[0-9a-f]{2}", line.lower().replace("0x", ""))[:8]

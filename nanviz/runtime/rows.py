@@ -7,7 +7,7 @@ from nanviz.codec.ieee754 import bits_to_double
 from nanviz.codec.word import Field, Kind, mask
 from nanviz.runtime.heap import Block
 from nanviz.runtime.machine import Machine
-from nanviz.runtime.text import brief_decimal, clip, rounded, whole_decimal
+from nanviz.runtime.text import brief_decimal, clip, shortened, whole_decimal
 
 
 class Meaning(NamedTuple):
@@ -35,10 +35,10 @@ class Meaning(NamedTuple):
         return f'"{clip(str(self.value), 200)}"' if self.kind == "string" else str(self.value)
 
     def within(self, width: int) -> str:
-        """`brief`, but a number that is too long is rounded: to cut it would lose its size."""
+        """`brief`, but a number that is too long is shortened: to cut it would lose its size."""
         if len(self.brief) <= width or not isinstance(self.value, int | float):
             return self.brief
-        return rounded(self.value, width)
+        return shortened(self.value, width)
 
 
 class Row(NamedTuple):

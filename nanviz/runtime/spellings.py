@@ -8,7 +8,7 @@ from nanviz.codec.ieee754 import EXPONENT_MASK, FRACTION_MASK, SIGN_BIT, double_
 from nanviz.codec.word import WORD_BITS, WORD_MASK
 from nanviz.runtime.errors import InputError
 from nanviz.runtime.reader import read_double
-from nanviz.runtime.text import clip
+from nanviz.runtime.text import clip, plain_minus
 
 
 class Reading(NamedTuple):
@@ -27,6 +27,8 @@ _SUFFIX = re.compile(r"(?<=[0-9a-f])_?(?:u?l{1,2}|l{0,2}u|u?i64|u64|n)$")
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:,[0-9]{3}){2,}")
 _FOUR_GROUPS = re.compile(r"(?:0x)?[0-9a-f]{4}(?:[-:.][0-9a-f]{4}){3}")
 _NAN = re.compile(r"([+-]?)nan\(0x([0-9a-f]+)\)")
+_ENDS_A_SENTENCE = re.compile(r"0x[0-9a-f_`]+\.")
+_DOUBTFUL_POINT = re.compile(r"[+-]?(?:[0-9]+\.|0x[0-9a-f]*\.[0-9a-f]*)")
 _LONGEST = 200
 _MOST_DECIMAL_DIGITS = len(str(WORD_MASK))
 
@@ -34,7 +36,11 @@ _MOST_DECIMAL_DIGITS = len(str(WORD_MASK))
 def read_word(text: str, notation: Notation = "bare") -> Reading:
     if len(text) > _LONGEST:
         raise InputError(f"{clip(text)} is too long to be one 64-bit word")
-    spelling = text.lower().replace("−", "-").replace("–", "-")
+    spelling = plain_minus(text.lower())
+    if _ENDS_A_SENTENCE.fullmatch(spelling):
+        spelling = spelling[:-1]
+    elif _DOUBTFUL_POINT.fullmatch(spelling):
+        raise InputError(f"the point in {clip(text)} could make it a double, or be stray")
     if nan := _NAN.fullmatch(spelling):
         return Reading(text, _nan_bits(text, *nan.groups()), "gdb's NaN, with its fraction in hex")
     if spelling.lstrip("+-") == "nan":
@@ -103,6 +109,8 @@ def _read_integer(text: str, spelling: str, notation: Notation) -> Reading | Non
         raise InputError(f"{clip(text)}, read as {base}, does not fit in {WORD_BITS} bits")
     if negative:
         return Reading(text, -size & WORD_MASK, f"negative {base}, in two's complement")
+    if base == "hex" and len(digits) == 15:
+        return Reading(text, size, "hex of fifteen digits, one short of a full word")
     return Reading(text, size, base)
 
 

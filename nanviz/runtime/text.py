@@ -31,6 +31,11 @@ def split_lines(text: str) -> list[str]:
     return _LINE_BREAK.split(text)
 
 
+def plain_minus(text: str) -> str:
+    """For text that can only be a number, where any dash must be a minus."""
+    return re.sub(r"[−\u2010-\u2015]", "-", text)
+
+
 def clip(text: str, length: int = 40) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
@@ -60,8 +65,11 @@ def brief_number(number: float) -> str:
     return brief_decimal(number) if isinstance(number, int) else repr(number)
 
 
-def rounded(number: float, width: int) -> str:
-    """As many significant digits as fit in `width` characters, with ≈ to say so."""
+def shortened(number: float, width: int) -> str:
+    """Drop the middle of a long fraction, since neighbours differ at its end. Else round."""
+    text, head = brief_number(number), width // 2
+    if "." in text[: head - 1] and "e" not in text:
+        return f"{text[:head]}…{text[head + 1 - width :]}"
     exact = Decimal(number)
     tries = (f"≈{exact:.{digits}g}".replace("e+", "e") for digits in range(min(width, 17), 0, -1))
     return next((text for text in tries if len(text) <= width), "…")

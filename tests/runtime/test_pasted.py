@@ -18,6 +18,9 @@ DEBUGGERS = [
     ("$2 = {u = 9221401712017801258, d = nan(0x900000000002a), i = 9221401712017801258}", [A] * 3),
     ("$4 = {1, 0 <repeats 19 times>}", [1] + [0] * 19),
     ("$5 = (void *) 0x555555558020 <stack>", [0x555555558020]),
+    ("$1 = (uint64_t (*)[8]) 0x555555558020 <st>", [0x555555558020]),
+    ("$2 = (void (*)(int)) 0x555555555129 <f>", [0x555555555129]),
+    ("a = 9221401712017801258\nb = 0.1234", [A, B]),
     ("$6 = 42 '*'", [42]),
     ('$7 = 0x4006f4 "a = 1, b"', [0x4006F4]),
     ("(gdb) p/t 5\n$8 = 101", [5]),
@@ -66,6 +69,8 @@ SPELLINGS = [
     ("−1", [2**64 - 1]),
     ("-2251799813685248", [D]),
     ("0x7ff900000000002a,", [A]),
+    ("0x7ff900000000002a.", [A]),
+    ("\u20141", [2**64 - 1]),
     ("7FF900000000002Ah", [A]),
     ("0x7ff9_0000_0000_002a_u64", [A]),
     ("0x7ff9 0000 0000 002a", [A]),
@@ -85,6 +90,8 @@ REFUSED = [
     ("2a 00 00 00 00 00 f9 7f", "either order"),
     ("7ff9 0000 002a", "sixteen digits"),
     ("00000042", "could be hex"),
+    ("9221401712017801258.", "could make it a double"),
+    ("0x7ff90000.0000002a", "could make it a double"),
     ("1,5", "one number or several"),
     ("9 221 401", "one number or several"),
     ("-9223372036854775809", "does not fit"),
@@ -127,7 +134,18 @@ def test_debugger_output_is_told_from_typing(text):
     assert looks_pasted(text)
 
 
-@pytest.mark.parametrize("text", ["0x7ff900000000002a", "(+ 1 2)", "(fact 20)\n1 2", "(a b) c"])
+@pytest.mark.parametrize("text", [f"{A:#x}", f"{A:X}\r\n", f"{A:#_x}, {B:#x}ULL\n{C:#x}"])
+def test_whole_words_in_hex_are_taken_for_debugger_output(text):
+    assert looks_pasted(text)
+
+
+def test_a_dropped_hex_digit_is_pointed_out():
+    assert "fifteen digits" in read("0x7ff90000000002a")[0].read_as
+
+
+@pytest.mark.parametrize(
+    "text", ["0x2a", str(2**53), f"1 {A:#x}", "x = 5", " ", "(+ 1 2)", "(fact 20)\n1 2", "(a b) c"]
+)
 def test_typing_is_not_taken_for_debugger_output(text):
     assert not looks_pasted(text)
 

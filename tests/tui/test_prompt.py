@@ -60,8 +60,18 @@ async def test_a_paste_enters_every_line(ending):
 async def test_a_pasted_single_line_waits_at_the_prompt():
     async with running() as (pilot, panes, _):
         await act(pilot, "<tab>")
+        await paste(pilot, "(+ 1 0x2a)\n")
+        assert (panes.prompt.value, entered(pilot.app)) == ("(+ 1 0x2a)", [])
+
+
+async def test_a_whole_word_is_raw_bits_when_pasted_and_a_number_when_typed():
+    async with running() as (pilot, _, desk):
         await paste(pilot, "0x7ff900000000002a\n")
-        assert (panes.prompt.value, entered(pilot.app)) == ("0x7ff900000000002a", [])
+        await act(pilot, "0x7ff900000000002a\n")
+        assert [row.meaning.value for row in desk.bench.session.rows] == [
+            42,
+            float(0x7FF900000000002A),
+        ]
 
 
 async def test_debugger_output_is_decoded():
