@@ -132,7 +132,7 @@ def _allocations(dice: _Dice, engine: Engine) -> Question:
     )
     outcome, row = _run(engine, line)
     operations = count(outcome.trace.operations if outcome.trace else 0, "operation")
-    why = f"It takes {operations}, and each result that has no room in a word needs a block: "
+    why = f"Only a result with no room in a word needs a block. Over {operations}, that is "
     prompt = f"How many allocations does the arithmetic of `{line}` make in {engine.name}?"
     return Question(
         "allocations", prompt, str(outcome.cost.allocations), f"{why}{outcome.cost}.", row

@@ -1,5 +1,6 @@
 """A lesson is a Markdown file: `---` parts its steps, and `nanviz` blocks hold what to type."""
 
+import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from importlib.resources import files
@@ -13,9 +14,12 @@ from nanviz.classroom import COURSE
 from nanviz.classroom.prose import Paragraph, read_paragraphs
 from nanviz.runtime.errors import NanvizError
 from nanviz.runtime.files import read_text
+from nanviz.runtime.script import is_transcript
 
 _FENCE_NAME = "nanviz"
 _QUESTION_MARKER = "predict"
+_CLAIM = re.compile(r"(?:=>|⇒)(.*)", re.DOTALL)
+_NEAR_CLAIM = re.compile(r"[;#]*\s*(?:=+>?|-+>|→|⇒)\s")
 # With underlined headings off, a `---` straight after a paragraph still parts two steps.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("lheading").enable("table")
 
@@ -26,7 +30,8 @@ class Line(NamedTuple):
 
     @property
     def claim(self) -> str | None:
-        return self.text[2:].strip() if self.text.startswith("=>") else None
+        found = _CLAIM.fullmatch(self.text)
+        return found[1].strip() if found else None
 
 
 class Page(NamedTuple):
@@ -57,7 +62,10 @@ def load_lesson(name: str) -> Lesson:
         return parse_lesson(resource.read_text("utf-8"), name.lower())
     if name.replace("-", "").isalnum() and not Path(name).exists():
         raise NanvizError(f"there is no lesson or file named {name}; try {', '.join(COURSE)}")
-    return parse_lesson(read_text(Path(name)), name)
+    text = read_text(Path(name))
+    if is_transcript(text):
+        raise NanvizError(f"{name} is a saved transcript, not a lesson; use nanviz open")
+    return parse_lesson(text, name)
 
 
 def parse_lesson(text: str, source: str) -> Lesson:
@@ -124,3 +132,6 @@ def _fence_mistakes(fence: Token) -> Iterator[Line]:
         yield Line(start + 1, f"this block is never closed; end it with {fence.markup}")
     if not _is_ours(fence) and get_close_matches(_language(fence)[:20], [_FENCE_NAME], cutoff=0.8):
         yield Line(start + 1, f"this block is marked {_language(fence)}, not {_FENCE_NAME}")
+    for line in _lines(fence) if _is_ours(fence) else ():
+        if line.claim is None and _NEAR_CLAIM.match(line.text):
+            yield Line(line.number, "this looks like a claim; start it with =>")

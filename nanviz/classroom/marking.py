@@ -10,6 +10,7 @@ from nanviz.runtime.errors import NanvizError
 from nanviz.runtime.reader import read_double
 from nanviz.runtime.rows import Row
 from nanviz.runtime.spellings import read_word
+from nanviz.runtime.text import plain_minus
 
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _OTHER_FIELD_NAMES = {"mantissa": "fraction", "significand": "fraction", "type": "tag"}
@@ -24,7 +25,7 @@ class Verdict(NamedTuple):
 
 
 def mark_answer(question: Question, answer: str) -> Verdict:
-    spelling = " ".join(answer.lower().replace("−", "-").split()).strip("`").rstrip(".!")
+    spelling = " ".join(plain_minus(answer.lower()).split()).strip("`").rstrip(".!")
     return _MARKERS[question.topic](question, spelling)
 
 

@@ -7,7 +7,7 @@ from rich.text import Text
 from nanviz.classroom.exercises import Question, make_questions
 from nanviz.classroom.marking import Verdict, mark_answer
 from nanviz.classroom.prose import CODE_ROLE
-from nanviz.codec.word import hex_word, split
+from nanviz.codec.word import Field, hex_word, split
 from nanviz.render.diagram import Marks, diagram
 from nanviz.render.lines import plain, wrap
 from nanviz.runtime.engines import Engine
@@ -81,7 +81,7 @@ def verdict_lines(question: Question, verdict: Verdict, width: int) -> list[Text
     if question.topic in ("box", "decode", "field"):
         lines += diagram(row.fields, Marks(question.marked))
     lines += wrap(plain(question.why), width)
-    if given:
+    if given and given.word != row.word:
         wrong = Marks(given.word ^ row.word)
         spans = tuple(field[:3] for field in row.fields)
         lines += [Text(), *wrap(plain(_difference(row, given)), width)]
@@ -92,9 +92,12 @@ def verdict_lines(question: Question, verdict: Verdict, width: int) -> list[Text
 
 def _difference(right: Row, given: Row) -> str:
     wrong = split(right.word ^ given.word, tuple(field[:3] for field in right.fields))
-    places = [
-        f"{count(field.value.bit_count(), 'bit')} of the {field.name}"
-        for field in wrong
-        if field.value
-    ]
-    return f"Yours is {hex_word(given.word)}, which differs in {' and '.join(places)}:"
+    *others, last = [_place(field) for field in wrong if field.value]
+    places = f"{', '.join(others)} and {last}" if others else last
+    return f"Yours is {hex_word(given.word)}, which differs in {places}:"
+
+
+def _place(wrong: Field) -> str:
+    if wrong.width == 1:
+        return f"the {wrong.name} bit"
+    return f"{count(wrong.value.bit_count(), 'bit')} of the {wrong.name}"

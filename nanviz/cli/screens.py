@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from nanviz.cli.streams import WrongCallError, is_interactive
 from nanviz.runtime.engines import find_engine
+from nanviz.runtime.errors import NanvizError
 from nanviz.runtime.files import read_text
-from nanviz.runtime.script import run_transcript
+from nanviz.runtime.script import is_lesson, run_transcript
 
 if TYPE_CHECKING:
     from nanviz.classroom.quiz import Quiz
@@ -23,6 +24,8 @@ def run_open(arguments: Namespace) -> int:
         return launch(arguments)
     (name,) = arguments.values
     text = read_text(Path(name))
+    if is_lesson(text):
+        raise NanvizError(f"{name} is a lesson; play it with nanviz lesson")
     return launch(arguments, lambda desk: run_transcript(desk.bench, text, name, arguments.engine))
 
 

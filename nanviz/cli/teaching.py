@@ -9,7 +9,7 @@ from rich.text import Text
 from nanviz.classroom import COURSE
 from nanviz.classroom.formats import FORMATS
 from nanviz.classroom.handout import Handout, lesson_handout, transcript_handout
-from nanviz.classroom.lesson import load_lesson
+from nanviz.classroom.lesson import load_lesson, parse_lesson
 from nanviz.classroom.player import check_lesson
 from nanviz.classroom.quiz import Quiz, make_quiz, question_figure, question_lines, verdict_lines
 from nanviz.classroom.worksheet import worksheet
@@ -20,7 +20,7 @@ from nanviz.render.lines import PAGE_WIDTH
 from nanviz.runtime.engines import ENGINES, find_engine
 from nanviz.runtime.errors import NanvizError
 from nanviz.runtime.files import read_text, write_text
-from nanviz.runtime.script import run_transcript
+from nanviz.runtime.script import is_lesson, is_transcript, run_transcript
 from nanviz.runtime.text import count, inert
 from nanviz.runtime.workbench import Workbench
 
@@ -95,12 +95,14 @@ def _quiz(arguments: Namespace) -> Quiz:
 
 def _handout(name: str, engine: str | None) -> Handout:
     path = Path(name)
-    if path.suffix.lower() in (".md", ".markdown") or (
-        name.lower() in COURSE and not path.exists()
-    ):
+    if name.lower() in COURSE and not path.exists():
         return lesson_handout(load_lesson(name), find_engine(engine))
+    text = read_text(path)
+    is_markdown = path.suffix.lower() in (".md", ".markdown")
+    if is_lesson(text) or (is_markdown and not is_transcript(text)):
+        return lesson_handout(parse_lesson(text, name), find_engine(engine))
     bench = Workbench()
-    run_transcript(bench, read_text(path), name, engine)
+    run_transcript(bench, text, name, engine)
     if not bench.session.entries:
         raise NanvizError(f"{name} has no lines to export")
     return transcript_handout(path.stem, bench.session)

@@ -32,6 +32,16 @@ def double_facts(bits: int, typed: str) -> list[tuple[str, str]]:
     return facts
 
 
+def range_note(typed: str, value: float) -> str:
+    """Says so if a typed number was too large or too small for any double."""
+    digits = re.split("p" if "x" in typed else "e", typed)[0]
+    if not re.match(r"[+-]?[0-9.]", typed) or not digits.strip("+-0.xn"):
+        return ""
+    if math.isinf(value):
+        return f"{clip(typed)} is past the largest double, so it became {value}."
+    return "" if value else f"{clip(typed)} is too small for a double, so it became zero."
+
+
 def _exact(value: float) -> list[tuple[str, str]]:
     exact = Decimal(value)
     digits = f"{exact:f}" if abs(exact.adjusted()) < 25 else f"{exact:e}"
@@ -47,13 +57,8 @@ def _nan_facts(bits: int) -> str:
 
 
 def _rounding(typed: str, value: float) -> str:
-    if not re.match(r"[+-]?[0-9.]", typed):
-        return ""
-    if math.isinf(value):
-        return f"{clip(typed)} is past the largest double, so it became {value}."
-    if value == 0:
-        digits = re.split("p" if "x" in typed else "e", typed)[0]
-        return f"{clip(typed)} is too small, so it became zero." if digits.strip("+-0.xn") else ""
+    if not (typed and value and math.isfinite(value)):
+        return range_note(typed, value)
     whole = read_whole(typed)
     if whole is None and "x" in typed:
         return ""

@@ -1,8 +1,11 @@
-"""A word of advice for a token that is not what its author probably meant."""
+"""A word of advice for a token or a line that is not what its author probably meant."""
 
 import re
+from decimal import Decimal
 
+from nanviz.render.doubles import range_note
 from nanviz.runtime.machine import CONSTANT_TOKENS
+from nanviz.runtime.parser import USAGE, not_an_operator
 from nanviz.runtime.reader import is_quoted, read_double, read_whole
 from nanviz.runtime.rows import Meaning, Row
 
@@ -35,14 +38,39 @@ def hint(row: Row, meaning: Meaning) -> str:
     return next((why for form, why in _NOT_QUITE_NUMBERS if re.fullmatch(form, token)), "")
 
 
+def line_hint(tokens: list[str]) -> str:
+    """For a line that was boxed and not evaluated, judged by its first three tokens."""
+    match [token.lower() for token in tokens]:
+        case ["help" | "?"]:
+            return "for help, press F1"
+        case ["quit" | "exit"]:
+            return "to leave, type :quit"
+        case ["$>", _, *_]:
+            return "leave out the $>"
+        case ["(", _, operator] | [_, operator, _] if operator in USAGE:
+            return f"to evaluate, put the operator first: ({operator} {USAGE[operator]})"
+        case ["(", _, *_]:
+            return not_an_operator(tokens[1])
+        case [operator, _, *_] if operator in USAGE:
+            return f"to evaluate, use parentheses: ({operator} {USAGE[operator]})"
+    return ""
+
+
 def _number_hint(token: str, meaning: Meaning) -> str:
     if re.fullmatch("0x[0-9a-f]{16}", token):
         return "Hex is read as a number, not as raw bits. For those, use :decode."
     if re.fullmatch("[+-]?0[0-9]+", token):
         return "A leading zero does not mean octal."
-    whole = read_whole(token)
+    whole, double = read_whole(token), read_double(token)
     if meaning.kind == "float" and whole is not None and whole != meaning.value:
         return "No double is exactly this integer, so it was rounded."
-    if meaning.kind == "int" and whole is None and read_double(token) is not None:
-        return "It reads as a whole double, so it is boxed as an int."
+    if whole is not None or double is None:
+        return ""
+    if out_of_range := range_note(token, double):
+        return out_of_range
+    if meaning.kind == "int":
+        reads = (
+            "reads as" if "x" in token or not double or Decimal(token) == double else "rounds to"
+        )
+        return f"It {reads} a whole double, so it is boxed as an int."
     return ""

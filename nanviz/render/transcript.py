@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from nanviz.render.hints import line_hint
 from nanviz.render.lines import crop, plain, wrap
 from nanviz.runtime.errors import Failure
 from nanviz.runtime.heap import Cost
@@ -21,7 +22,7 @@ def reply_lines(session: Session, entry: Entry, width: int) -> list[Text]:
     if entry.failure:
         return wrap(plain(f"{entry.failure.code}: {entry.failure.message}", "error"), width)
     if entry.result is None:
-        return [plain(" " + crop(_boxed_summary(session, entry), width - 2), "muted")]
+        return wrap(plain(clip(_boxed_summary(session, entry), 2 * width), "muted"), width)
     line = result_line(entry.result, entry.cost)
     if entry.earlier and entry.earlier[1] != entry.cost:
         engine, cost = entry.earlier
@@ -59,14 +60,12 @@ def _boxed_summary(session: Session, entry: Entry) -> str:
     if entry.pasted:
         ways = dict.fromkeys(reading.read_as for reading in entry.pasted)
         return f"{count(len(entry.rows), 'word')}, read as {'; '.join(ways)}"
+    summary = f"{count(len(entry.rows), 'token')} boxed"
     if len(entry.rows) == 1:
         meaning = first.meaning
-        return f"{meaning.kind} {clip(meaning.brief)}, {_place(meaning)}"
-    summary = f"{count(len(entry.rows), 'token')} boxed"
-    if first.text == "(":
-        second = session.rows[entry.rows.start + 1].text
-        summary += f", not evaluated: {clip(second, 20)} is not an operator"
-    return summary
+        summary = f"{meaning.kind} {clip(meaning.brief)}, {_place(meaning)}"
+    advice = line_hint([session.rows[index].text for index in entry.rows[:3]])
+    return f"{summary}; {advice}" if advice else summary
 
 
 def _place(meaning: Meaning) -> str:

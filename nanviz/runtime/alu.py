@@ -128,7 +128,10 @@ class Alu:
 
     def _needs_integers(self, op: Operator, left: float, right: float) -> OperandError:
         side = 0 if isinstance(left, float) else 1
-        cause = f"{(left, right)[side]} is a float"
+        culprit = float((left, right)[side])
+        cause = f"{culprit} is a float"
+        if self.engine.overflow == "bignum" and culprit.is_integer() and abs(culprit) < 2**53:
+            cause += f"; the exact integer is written {int(culprit)}n"
         if not self.engine.int_bits:
             cause = f"{self.engine.name} has only doubles"
         return OperandError("badarith", f"{op.symbol} needs integers, and {cause}", side)

@@ -10,6 +10,8 @@ from nanviz.runtime.text import clip
 
 Target = TypeVar("Target")
 
+_SYNONYMS = {"q": ["quit"], "exit": ["quit"], "clear": ["reset"], "w": ["save"], "?": ["help"]}
+
 
 class Command(NamedTuple, Generic[Target]):
     usage: str
@@ -37,6 +39,8 @@ def split_command(line: str) -> tuple[str, str] | None:
 
 
 def unknown_command(name: str, known: Iterable[str]) -> NanvizError:
-    near = get_close_matches(name[:20], list(known), n=1)
+    near = _SYNONYMS.get(name) or get_close_matches(name[:20], list(known), n=1, cutoff=0.7)
     advice = f"did you mean :{near[0]}?" if near else ":help lists them"
+    if name in ("open", "export"):
+        advice = f"run nanviz {name} from the shell"
     return NanvizError(f"there is no command :{clip(name)}; {advice}")

@@ -118,6 +118,8 @@ def _trace(bench: Workbench, where: str) -> None:
         entry = session.entry_of_row(bench.cursors["tokens"])
         if entry not in session.traces and session.entries[entry].result:
             raise NanvizError("only recent expressions keep their trace; enter this one again")
+        if entry not in session.traces and session.entries[entry].failure:
+            raise NanvizError("the selected line has an error, and no trace")
         entry = entry if entry in session.traces else max(session.traces)
         bench.steps, bench.traced_line = session.traces[entry].steps(), session.entries[entry].line
         bench.show("trace", 0)

@@ -1,5 +1,6 @@
 """From tokens to a tree of forms. A leaf is the index of a token."""
 
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from nanviz.runtime import limits
@@ -42,6 +43,11 @@ def is_expression(tokens: list[str]) -> bool:
     return len(tokens) > 1 and tokens[0] == "(" and tokens[1].lower() in USAGE
 
 
+def not_an_operator(token: str) -> str:
+    near = get_close_matches(token[:20].lower(), list(USAGE), n=1, cutoff=0.7)
+    return f"{clip(token, 20)} is not an operator; try {' '.join(near or USAGE)}"
+
+
 def parse(tokens: list[str]) -> Node:
     """The one value or expression that the tokens make."""
     if not tokens:
@@ -63,8 +69,7 @@ def _parse_form(tokens: list[str], start: int, depth: int) -> Form:
         raise LimitError(f"expressions may nest at most {limits.NESTING} deep", (start, start))
     at = start + 1
     if at < len(tokens) and tokens[at].lower() not in USAGE:
-        message = f"{clip(tokens[at])} is not an operator; try {' '.join(USAGE)}"
-        raise InputError(message, (at, at))
+        raise InputError(not_an_operator(tokens[at]), (at, at))
     operands: list[Node] = []
     while (at := at + 1) < len(tokens):
         if tokens[at] == ")":

@@ -1,5 +1,6 @@
 """Enters lines as if they were typed: from the prompt, a paste, a transcript or a lesson."""
 
+import re
 from collections.abc import Sequence
 
 from nanviz.runtime.command import split_command
@@ -10,6 +11,17 @@ from nanviz.runtime.progress import CancelledError
 from nanviz.runtime.session import Session
 from nanviz.runtime.text import clip, count, split_lines
 from nanviz.runtime.workbench import Workbench
+
+_LESSON_FENCE = re.compile(r"^ {0,3}(?:`{3,9}|~{3,9}) ?nanviz\b", re.MULTILINE | re.IGNORECASE)
+
+
+def is_transcript(text: str) -> bool:
+    """`:save` always starts a file this way, whatever its name."""
+    return text.lstrip().lower().startswith(":engine ")
+
+
+def is_lesson(text: str) -> bool:
+    return not is_transcript(text) and _LESSON_FENCE.search(text) is not None
 
 
 def run_line(bench: Workbench, line: str) -> None:

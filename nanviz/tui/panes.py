@@ -71,7 +71,7 @@ class Panes:
         )
         self._place(arrange(size, needs))
         self.narration.draw(narration, self.regions["narration"].size, in_lesson and desk.player)
-        self.words.draw(bench, self.regions["words"].size, in_lesson)
+        self.words.draw(desk, self.regions["words"].size)
         self.bits.draw(bits, self.regions["bits"].size)
         self.heap.draw(bench, self.regions["heap"].size)
         self.repl.draw(desk, self.regions["repl"].size, self.prompt.has_focus and not in_lesson)

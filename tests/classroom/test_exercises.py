@@ -42,7 +42,7 @@ def test_answers_agree_with_struct_and_exact_arithmetic():
     [
         ("box", "", ["7FF90000FFFFFFF8", "0x7ff9_0000_ffff_fff8", "7ff9 0000 ffff fff8"]),
         ("box", "", [f"0 11111111111 1 001 {0xFFFFFFF8:048b}", str(0x7FF90000FFFFFFF8)]),
-        ("decode", "-8", ["-8", "−8", "int -8", "the int -8.", "-8.0", "-0x8"]),
+        ("decode", "-8", ["-8", "−8", "–8", "int -8", "the int -8.", "-8.0", "-0x8"]),
         ("field", "fraction", ["Fraction", "the mantissa", "frac", "fraction bits"]),
         ("field", "quiet", ["q", "the quiet bit", "quiet NaN bit"]),
         ("overflow", "yes", ["y", "Yes!", "true", "yes, to a bignum"]),
@@ -77,8 +77,8 @@ def test_an_unreadable_answer_is_not_marked(topic, given):
 
 def test_a_wrong_word_shows_where_it_differs():
     asked = question("box", "0x7ff90000fffffff8")
-    text = as_text(verdict_lines(asked, mark_answer(asked, "0x7ffa0000fffffff9"), 200))
-    assert "differs in 2 bits of the tag and 1 bit of the payload" in text
+    text = as_text(verdict_lines(asked, mark_answer(asked, "0xfffa0000fffffff9"), 200))
+    assert "differs in the sign bit, 2 bits of the tag and 1 bit of the payload" in text
 
 
 def test_a_seed_always_gives_the_same_sheet(nanviz):

@@ -158,3 +158,26 @@ def test_an_unreadable_file_is_one_line(nanviz, command, name):
 def test_an_argument_with_nothing_to_read_is_a_failure(nanviz, command, text):
     run = nanviz(command, "--json", text)
     assert (run.status, set(column(run, "error"))) == (1, {"syntax"})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ("7ff9 0000 0000 002a", [0x7FF900000000002A]),
+        ("1000 2000 3000 4000", [1000, 2000, 3000, 4000]),
+    ],
+)
+def test_hex_groups_that_the_shell_split_are_one_word(nanviz, arguments, expected):
+    lines = nanviz("decode", "--json", *arguments.split()).out.splitlines()
+    assert [int(json.loads(line)["word"], 16) for line in lines] == expected
+
+
+def test_transcripts_and_lessons_are_known_by_their_content(nanviz):
+    Path("saved.md").write_text(":engine ruby\n42\n")
+    Path("lesson.txt").write_text("# Mine\n\n```nanviz\n42\n```\n")
+    assert "use nanviz open" in nanviz("lesson", "--check", "saved.md").err
+    assert "play it with nanviz lesson" in nanviz("open", "lesson.txt").err
+    nanviz("export", "saved.md", "-o", "a.md")
+    nanviz("export", "lesson.txt", "-o", "b.md")
+    assert "0x0000000000000055" in Path("a.md").read_text("utf-8")
+    assert Path("b.md").read_text("utf-8").startswith("# Mine")

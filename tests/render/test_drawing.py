@@ -67,6 +67,34 @@ def test_a_number_too_long_for_its_column_is_rounded_not_cut():
     assert "= ≈1.551121e25" in as_text(token_table([bench_after("(fact 25)").selected], 80))
 
 
+def test_a_long_fraction_keeps_its_last_digits():
+    assert "= 0.3000…00004" in as_text(token_table([bench_after("(+ 0.1 0.2)").selected], 80))
+
+
+def test_a_comparison_shows_the_digit_that_differs():
+    answers = bench_after(":compare (+ 9007199254740992 1)").comparison.answers
+    table = as_text(compare_table(answers, 80))
+    assert re.search(r"jsc +float +9007199254740992\.0 .*ruby +int +9007199254740993 ", table, re.S)
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("1 + 2", "put the operator first: (+ ...)"),
+        ("(4 / 2)", "put the operator first: (/ a b)"),
+        ("fact 5", "use parentheses: (fact n)"),
+        ("(fatc 5)", "fatc is not an operator; try fact"),
+        ("$> (+ 1 2)", "leave out the $>"),
+        ("Exit", "type :quit"),
+        ("help", "press F1"),
+        ("(div 4294967296 2)", "4294967296n"),
+    ],
+)
+def test_a_line_that_was_meant_otherwise_gets_advice(line, advice):
+    session = bench_after(line).session
+    assert advice in as_text(entry_lines(session, session.entries[-1], 120))
+
+
 @pytest.mark.parametrize(
     ("token", "expected"),
     [
@@ -76,6 +104,8 @@ def test_a_number_too_long_for_its_column_is_rounded_not_cut():
         ("9007199254740993", "is 1 below"),
         ("1e999", "past the largest double"),
         ("-1e-999999999999999999999", "too small"),
+        ("1e-400", "too small for a double"),
+        ("1.0000000000000000001", "rounds to a whole double"),
         ("-0.0", "negative zero"),
         ("nan", "equals nothing"),
         ("-8", "word & 0xffff000000000000 == 0x7ff9000000000000"),

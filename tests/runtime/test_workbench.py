@@ -91,6 +91,11 @@ def test_the_trace_is_of_the_selected_expression():
     assert bench.steps[bench.cursor].text == "1 + 2 = 3 in 64 bits"
 
 
+def test_a_line_with_a_syntax_error_does_not_borrow_an_older_trace():
+    with pytest.raises(NanvizError, match="no trace"):
+        bench_after("(+ 1 2)", "(+ 1 (* 2 3)", ":trace")
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

@@ -47,6 +47,13 @@ async def test_a_prediction_holds_back_its_answer():
         assert "= 2147483648" in panes.words.text
 
 
+async def test_a_prediction_hides_the_rest_of_the_trace():
+    async with running() as (pilot, panes, _):
+        await act(pilot, ":lesson overflow\n", ":step 7\n", "<pageup>", "<pageup>")
+        assert "7 compute" in panes.words.text
+        assert "check" not in panes.words.text
+
+
 async def test_long_narration_is_paged_by_the_same_key():
     Path("long.md").write_text("".join(f"- point {n}\n" for n in range(12)) + "\n---\nThe end.")
     async with running() as (pilot, panes, _):

@@ -8,6 +8,7 @@ from nanviz.render.lines import heading
 from nanviz.render.tokens import token_table
 from nanviz.render.trace import step_line
 from nanviz.runtime.workbench import Workbench
+from nanviz.tui.desk import Desk
 from nanviz.tui.widgets.list_pane import ListPane
 
 _EXAMPLES = (
@@ -24,7 +25,8 @@ class WordsPane(ListPane):
     def needs(self, bench: Workbench) -> int:
         return bench.length + 2
 
-    def draw(self, bench: Workbench, size: Size, in_lesson: bool) -> None:
+    def draw(self, desk: Desk, size: Size) -> None:
+        bench = desk.bench
         self.first_item_line = 1 if bench.view == "trace" else 2
         cursor = None if bench.orphan else bench.cursor
         shown = self.window(bench.length, size.height - self.first_item_line, cursor, bench.view)
@@ -34,6 +36,9 @@ class WordsPane(ListPane):
             title = f"Trace of {bench.traced_line}"
             status = f"step {bench.cursor + 1} of {bench.length} · {bench.session.engine.name}"
             lines = [step_line(bench.steps[i], i + 1, size.width, i == cursor) for i in shown]
+            if desk.player and desk.player.page.asks:
+                # The steps to come would give the prediction away.
+                del lines[max(0, bench.cursor + 1 - shown.start) :]
         elif bench.view == "compare":
             title, status = f"Compare {bench.comparison.subject}", "every engine"
             header, *answers = compare_table(bench.comparison.answers, size.width, cursor)
@@ -42,7 +47,7 @@ class WordsPane(ListPane):
             first_draft = len(bench.session.rows) - shown.start
             lines = token_table([bench.row(i) for i in shown], size.width, selected, first_draft)
         else:
-            lines = [] if in_lesson else _welcome()
+            lines = [] if desk.player else _welcome()
         items = self.highlighted(lines[self.first_item_line - 1 :], cursor if shown else None)
         self.with_thumb(items, bench.length, size)
         self.show([heading(title, status, size.width, self.has_focus), *lines])
