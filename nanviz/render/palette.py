@@ -55,6 +55,13 @@ PALETTES = {
     "light": Palette(_column(1), "#ffffff", "on #e6edf7"),
     "mono": Palette(dict.fromkeys(_COLOURS, "default"), "default", "bold"),
 }
+# Most colours round well to 256. The selection, and those named here, would not.
+_256_COLOUR_PALETTES = PALETTES | {
+    "dark": Palette(_column(0) | {"text": "#e4e4e4"}, "#000000", "on color(235)"),
+    "light": Palette(
+        _column(1) | {"accent": "#5f00af", "tag": "#875f00"}, "#ffffff", "on color(255)"
+    ),
+}
 SIXTEEN_COLOUR_PALETTES = PALETTES | {
     "dark": Palette(_column(2), "black", "bold"),
     "light": Palette(_column(3), "bright_white", "bold"),
@@ -63,7 +70,9 @@ SIXTEEN_COLOUR_PALETTES = PALETTES | {
 
 def choose_palette(name: str, colour_system: str | None) -> Palette:
     """Rounding to 16 colours would merge hues, so those terminals get colours chosen by name."""
-    return (SIXTEEN_COLOUR_PALETTES if colour_system in ("standard", "windows") else PALETTES)[name]
+    if colour_system in ("standard", "windows"):
+        return SIXTEEN_COLOUR_PALETTES[name]
+    return (_256_COLOUR_PALETTES if colour_system == "256" else PALETTES)[name]
 
 
 def field_role(name: str) -> str:

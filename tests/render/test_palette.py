@@ -4,9 +4,9 @@ import math
 from itertools import pairwise
 
 import pytest
-from rich.color import Color
+from rich.color import Color, ColorSystem
 
-from nanviz.render.palette import PALETTES, SIXTEEN_COLOUR_PALETTES, field_role
+from nanviz.render.palette import PALETTES, SIXTEEN_COLOUR_PALETTES, choose_palette, field_role
 from nanviz.runtime.engines import ENGINES
 
 EYES = {
@@ -26,8 +26,8 @@ NEIGHBOURS = sorted(
 )
 
 
-def linear(colour):
-    channels = Color.parse(colour).get_truecolor().normalized
+def linear(colour, system=ColorSystem.TRUECOLOR):
+    channels = Color.parse(colour).downgrade(system).get_truecolor().normalized
     return [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels]
 
 
@@ -41,12 +41,15 @@ def lab(colour, eye):
 
 
 @pytest.mark.parametrize("look", ["dark", "light"])
-def test_all_text_has_a_contrast_of_4_point_5(look):
-    palette = PALETTES[look]
+@pytest.mark.parametrize(
+    ("name", "system"), [("truecolor", ColorSystem.TRUECOLOR), ("256", ColorSystem.EIGHT_BIT)]
+)
+def test_all_text_has_a_contrast_of_4_point_5(look, name, system):
+    palette = choose_palette(look, name)
     for background in (palette.background, palette.selection.removeprefix("on ")):
         for role in palette.colours.keys() - {"rule"}:
-            pair = (times(TO_XYZ, linear(c))[1] + 0.05 for c in (palette.colours[role], background))
-            darker, lighter = sorted(pair)
+            pair = (palette.colours[role], background)
+            darker, lighter = sorted(times(TO_XYZ, linear(c, system))[1] + 0.05 for c in pair)
             assert lighter / darker >= 4.5, role
 
 
