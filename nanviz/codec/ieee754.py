@@ -30,7 +30,6 @@ QUIET_BIT = 1 << 51
 FRACTION_BITS = 52
 EXPONENT_BIAS = 1023
 
-INFINITY = EXPONENT_MASK
 QUIET_NAN = EXPONENT_MASK | QUIET_BIT
 # What an x86 processor gives for 0/0, and the reason that C prints it as "-nan".
 X86_NAN = SIGN_BIT | QUIET_NAN

@@ -17,7 +17,7 @@ _LESSON_FENCE = re.compile(r"^ {0,3}(?:`{3,9}|~{3,9}) ?nanviz\b", re.MULTILINE |
 
 def is_transcript(text: str) -> bool:
     """`:save` always starts a file this way, whatever its name."""
-    return text.lstrip().lower().startswith(":engine ")
+    return re.match(r"\s*:engine\s", text, re.IGNORECASE) is not None
 
 
 def is_lesson(text: str) -> bool:
