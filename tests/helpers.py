@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from nanviz.render.explain import detail_lines, word_lines
 from nanviz.runtime.engines import ENGINES
 from nanviz.runtime.interpreter import Interpreter
 from nanviz.runtime.progress import Progress
@@ -37,3 +38,9 @@ def bench_after(*lines, engine="classic"):
 
 def as_text(lines):
     return "\n".join(line.plain for line in lines)
+
+
+def explained(line):
+    """All that the Bits pane can say about the line's last word."""
+    row = bench_after(line).selected
+    return as_text(word_lines(row, 200) + detail_lines(row, 200))

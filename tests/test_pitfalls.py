@@ -3,15 +3,9 @@
 import pytest
 
 from nanviz.codec import OutOfRangeError, get_layout
-from nanviz.render.explain import detail_lines, word_lines
-from tests.helpers import as_text, bench_after, result
+from tests.helpers import explained, result
 
 classic = get_layout("classic")
-
-
-def explained(line):
-    row = bench_after(line).selected
-    return as_text(word_lines(row, 200) + detail_lines(row, 200))
 
 
 @pytest.mark.parametrize("engine", ["jsc", "spidermonkey", "v8", "luajit"])

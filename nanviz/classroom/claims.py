@@ -3,6 +3,7 @@
 import math
 import re
 
+from nanviz.codec.word import hex_word
 from nanviz.runtime.compare import Answer
 from nanviz.runtime.errors import NanvizError
 from nanviz.runtime.heap import Cost
@@ -74,6 +75,6 @@ def _holds(fact: str, answer: Answer) -> bool:
 
 def _actual(answer: Answer) -> str:
     if answer.row is None:
-        return f"{answer.failure.code}: {answer.failure.message}" if answer.failure else "nothing"
+        return str(answer.failure or "nothing")
     meaning = answer.row.meaning
-    return f"{meaning.brief}, {meaning.kind}, {answer.row.word:#018x}, {answer.cost or Cost()}"
+    return f"{meaning.brief}, {meaning.kind}, {hex_word(answer.row.word)}, {answer.cost or Cost()}"

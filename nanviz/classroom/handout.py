@@ -52,7 +52,7 @@ def lesson_handout(lesson: Lesson, engine: Engine) -> Handout:
     step, session, entries, blocks = 0, bench.session, 0, 0
     for page, problems in play(lesson, bench):
         if problem := min(lesson.mistakes + problems, default=None):
-            raise NanvizError(f"{lesson.source}:{problem.number}: {problem.text}")
+            raise NanvizError(lesson.locate(problem))
         _check_size(len(bench.session.rows))
         if page.step != step:
             step = page.step

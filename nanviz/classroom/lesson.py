@@ -54,6 +54,10 @@ class Lesson(NamedTuple):
     def steps(self) -> int:
         return self.pages[-1].step
 
+    def locate(self, problem: Line) -> str:
+        """A problem after its file and line, as a compiler would give it."""
+        return f"{self.source}:{problem.number}: {problem.text}"
+
 
 def load_lesson(name: str) -> Lesson:
     """A lesson of the course, or else a file."""

@@ -32,10 +32,7 @@ def play_page(bench: Workbench, page: Page) -> list[Line]:
             run_line(bench, line.text)
             foreseen = following is not None and following.claim is not None
             if len(entries) > before and (failure := entries[-1].failure) and not foreseen:
-                message = (
-                    f"{failure.code}: {failure.message}; if that is meant, add => {failure.code}"
-                )
-                raise NanvizError(message)
+                raise NanvizError(f"{failure}; if that is meant, add => {failure.code}")
         except CancelledError:
             raise
         except NanvizError as error:

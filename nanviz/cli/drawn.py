@@ -7,6 +7,7 @@ from rich.text import Text
 
 from nanviz.cli.reports import Report
 from nanviz.cli.streams import complain
+from nanviz.codec.word import hex_word
 from nanviz.render.compare import compare_table
 from nanviz.render.explain import word_card, word_lines
 from nanviz.render.lines import PAGE_WIDTH, heading, plain, wrap
@@ -34,13 +35,13 @@ class DrawnReport(Report):
     def failure(self, engine: str, text: str, failure: Failure, steps: list[Step] | None) -> None:
         if steps:
             self.print([heading(text, engine, self.width), *trace_page(steps, self.width)])
-        complain(f"{clip(text, 60)}: {failure.code}: {failure.message}")
+        complain(f"{clip(text, 60)}: {failure}")
 
     def word(self, row: Row) -> None:
         self.print(word_card(row, self.width))
 
     def result(self, text: str, row: Row, cost: Cost, steps: list[Step] | None) -> None:
-        status = f"{row.machine.engine.name} · {row.word:#018x}"
+        status = f"{row.machine.engine.name} · {hex_word(row.word)}"
         self.print(
             [
                 heading(text, status, self.width),

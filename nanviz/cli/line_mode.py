@@ -40,7 +40,7 @@ def _serve(machine: Machine, stream: BufferedIOBase, name: str, prompt: str) -> 
         nonlocal status
         status = 1
         flush()
-        complain(f"{error.code}: {error}")
+        complain(str(error.failure))
 
     flush(prompt)
     for lines in line_batches(stream, name):

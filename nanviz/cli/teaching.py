@@ -82,7 +82,7 @@ def _check(name: str, engine: str | None) -> int:
     lesson = load_lesson(name)
     check = check_lesson(lesson, find_engine(engine))
     for problem in check.problems:
-        print(inert(f"{lesson.source}:{problem.number}: {problem.text}"), file=sys.stderr)
+        print(inert(lesson.locate(problem)), file=sys.stderr)
     counts = (count(lesson.steps, "step"), count(check.lines, "line"), count(check.claims, "claim"))
     outcome = count(len(check.problems), "problem") if check.problems else "no problems"
     print(f"{inert(lesson.source)}: checked {', '.join(counts)}: {outcome}")

@@ -11,7 +11,7 @@ from nanviz.render.palette import field_role
 from nanviz.render.tokens import ALL_BITS_WIDTH, COMPACT_FIELDS_WIDTH, field_cells
 from nanviz.runtime.compare import Answer
 from nanviz.runtime.heap import Cost
-from nanviz.runtime.rows import Row, address_doubt
+from nanviz.runtime.rows import Row
 
 _ENGINE_WIDTH = 12
 _WORD_WIDTH = 18
@@ -79,11 +79,10 @@ def _plan(answers: Sequence[Answer], width: int, most_allocations: int) -> _Colu
 
 def _word_cells(row: Row, columns: _Columns) -> list[tuple[str, str]]:
     meaning = row.meaning
-    doubtful = meaning.address is not None and address_doubt(meaning.address)
-    value = "an unlikely address" if doubtful else meaning.within(columns.value)
+    value = "an unlikely address" if meaning.doubt else meaning.within(columns.value)
     cells = [
         (f"{meaning.kind:<{columns.type}} ", _TYPE_ROLES.get(meaning.kind, "")),
-        (fit(value, columns.value) + " ", "muted" if doubtful else ""),
+        (fit(value, columns.value) + " ", "muted" if meaning.doubt else ""),
         *_coloured_hex(row.word, row.fields),
         (" ", ""),
     ]

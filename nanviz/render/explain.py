@@ -8,7 +8,7 @@ from nanviz.render.diagram import NO_MARKS, Marks, diagram, working_lines
 from nanviz.render.doubles import double_facts
 from nanviz.render.hints import hint
 from nanviz.render.lines import heading, plain, wrap
-from nanviz.runtime.rows import Meaning, Row, address_doubt
+from nanviz.runtime.rows import Meaning, Row
 from nanviz.runtime.text import clip
 from nanviz.runtime.trace import Register
 
@@ -86,7 +86,7 @@ def _target(row: Row, meaning: Meaning) -> str:
     if meaning.value is not None:
         return f"At {address} is {meaning.value}, made once at start-up."
     if not meaning.dangling:
-        doubt = address_doubt(meaning.address)
+        doubt = meaning.doubt
         return f"But {address} is unlikely: {doubt}." if doubt else f"It points at {address}."
     if other := row.machine.heap.find(meaning.address):
         return f"Dangling: the block at {address} is a {other.shape.name}, which this tag denies."

@@ -44,4 +44,4 @@ def _contents(block: Block) -> str:
     if block.shape.body is not BIGNUM:
         return block.body[:_MOST_BYTES_SHOWN].hex(" ")
     limbs = block.body[LIMB_BYTES:][-_MOST_BYTES_SHOWN:][::-1].hex(" ", LIMB_BYTES)
-    return f"{'-' if block.body[LIMB_BYTES - 1] & 0x80 else '+'} {limbs.lstrip('0')}"
+    return f"{'-' if BIGNUM.is_negative(block.body) else '+'} {limbs.lstrip('0')}"

@@ -20,7 +20,7 @@ def entry_lines(session: Session, entry: Entry, width: int) -> list[Text]:
 
 def reply_lines(session: Session, entry: Entry, width: int) -> list[Text]:
     if entry.failure:
-        return wrap(plain(f"{entry.failure.code}: {entry.failure.message}", "error"), width)
+        return wrap(plain(str(entry.failure), "error"), width)
     if entry.result is None:
         return wrap(plain(clip(_boxed_summary(session, entry), 2 * width), "muted"), width)
     line = result_line(entry.result, entry.cost)

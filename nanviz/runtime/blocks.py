@@ -56,7 +56,10 @@ class _Bignum(Body):
 
     def read(self, body: bytes) -> int:
         magnitude = int.from_bytes(body[LIMB_BYTES:], "little")
-        return -magnitude if body[LIMB_BYTES - 1] & 0x80 else magnitude
+        return -magnitude if self.is_negative(body) else magnitude
+
+    def is_negative(self, body: bytes) -> bool:
+        return body[LIMB_BYTES - 1] >= 0x80
 
 
 STRING = _String("string")

@@ -10,7 +10,7 @@ from nanviz.runtime.heap import Cost
 from nanviz.runtime.interpreter import Interpreter
 from nanviz.runtime.machine import Machine
 from nanviz.runtime.progress import Progress
-from nanviz.runtime.rows import Row, address_doubt
+from nanviz.runtime.rows import Row
 from nanviz.runtime.spellings import Reading
 
 
@@ -55,5 +55,4 @@ def compare_word(reading: Reading) -> Comparison:
 
 def _unlikeliness(row: Row) -> tuple[bool, bool]:
     meaning = row.meaning
-    doubtful = meaning.address is not None and bool(address_doubt(meaning.address))
-    return meaning.kind == "invalid", doubtful
+    return meaning.kind == "invalid", bool(meaning.doubt)

@@ -45,7 +45,7 @@ class Dump:
         units, size, notation = _split(found, letters, notation)
         readings = [read_word(unit, notation) for unit in units]
         if size == _WORD_BYTES:
-            return [r._replace(read_as=f"{r.read_as}, from a memory dump") for r in readings]
+            return [reading.taken_from("a memory dump") for reading in readings]
         self._bytes += b"".join(r.word.to_bytes(_WORD_BYTES, "little")[:size] for r in readings)
         self._next_address, self._line = _address(found) + size * len(units), line
         how = f"{_WORD_BYTES // size} units of {count(size, 'byte')} in a dump, little-endian"

@@ -16,6 +16,9 @@ class Failure(NamedTuple):
     message: str
     blame: tuple[int, int] | None = None
 
+    def __str__(self) -> str:
+        return f"{self.code}: {self.message}"
+
 
 class InputError(NanvizError):
     """A line that cannot be read or evaluated. `code` is its name in JSON and on screen."""

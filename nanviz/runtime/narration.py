@@ -121,7 +121,7 @@ def result(machine: Machine, word: int, cost: Cost) -> Steps:
 
 
 def error(machine: Machine, failure: Failure) -> Steps:
-    yield Step("error", f"{failure.code}: {failure.message}")
+    yield Step("error", str(failure))
 
 
 def _class_name(machine: Machine, value: Value) -> str:

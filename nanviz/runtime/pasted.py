@@ -134,9 +134,9 @@ class _Paste:
         if printed := _NAMED.fullmatch(line) or _TYPED.fullmatch(line):
             return self._printed(printed["value"], printed["type"])
         if register := _GDB_REGISTER.fullmatch(line):
-            return [_from("a register", read_word(register[1]))]
+            return [read_word(register[1]).taken_from("a register")]
         if registers := _WINDBG_REGISTER.findall(line):
-            return [_from("a register", read_word(digits, "hex")) for digits in registers]
+            return [read_word(digits, "hex").taken_from("a register") for digits in registers]
         return _read_bare(line)
 
     def _notation(self, otherwise: Notation) -> Notation:
@@ -162,7 +162,7 @@ class _Paste:
             if len(readings) + times > limits.PASTED_WORDS:
                 raise LimitError(f"one printed line may hold {limits.PASTED_WORDS:,} words")
             if text:
-                readings += [_from("a printed value", read_word(text, notation))] * times
+                readings += [read_word(text, notation).taken_from("a printed value")] * times
         if not readings and not opened and not self.depth:
             raise InputError("this line has no number in it")
         return readings
@@ -172,10 +172,6 @@ def _is_hex_word(text: str) -> bool:
     """Sixteen digits that also make a decimal, such as 2^53, are left to be a token."""
     found = _SIXTEEN_DIGITS.fullmatch(text)
     return found is not None and (found[1] is not None or read_double(text) is None)
-
-
-def _from(source: str, reading: Reading) -> Reading:
-    return reading._replace(read_as=f"{reading.read_as}, from {source}")
 
 
 def _read_bare(line: str) -> list[Reading]:

@@ -34,6 +34,17 @@ class Meaning(NamedTuple):
             return brief_decimal(self.value)
         return f'"{clip(str(self.value), 200)}"' if self.kind == "string" else str(self.value)
 
+    @property
+    def doubt(self) -> str:
+        """Why no engine would have put an object at this address, if there is a reason."""
+        if self.address is None:
+            return ""
+        if self.address < 0x1000:
+            return "nothing lives in the first page of memory"
+        if self.address >> 47:
+            return "an x86-64 process has no address above 2^47"
+        return "heap objects are 8-aligned" if self.address % 8 else ""
+
     def within(self, width: int) -> str:
         """`brief`, but a number that is too long is shortened: to cut it would lose its size."""
         if len(self.brief) <= width or not isinstance(self.value, int | float):
@@ -95,12 +106,3 @@ class Row(NamedTuple):
             case "undefined":
                 return Meaning(kind, "undefined")
         return Meaning(kind, None)
-
-
-def address_doubt(address: int) -> str:
-    """Why no engine would have put an object at this address, if there is a reason."""
-    if address < 0x1000:
-        return "nothing lives in the first page of memory"
-    if address >> 47:
-        return "an x86-64 process has no address above 2^47"
-    return "heap objects are 8-aligned" if address % 8 else ""

@@ -16,6 +16,9 @@ class Reading(NamedTuple):
     word: int
     read_as: str
 
+    def taken_from(self, source: str) -> "Reading":
+        return self._replace(read_as=f"{self.read_as}, from {source}")
+
 
 # What digits with no prefix are: known from the debugger's command, or else judged by their look.
 Notation = Literal["bare", "printed", "hex", "decimal", "binary", "double"]

@@ -34,7 +34,7 @@ class Desk:
 
         self.player = open_at(lesson, self._lesson_engine, position, self.bench.progress)
         if problem := min(self.player.problems + lesson.mistakes, default=None):
-            raise NanvizError(f"{lesson.source}:{problem.number}: {problem.text}")
+            raise NanvizError(lesson.locate(problem))
 
     def turn_page(self, by: int) -> None:
         """The course runs on from one lesson to the next, so one key gives the whole lecture."""

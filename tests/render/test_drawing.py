@@ -13,13 +13,8 @@ from nanviz.render.transcript import entry_lines
 from nanviz.runtime.engines import ENGINES
 from nanviz.runtime.machine import Machine
 from nanviz.runtime.rows import Row
-from tests.helpers import as_text, bench_after
+from tests.helpers import as_text, bench_after, explained
 from tests.strategies import words
-
-
-def explained(*lines):
-    row = bench_after(*lines).selected
-    return as_text(word_lines(row, 400) + detail_lines(row, 400))
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -95,7 +95,7 @@ class BitsPane(Pane, can_focus=True):
 
 def _no_word(bench: Workbench, width: int) -> list[Text]:
     if bench.view == "compare" and (failure := bench.comparison.answers[bench.cursor].failure):
-        return wrap(plain(f"{failure.code}: {failure.message}", "error"), width)
+        return wrap(plain(str(failure), "error"), width)
     machine = bench.session.machine
     fields = machine.layout.fields(machine.constant_words["true"])
     note = f"One word of {machine.engine.name}, waiting for a value."
