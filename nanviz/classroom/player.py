@@ -58,7 +58,6 @@ class Player(NamedTuple):
     """A lesson, open at one page."""
 
     lesson: Lesson
-    engine: Engine
     position: int
     bench: Workbench
     problems: list[Line]
@@ -73,4 +72,4 @@ def open_at(lesson: Lesson, engine: Engine, position: int, progress: Progress) -
     bench = Workbench(engine)
     bench.progress = progress
     problems = [play_page(bench, page) for page in lesson.pages[: position + 1]][-1]
-    return Player(lesson, engine, position, bench, problems)
+    return Player(lesson, position, bench, problems)

@@ -11,7 +11,6 @@ from nanviz.codec.word import Field, hex_word, split
 from nanviz.render.diagram import Marks, diagram
 from nanviz.render.lines import plain, wrap
 from nanviz.runtime.engines import Engine
-from nanviz.runtime.rows import Row
 from nanviz.runtime.text import count
 
 
@@ -82,19 +81,17 @@ def verdict_lines(question: Question, verdict: Verdict, width: int) -> list[Text
         lines += diagram(row.fields, Marks(question.marked))
     lines += wrap(plain(question.why), width)
     if given and given.word != row.word:
-        wrong = Marks(given.word ^ row.word)
-        spans = tuple(field[:3] for field in row.fields)
-        lines += [Text(), *wrap(plain(_difference(row, given)), width)]
-        lines += diagram(split(given.word, spans), wrong)[1:]
+        wrong, spans = given.word ^ row.word, tuple(field[:3] for field in row.fields)
+        lines += [Text(), *wrap(plain(_difference(given.word, split(wrong, spans))), width)]
+        lines += diagram(split(given.word, spans), Marks(wrong))[1:]
         lines += wrap(plain(given.machine.layout.explain(given.word), "muted"), width)
     return lines
 
 
-def _difference(right: Row, given: Row) -> str:
-    wrong = split(right.word ^ given.word, tuple(field[:3] for field in right.fields))
+def _difference(given: int, wrong: tuple[Field, ...]) -> str:
     *others, last = [_place(field) for field in wrong if field.value]
     places = f"{', '.join(others)} and {last}" if others else last
-    return f"Yours is {hex_word(given.word)}, which differs in {places}:"
+    return f"Yours is {hex_word(given)}, which differs in {places}:"
 
 
 def _place(wrong: Field) -> str:

@@ -61,6 +61,7 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
         "default": SUPPRESS,
         "help": "default: classic; `nanviz engines` lists them",
     },
+    # The themes are named again here, since importing `preferences` would slow every start.
     "--theme": {"type": str.lower, "choices": ["dark", "light", "mono"], "default": SUPPRESS},
 }
 

@@ -93,7 +93,7 @@ class Heap:
     def free_since(self, mark: Mark, keep: Collection[int] = ()) -> None:
         """Free newer blocks without reusing their addresses, so that a stream needs no memory."""
         kept = [self.find(address) for address in sorted(keep) if address >= mark.top]
-        if not mark.blocks:
+        if not mark.blocks:  # Line mode's case, and quicker than one block at a time.
             self.contents.clear()
         while len(self.contents) > mark.blocks:
             self.contents.popitem()

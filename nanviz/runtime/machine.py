@@ -121,8 +121,7 @@ class Machine:
             raise InputError(
                 f"{clip(token)} is too wide for {engine.name}'s {engine.int_bits} bits"
             )
-        double = read_double(token[:-1])
-        if double != value or double is None:
+        if read_double(token[:-1]) != value:
             raise InputError(f"{engine.name} would have to round {clip(token)}; drop the n")
         return self.box_double(float(value), "reader")
 

@@ -104,10 +104,10 @@ class Session:
         return entry
 
     def _link_blocks(self, rows: range) -> None:
+        layout = self.machine.layout
         for index in rows:
-            kind, payload = self.machine.layout.decode(self.rows[index].word)
-            if kind in ("string", "bignum", "pointer"):
-                self._row_of_block.setdefault(payload, index)
+            if layout.is_address(word := self.rows[index].word):
+                self._row_of_block.setdefault(layout.unbox_address(word), index)
 
     def _check_room(self) -> None:
         if max(len(self.rows), len(self.entries)) >= limits.SESSION_WORDS:

@@ -70,7 +70,7 @@ class Panes:
             urgent_reply=bool(desk.error or bench.notice or any(entry.failure for entry in latest)),
         )
         self._place(arrange(size, needs))
-        self.narration.draw(narration, self.regions["narration"].size, in_lesson and desk.player)
+        self.narration.draw(narration, self.regions["narration"].size, desk.player)
         self.words.draw(desk, self.regions["words"].size)
         self.bits.draw(bits, self.regions["bits"].size)
         self.heap.draw(bench, self.regions["heap"].size)

@@ -75,13 +75,14 @@ class MainScreen(Screen[None]):
 
     def submit(self, line: str) -> None:
         """Run a line, whether it was typed or a key stood for it."""
-        name, argument = split_command(line) or ("", "")
+        command = split_command(line)
+        name, argument = command or ("", "")
 
         def run(desk: Desk) -> None:
             desk.clear_messages()
             if name in APP_COMMANDS:
                 APP_COMMANDS[name](self, argument)
-            elif split_command(line) and name not in COMMANDS:
+            elif command and name not in COMMANDS:
                 raise unknown_command(name, [*COMMANDS, *APP_COMMANDS])
             else:
                 run_line(desk.bench, line)

@@ -24,13 +24,11 @@ class Footer(Pane):
 
     def draw_hints(self, hints: Sequence[Hint], width: int, last: Sequence[Hint] = ()) -> None:
         """As many of `hints` as leave room for all of `last`."""
-        shown = [*hints, *last]
-        while sum(len(key + label) + 3 for key, label in shown) > width + 1 and len(shown) > len(
-            last
-        ):
-            del shown[-len(last) - 1]
+        kept = list(hints)
+        while kept and sum(len(key + label) + 3 for key, label in (*kept, *last)) > width + 1:
+            kept.pop()
         line, targets = Text(), []
-        for key, label in shown:
+        for key, label in (*kept, *last):
             line.append(f" {key} ", "accent").append(f"{label} ", "muted")
             targets.append((len(line), key))
         self._targets = targets
