@@ -1,6 +1,8 @@
 import json
+import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -77,11 +79,13 @@ def test_output_streams_and_a_closed_pipe_is_quiet():
 
 @posix_only
 def test_ctrl_c_is_quiet():
-    with subprocess.Popen(COMMAND, bufsize=0, **PIPES) as process:
+    # A shell makes a background job ignore SIGINT, and its children would inherit that.
+    heed_it = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(COMMAND, bufsize=0, preexec_fn=heed_it, **PIPES) as process:
         process.stdin.write(b"8\n")
         process.stdout.readline()
-        process.send_signal(2)
-        assert (process.stderr.read(), process.wait()) == (b"", 130)
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(timeout=30), process.stderr.read()) == (130, b"")
 
 
 @posix_only

@@ -34,7 +34,7 @@ def test_any_word_decodes_and_says_why(layout, word):
     assert why.startswith("Invalid") == (kind == "invalid")
     assert why.endswith(".")
     if kind not in ("invalid", "internal"):
-        assert layout.decode(layout.box(kind, payload)) == (kind, payload) or not payload
+        assert layout.decode(layout.box(kind, payload)) == (kind, payload)
 
 
 @every_layout

@@ -60,6 +60,12 @@ def test_a_foreign_pointer_is_never_looked_up():
     assert meaning == ("string", None, 0x55555555A000, None, False)
 
 
+@pytest.mark.parametrize(("address", "likely"), [(2**47 - 8, True), (2**47, False)])
+def test_no_process_has_an_address_from_2_to_the_47(address, likely):
+    meaning = bench_after(f":decode {0x7FFA << 48 | address:#x}").selected.meaning
+    assert (not meaning.doubt) == likely
+
+
 def test_switching_engine_replays_and_remembers_the_old_cost():
     bench = bench_after("(define n 1000)", "(sum 1 n)", ":engine erjang")
     entry = bench.session.entries[-1]

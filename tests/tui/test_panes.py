@@ -25,6 +25,13 @@ async def test_flipping_by_keyboard_and_mouse():
         assert desk.bench.session.rows[0].word == 0x3FF8000000000000
 
 
+async def test_shift_moves_the_cursor_by_a_byte_in_the_arrows_direction():
+    async with running() as (pilot, _, desk):
+        await act(pilot, "1.5\n", "<tab>", "<tab>", "<end>", "<shift+left>", "<shift+left>")
+        await act(pilot, "<shift+right>", "<space>")
+        assert desk.bench.flipped == 1 << 8
+
+
 async def test_clicking_a_token_marks_its_block_and_a_block_its_token():
     async with running() as (pilot, panes, desk):
         await act(pilot, "a 1 b\n")
