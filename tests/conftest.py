@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from nanviz.cli.main import main
-from nanviz.runtime import preferences
+from nanviz.session import preferences
 
 # These would change what is drawn.
 for name in ("NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES"):

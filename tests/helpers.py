@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from nanviz.render.explain import detail_lines, word_lines
-from nanviz.runtime.engines import ENGINES
-from nanviz.runtime.interpreter import Interpreter
-from nanviz.runtime.progress import Progress
-from nanviz.runtime.script import run_line
-from nanviz.runtime.workbench import Workbench
+from nanviz.progress import Progress
+from nanviz.render.word import detail_lines, word_lines
+from nanviz.session.script import run_line
+from nanviz.session.workbench import Workbench
+from nanviz.spec.catalogue import ENGINES
+from nanviz.vm.line_runner import LineRunner
 
 ROOT = Path(__file__).parent.parent
 
@@ -18,7 +18,7 @@ def vectors(name):
 
 
 def evaluate(line, engine="classic"):
-    return Interpreter(ENGINES[engine]).run(line, Progress(), must_evaluate=True)
+    return LineRunner(ENGINES[engine]).run(line, Progress(), must_evaluate=True)
 
 
 def result(line, engine="classic"):

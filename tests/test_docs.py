@@ -11,8 +11,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 import nanviz.codec
-from nanviz.runtime import engines, limits
-from nanviz.runtime.commands import COMMANDS
+from nanviz import limits
+from nanviz.session.commands import COMMANDS
+from nanviz.spec import catalogue as engines
 from nanviz.tui.commands import EVERY_COMMAND
 from tests.driving import act, running
 from tests.helpers import ROOT

@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from nanviz.runtime import preferences
-from nanviz.runtime.script import run_transcript
-from nanviz.runtime.workbench import Workbench
+from nanviz.session import preferences
+from nanviz.session.script import run_transcript
+from nanviz.session.workbench import Workbench
 from tests.helpers import ROOT
 
 FORMAT_1 = ROOT / "tests" / "stored" / "format-1"

@@ -53,5 +53,5 @@ def test_the_codec_is_pure():
 )
 def test_line_mode_and_json_load_no_rich_or_textual(argv):
     modules = loaded_by(f"from nanviz.cli.main import main; assert main({argv}) == 0")
-    assert "nanviz.runtime.heap" in modules
+    assert "nanviz.memory.heap" in modules
     assert not modules & {"rich", "textual"}

@@ -4,12 +4,13 @@ import math
 import re
 
 from nanviz.codec.word import hex_word
-from nanviz.runtime.compare import Answer
-from nanviz.runtime.errors import NanvizError
-from nanviz.runtime.heap import Cost
-from nanviz.runtime.reader import is_quoted, read_double, read_whole, tokenise
-from nanviz.runtime.rows import Row
-from nanviz.runtime.workbench import Workbench
+from nanviz.errors import NanvizError
+from nanviz.memory.heap import Cost
+from nanviz.memory.rows import Row
+from nanviz.session.comparison import Answer
+from nanviz.session.workbench import Workbench
+from nanviz.syntax.literals import read_double, read_whole
+from nanviz.syntax.tokens import is_quoted, tokenise
 
 _COUNT = re.compile(r"(no|[0-9][0-9,]{0,15}) (allocation|byte)s?")
 _WORD = re.compile(r"0x[0-9a-f]{16}")

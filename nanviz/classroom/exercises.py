@@ -5,11 +5,11 @@ from random import Random
 from typing import Literal, NamedTuple, TypeVar
 
 from nanviz.codec.word import hex_word, mask
-from nanviz.runtime.engines import DEFAULT_ENGINE, ENGINES, Engine
-from nanviz.runtime.interpreter import Interpreter, Outcome
-from nanviz.runtime.progress import Progress
-from nanviz.runtime.rows import Row
-from nanviz.runtime.text import count
+from nanviz.memory.rows import Row
+from nanviz.progress import Progress
+from nanviz.spec.catalogue import DEFAULT_ENGINE, ENGINES, Engine
+from nanviz.vm.line_runner import LineRunner, Outcome
+from nanviz.wording import count
 
 Item = TypeVar("Item")
 Topic = Literal["box", "decode", "field", "overflow", "allocations"]
@@ -58,7 +58,7 @@ def make_questions(seed: int, total: int, engine: Engine | None = None) -> list[
 
 
 def _run(engine: Engine, line: str) -> tuple[Outcome, Row]:
-    outcome = Interpreter(engine).run(line, Progress(), must_evaluate=True)
+    outcome = LineRunner(engine).run(line, Progress(), must_evaluate=True)
     assert outcome.result is not None, f"a question must have an answer: {line}"
     return outcome, outcome.result
 

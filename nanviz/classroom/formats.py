@@ -15,7 +15,7 @@ from nanviz.classroom.prose import CODE_ROLE, Paragraph, prose_lines
 from nanviz.render.lines import PAGE_WIDTH
 from nanviz.render.palette import PALETTES
 from nanviz.render.svg import self_contained
-from nanviz.runtime.text import visible
+from nanviz.wording import visible
 
 _PAPER = PALETTES["light"]
 

@@ -5,24 +5,24 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from nanviz import limits
 from nanviz.classroom.lesson import Lesson
 from nanviz.classroom.player import play
 from nanviz.classroom.prose import Paragraph
-from nanviz.render.compare import compare_table
+from nanviz.errors import NanvizError
+from nanviz.memory.rows import Row
+from nanviz.render.comparison import compare_table
 from nanviz.render.diagram import Marks
-from nanviz.render.explain import detail_lines, word_card
 from nanviz.render.heap import heap_table, heap_totals
 from nanviz.render.lines import PAGE_WIDTH, heading, plain, wrap
 from nanviz.render.tokens import token_table
 from nanviz.render.trace import trace_page
 from nanviz.render.transcript import PROMPT, reply_lines
-from nanviz.runtime import limits
-from nanviz.runtime.engines import Engine
-from nanviz.runtime.errors import NanvizError
-from nanviz.runtime.rows import Row
-from nanviz.runtime.session import Entry, Session
-from nanviz.runtime.text import count
-from nanviz.runtime.workbench import Workbench
+from nanviz.render.word import detail_lines, word_card
+from nanviz.session.session import Entry, Session
+from nanviz.session.workbench import Workbench
+from nanviz.spec.catalogue import Engine
+from nanviz.wording import count
 
 _MOST_DIAGRAMS = 8
 _MOST_BLOCKS = 200

@@ -12,9 +12,9 @@ from markdown_it.token import Token
 
 from nanviz.classroom import COURSE
 from nanviz.classroom.prose import Paragraph, read_paragraphs
-from nanviz.runtime.errors import NanvizError
-from nanviz.runtime.files import read_text
-from nanviz.runtime.script import is_transcript
+from nanviz.errors import NanvizError
+from nanviz.files import read_text
+from nanviz.session.script import is_transcript
 
 _FENCE_NAME = "nanviz"
 _QUESTION_MARKER = "predict"

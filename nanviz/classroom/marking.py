@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from nanviz.classroom.claims import same_number
 from nanviz.classroom.exercises import Question
-from nanviz.runtime.errors import NanvizError
-from nanviz.runtime.reader import read_double
-from nanviz.runtime.rows import Row
-from nanviz.runtime.spellings import read_word
-from nanviz.runtime.text import plain_minus
+from nanviz.errors import NanvizError
+from nanviz.memory.rows import Row
+from nanviz.pasted.spellings import read_word
+from nanviz.syntax.literals import read_double
+from nanviz.wording import plain_minus
 
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _OTHER_FIELD_NAMES = {"mantissa": "fraction", "significand": "fraction", "type": "tag"}

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from nanviz.classroom.claims import check_claim, latest
 from nanviz.classroom.lesson import Lesson, Line, Page
-from nanviz.runtime.engines import Engine
-from nanviz.runtime.errors import NanvizError
-from nanviz.runtime.progress import CancelledError, Progress
-from nanviz.runtime.script import run_line
-from nanviz.runtime.workbench import Workbench
+from nanviz.errors import NanvizError
+from nanviz.progress import CancelledError, Progress
+from nanviz.session.script import run_line
+from nanviz.session.workbench import Workbench
+from nanviz.spec.catalogue import Engine
 
 
 class Check(NamedTuple):

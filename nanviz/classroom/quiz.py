@@ -10,8 +10,8 @@ from nanviz.classroom.prose import CODE_ROLE
 from nanviz.codec.word import Field, hex_word, split
 from nanviz.render.diagram import Marks, diagram
 from nanviz.render.lines import plain, wrap
-from nanviz.runtime.engines import Engine
-from nanviz.runtime.text import count
+from nanviz.spec.catalogue import Engine
+from nanviz.wording import count
 
 
 class Quiz:

@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from nanviz import __version__
-from nanviz.runtime.engines import ENGINES
+from nanviz.spec.catalogue import ENGINES
 
 MOST_QUESTIONS = 1000
 

@@ -8,19 +8,19 @@ from rich.text import Text
 from nanviz.cli.reports import Report
 from nanviz.cli.streams import complain
 from nanviz.codec.word import hex_word
-from nanviz.render.compare import compare_table
-from nanviz.render.explain import word_card, word_lines
+from nanviz.errors import Failure
+from nanviz.memory.heap import Cost
+from nanviz.memory.rows import Row
+from nanviz.render.comparison import compare_table
 from nanviz.render.lines import PAGE_WIDTH, heading, plain, wrap
 from nanviz.render.palette import choose_palette
 from nanviz.render.trace import trace_page
 from nanviz.render.transcript import result_line
-from nanviz.runtime.compare import Comparison
-from nanviz.runtime.errors import Failure
-from nanviz.runtime.heap import Cost
-from nanviz.runtime.preferences import load_theme
-from nanviz.runtime.rows import Row
-from nanviz.runtime.text import clip
-from nanviz.runtime.trace import Step
+from nanviz.render.word import word_card, word_lines
+from nanviz.session.comparison import Comparison
+from nanviz.session.preferences import load_theme
+from nanviz.vm.trace import Step
+from nanviz.wording import clip
 
 _WIDEST = 132
 

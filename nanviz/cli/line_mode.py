@@ -7,18 +7,18 @@ from io import BufferedIOBase
 from pathlib import Path
 
 from nanviz.cli.streams import complain, is_interactive, line_batches, standard_input
-from nanviz.runtime.engines import find_engine
-from nanviz.runtime.errors import InputError, reporting
-from nanviz.runtime.machine import Machine
-from nanviz.runtime.reader import tokenise
-from nanviz.runtime.rows import Row
-from nanviz.runtime.text import inert
+from nanviz.errors import InputError, reporting
+from nanviz.memory.rows import Row
+from nanviz.spec.catalogue import find_engine
+from nanviz.syntax.tokens import tokenise
+from nanviz.vm.boxer import Boxer
+from nanviz.wording import inert
 
 _FLOAT_LINE = "type: float, value: %f\n"
 
 
 def run_repl(arguments: Namespace) -> int:
-    machine = Machine(find_engine(arguments.engine))
+    machine = Boxer(find_engine(arguments.engine))
     if arguments.values in ([], ["-"]):
         return _serve(machine, standard_input(), "standard input", "$> " * is_interactive())
     (name,) = arguments.values
@@ -28,7 +28,7 @@ def run_repl(arguments: Namespace) -> int:
         return _serve(machine, file, name, prompt="")
 
 
-def _serve(machine: Machine, stream: BufferedIOBase, name: str, prompt: str) -> int:
+def _serve(machine: Boxer, stream: BufferedIOBase, name: str, prompt: str) -> int:
     status = 0
     output: list[str] = []
 
@@ -54,7 +54,7 @@ def _serve(machine: Machine, stream: BufferedIOBase, name: str, prompt: str) -> 
 
 
 def _describe_line(
-    machine: Machine, line: str, emit: Callable[[str], None], refuse: Callable[[InputError], None]
+    machine: Boxer, line: str, emit: Callable[[str], None], refuse: Callable[[InputError], None]
 ) -> None:
     try:
         tokens = tokenise(line)

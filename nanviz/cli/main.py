@@ -9,7 +9,7 @@ from io import TextIOWrapper
 
 from nanviz.cli.arguments import SUBCOMMANDS, parse_arguments
 from nanviz.cli.streams import WrongCallError, complain, is_interactive
-from nanviz.runtime.errors import NanvizError
+from nanviz.errors import NanvizError
 
 _INTERRUPTED = 130
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows reports the second.

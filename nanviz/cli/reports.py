@@ -7,13 +7,13 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any
 
 from nanviz.codec.word import hex_word
-from nanviz.runtime.errors import Failure
-from nanviz.runtime.heap import Cost
-from nanviz.runtime.rows import Row
+from nanviz.errors import Failure
+from nanviz.memory.heap import Cost
+from nanviz.memory.rows import Row
 
 if TYPE_CHECKING:
-    from nanviz.runtime.compare import Comparison
-    from nanviz.runtime.trace import Step
+    from nanviz.session.comparison import Comparison
+    from nanviz.vm.trace import Step
 
 
 class Report(ABC):

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nanviz.cli.streams import WrongCallError, is_interactive
-from nanviz.runtime.engines import find_engine
-from nanviz.runtime.errors import NanvizError
-from nanviz.runtime.files import read_text
-from nanviz.runtime.script import is_lesson, run_transcript
+from nanviz.errors import NanvizError
+from nanviz.files import read_text
+from nanviz.session.script import is_lesson, run_transcript
+from nanviz.spec.catalogue import find_engine
 
 if TYPE_CHECKING:
     from nanviz.classroom.quiz import Quiz

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from io import BufferedIOBase
 from typing import cast
 
-from nanviz.runtime import limits
-from nanviz.runtime.errors import NanvizError, reporting
-from nanviz.runtime.text import inert
+from nanviz import limits
+from nanviz.errors import NanvizError, reporting
+from nanviz.wording import inert
 
 _CHUNK_BYTES = 1 << 14
 # Enough bytes to be sure that a line is over the limit, whatever its characters.

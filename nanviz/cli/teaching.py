@@ -16,13 +16,13 @@ from nanviz.classroom.worksheet import worksheet
 from nanviz.cli.drawn import DrawnReport
 from nanviz.cli.screens import launch
 from nanviz.cli.streams import WrongCallError, complain, input_lines, is_interactive
+from nanviz.errors import NanvizError
+from nanviz.files import read_text, write_text
 from nanviz.render.lines import PAGE_WIDTH
-from nanviz.runtime.engines import ENGINES, find_engine
-from nanviz.runtime.errors import NanvizError
-from nanviz.runtime.files import read_text, write_text
-from nanviz.runtime.script import is_lesson, is_transcript, run_transcript
-from nanviz.runtime.text import count, inert
-from nanviz.runtime.workbench import Workbench
+from nanviz.session.script import is_lesson, is_transcript, run_transcript
+from nanviz.session.workbench import Workbench
+from nanviz.spec.catalogue import ENGINES, find_engine
+from nanviz.wording import count, inert
 
 
 def run_lesson(arguments: Namespace) -> int:

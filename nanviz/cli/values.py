@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator
 
 from nanviz.cli.reports import JsonReport, Report
 from nanviz.cli.streams import input_lines
-from nanviz.runtime.engines import ENGINES, find_engine
-from nanviz.runtime.errors import Failure, InputError
-from nanviz.runtime.machine import Machine
-from nanviz.runtime.reader import tokenise
-from nanviz.runtime.rows import Row
-from nanviz.runtime.text import split_lines
+from nanviz.errors import Failure, InputError
+from nanviz.memory.rows import Row
+from nanviz.spec.catalogue import ENGINES, find_engine
+from nanviz.syntax.tokens import tokenise
+from nanviz.vm.boxer import Boxer
+from nanviz.wording import split_lines
 
 
 def run_box(arguments: Namespace) -> int:
     report = _report(arguments)
-    machine = Machine(find_engine(arguments.engine))
+    machine = Boxer(find_engine(arguments.engine))
     for text in _inputs(arguments):
         mark = machine.heap.mark()
         try:
@@ -35,29 +35,29 @@ def run_box(arguments: Namespace) -> int:
 
 
 def run_eval(arguments: Namespace) -> int:
-    from nanviz.runtime.interpreter import Interpreter
-    from nanviz.runtime.progress import Progress
+    from nanviz.progress import Progress
+    from nanviz.vm.line_runner import LineRunner
 
     report = _report(arguments)
-    interpreter = Interpreter(find_engine(arguments.engine))
+    runner = LineRunner(find_engine(arguments.engine))
     for text in _inputs(arguments):
-        mark = interpreter.machine.heap.mark()
-        outcome = interpreter.run(text, Progress(), must_evaluate=True)
+        mark = runner.machine.heap.mark()
+        outcome = runner.run(text, Progress(), must_evaluate=True)
         steps = outcome.trace.steps() if arguments.trace and outcome.trace else None
         if outcome.result:
             report.result(text, outcome.result, outcome.cost, steps)
         elif outcome.failure:
-            report.fail(interpreter.machine.engine.name, text, outcome.failure, steps)
-        interpreter.free_since(mark, keep=[interpreter.names[name] for name in outcome.defined])
+            report.fail(runner.machine.engine.name, text, outcome.failure, steps)
+        runner.free_since(mark, keep=[runner.names[name] for name in outcome.defined])
     return report.status
 
 
 def run_decode(arguments: Namespace) -> int:
-    from nanviz.runtime.compare import compare_word
-    from nanviz.runtime.pasted import Refusal, read_pasted, regrouped
+    from nanviz.pasted.debuggers import Refusal, read_pasted, regrouped
+    from nanviz.session.comparison import compare_word
 
     report = _report(arguments)
-    machine = None if arguments.engine == "all" else Machine(find_engine(arguments.engine))
+    machine = None if arguments.engine == "all" else Boxer(find_engine(arguments.engine))
     name = machine.engine.name if machine else "all"
     texts = regrouped(arguments.values)
     pastes: list[Iterable[str]] = [split_lines(text) for text in texts]
@@ -76,8 +76,8 @@ def run_decode(arguments: Namespace) -> int:
 
 
 def run_compare(arguments: Namespace) -> int:
-    from nanviz.runtime.compare import compare_line
-    from nanviz.runtime.progress import Progress
+    from nanviz.progress import Progress
+    from nanviz.session.comparison import compare_line
 
     report = _report(arguments)
     report.comparison(compare_line(next(_inputs(arguments)), Progress()))

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from nanviz.memory.blocks import BIGNUM, LIMB_BYTES
+from nanviz.memory.heap import Block, Cost
+from nanviz.memory.rows import Meaning
 from nanviz.render.lines import crop, fit, gutter
-from nanviz.runtime.blocks import BIGNUM, LIMB_BYTES
-from nanviz.runtime.heap import Block, Cost
-from nanviz.runtime.rows import Meaning
-from nanviz.runtime.text import count
+from nanviz.wording import count
 
 _MOST_BYTES_SHOWN = 32
 
@@ -28,7 +28,9 @@ def heap_table(blocks: Sequence[Block], width: int, selected: int | None = None)
             f"{block.shape.name:<{name_width}} {size:>{size_width}}  ",
             (fit(_contents(block), bytes_width), "muted"),
             " "
-            + crop(Meaning(block.shape.body.kind, block.value).within(value_width), value_width),
+            + crop(
+                Meaning(block.shape.body.kind, block.value).abbreviated(value_width), value_width
+            ),
         )
         for index, (block, size) in enumerate(zip(blocks, sizes, strict=True))
     ]

@@ -6,7 +6,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
-from nanviz.runtime.text import visible
+from nanviz.wording import visible
 
 PAGE_WIDTH = 80
 _SHORTEST_TITLE = 16

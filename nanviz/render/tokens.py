@@ -7,10 +7,10 @@ from rich.text import Text
 
 from nanviz.codec.ieee754 import DOUBLE_FIELDS
 from nanviz.codec.word import WORD_BITS, Field, hex_word
+from nanviz.memory.rows import Meaning, Row
 from nanviz.render.diagram import short_label
 from nanviz.render.lines import fit, gutter
 from nanviz.render.palette import field_role
-from nanviz.runtime.rows import Meaning, Row
 
 ALL_BITS_WIDTH = 116
 """From this width up, every bit of every word is shown."""
@@ -116,5 +116,5 @@ def _compact(field: Field) -> str:
 
 def _label(row: Row, meaning: Meaning, width: int) -> str:
     if row.source == "result":
-        return f"= {meaning.within(width - 2)}"
-    return (meaning.within(width) or "?") if row.source == "pasted" else row.text
+        return f"= {meaning.abbreviated(width - 2)}"
+    return (meaning.abbreviated(width) or "?") if row.source == "pasted" else row.text

@@ -2,14 +2,14 @@
 
 from rich.text import Text
 
-from nanviz.render.hints import line_hint
+from nanviz.errors import Failure
+from nanviz.explain.hints import line_hint
+from nanviz.memory.heap import Cost
+from nanviz.memory.rows import Meaning, Row
 from nanviz.render.lines import crop, plain, wrap
-from nanviz.runtime.errors import Failure
-from nanviz.runtime.heap import Cost
-from nanviz.runtime.reader import token_spans
-from nanviz.runtime.rows import Meaning, Row
-from nanviz.runtime.session import Entry, Session
-from nanviz.runtime.text import clip, count
+from nanviz.session.session import Entry, Session
+from nanviz.syntax.tokens import token_spans
+from nanviz.wording import clip, count
 
 PROMPT = "$> "
 

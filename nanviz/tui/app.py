@@ -11,8 +11,8 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 
 from nanviz.render.palette import Palette, choose_palette
-from nanviz.runtime.engines import DEFAULT_ENGINE, Engine
-from nanviz.runtime.preferences import load_theme
+from nanviz.session.preferences import load_theme
+from nanviz.spec.catalogue import DEFAULT_ENGINE, Engine
 from nanviz.tui.desk import Desk
 from nanviz.tui.painter import Painter
 from nanviz.tui.screens.main import MainScreen

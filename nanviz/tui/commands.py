@@ -8,18 +8,18 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from nanviz import limits
 from nanviz.classroom import COURSE
 from nanviz.codec.word import hex_word
+from nanviz.errors import NanvizError
+from nanviz.files import write_text
 from nanviz.render.svg import self_contained
-from nanviz.runtime import limits
-from nanviz.runtime.command import Command
-from nanviz.runtime.commands import COMMANDS
-from nanviz.runtime.engines import ENGINES
-from nanviz.runtime.errors import NanvizError
-from nanviz.runtime.files import write_text
-from nanviz.runtime.preferences import THEMES, save_theme
-from nanviz.runtime.text import count
+from nanviz.session.command import Command
+from nanviz.session.commands import COMMANDS
+from nanviz.session.preferences import THEMES, save_theme
+from nanviz.spec.catalogue import ENGINES
 from nanviz.tui.runner import Job
+from nanviz.wording import count
 
 if TYPE_CHECKING:
     from nanviz.tui.screens.main import MainScreen

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from nanviz.classroom import COURSE
-from nanviz.runtime.engines import Engine
-from nanviz.runtime.errors import NanvizError
-from nanviz.runtime.workbench import Workbench
+from nanviz.errors import NanvizError
+from nanviz.session.workbench import Workbench
+from nanviz.spec.catalogue import Engine
 
 if TYPE_CHECKING:
     from nanviz.classroom.lesson import Lesson

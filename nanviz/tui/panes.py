@@ -7,7 +7,7 @@ from textual.geometry import Region, Size
 from textual.widget import Widget
 
 from nanviz.render.lines import plain, wrap
-from nanviz.runtime.preferences import load_history
+from nanviz.session.preferences import load_history
 from nanviz.tui.arrangement import DETAILS_HEIGHT, SMALLEST, Needs, arrange, repl_width
 from nanviz.tui.commands import COMPLETIONS, KEYS
 from nanviz.tui.desk import Desk

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from textual.message_pump import MessagePump
 
-from nanviz.runtime.errors import NanvizError
-from nanviz.runtime.progress import Progress
+from nanviz.errors import NanvizError
+from nanviz.progress import Progress
 from nanviz.tui.desk import Desk
 
 _PATIENCE = 0.08

@@ -12,9 +12,9 @@ from pathlib import Path
 from statistics import median
 
 import nanviz
-from nanviz.runtime.engines import ENGINES
-from nanviz.runtime.interpreter import Interpreter
-from nanviz.runtime.progress import Progress
+from nanviz.progress import Progress
+from nanviz.spec.catalogue import ENGINES
+from nanviz.vm.line_runner import LineRunner
 from tests.bench.terminal import Terminal
 
 HERE = Path(__file__).parent
@@ -126,7 +126,7 @@ def bench_start():
 
 def sum_time(engine, last):
     started = time.perf_counter()
-    outcome = Interpreter(ENGINES[engine]).run(f"(sum 1 {last})", Progress())
+    outcome = LineRunner(ENGINES[engine]).run(f"(sum 1 {last})", Progress())
     assert outcome.result is not None
     return time.perf_counter() - started
 

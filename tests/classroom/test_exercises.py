@@ -5,8 +5,8 @@ import pytest
 from nanviz.classroom.exercises import Question, make_questions
 from nanviz.classroom.marking import mark_answer
 from nanviz.classroom.quiz import verdict_lines
-from nanviz.runtime.engines import ENGINES
-from nanviz.runtime.errors import NanvizError
+from nanviz.errors import NanvizError
+from nanviz.spec.catalogue import ENGINES
 from tests.helpers import as_text, evaluate
 
 MINUS_EIGHT = evaluate("-8").result

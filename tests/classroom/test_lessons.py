@@ -10,8 +10,8 @@ from nanviz.classroom.formats import FORMATS
 from nanviz.classroom.handout import lesson_handout
 from nanviz.classroom.lesson import load_lesson, parse_lesson
 from nanviz.classroom.player import check_lesson
-from nanviz.runtime.engines import DEFAULT_ENGINE
-from nanviz.runtime.errors import NanvizError
+from nanviz.errors import NanvizError
+from nanviz.spec.catalogue import DEFAULT_ENGINE
 from tests.helpers import bench_after
 
 LESSON = """\

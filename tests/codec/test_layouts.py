@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from nanviz.codec import OutOfRangeError, get_layout
 from nanviz.codec.payloads import Unsigned
-from nanviz.runtime.engines import ENGINES
+from nanviz.spec.catalogue import ENGINES
 from tests.helpers import vectors
 from tests.strategies import words
 

@@ -10,7 +10,7 @@ import struct
 
 import pytest
 
-from nanviz.runtime.engines import ENGINES
+from nanviz.spec.catalogue import ENGINES
 from tests.conformance.engines import REAL_ENGINES
 from tests.helpers import evaluate
 

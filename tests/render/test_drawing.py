@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nanviz.render.compare import compare_table
+from nanviz.memory.rows import Row
+from nanviz.render.comparison import compare_table
 from nanviz.render.diagram import bit_columns, diagram
-from nanviz.render.explain import detail_lines, word_card, word_lines
 from nanviz.render.heap import heap_table
 from nanviz.render.tokens import token_table
 from nanviz.render.transcript import entry_lines
-from nanviz.runtime.engines import ENGINES
-from nanviz.runtime.machine import Machine
-from nanviz.runtime.rows import Row
+from nanviz.render.word import detail_lines, word_card, word_lines
+from nanviz.spec.catalogue import ENGINES
+from nanviz.vm.boxer import Boxer
 from tests.helpers import as_text, bench_after, explained
 from tests.strategies import words
 
@@ -21,7 +21,7 @@ from tests.strategies import words
 @settings(max_examples=settings().max_examples // 3)
 @given(word=words)
 def test_any_word_is_drawn_whole_in_80_columns(engine, word):
-    row = Row("x", word, Machine(ENGINES[engine]), "pasted")
+    row = Row("x", word, Boxer(ENGINES[engine]), "pasted")
     ruler, bits, _ = diagram(row.fields)
     assert bits.plain.replace(" ", "") == f"{word:064b}"
     columns = bit_columns(row.fields)

@@ -7,7 +7,7 @@ import pytest
 from rich.color import Color, ColorSystem
 
 from nanviz.render.palette import PALETTES, SIXTEEN_COLOUR_PALETTES, choose_palette, field_role
-from nanviz.runtime.engines import ENGINES
+from nanviz.spec.catalogue import ENGINES
 
 EYES = {
     "typical": ((1, 0, 0), (0, 1, 0), (0, 0, 1)),

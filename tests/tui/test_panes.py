@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from nanviz.runtime.engines import ENGINES
-from nanviz.runtime.script import run_transcript
+from nanviz.session.script import run_transcript
+from nanviz.spec.catalogue import ENGINES
 from nanviz.tui.commands import EVERY_COMMAND, KEYS
 from nanviz.tui.screens.help import help_lines
 from tests.driving import act, paste, running, settle

@@ -1,6 +1,6 @@
 import pytest
 
-from nanviz.runtime import preferences
+from nanviz.session import preferences
 from nanviz.tui.app import NanvizApp
 from tests.driving import act, paste, running
 

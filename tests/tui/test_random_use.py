@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from nanviz.runtime.script import run_transcript
-from nanviz.runtime.workbench import Workbench
+from nanviz.session.script import run_transcript
+from nanviz.session.workbench import Workbench
 from nanviz.tui.commands import COMPLETIONS
 from tests.driving import act, paste, running, settle
 

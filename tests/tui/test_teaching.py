@@ -5,7 +5,7 @@ import pytest
 from nanviz.classroom import COURSE
 from nanviz.classroom.lesson import load_lesson
 from nanviz.classroom.quiz import make_quiz
-from nanviz.runtime.engines import ENGINES
+from nanviz.spec.catalogue import ENGINES
 from tests.driving import act, running
 
 

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen
 
 from nanviz.render.lines import heading
-from nanviz.runtime.parser import USAGE
+from nanviz.syntax.parser import USAGE
 from nanviz.tui.commands import EVERY_COMMAND, KEYS
 from nanviz.tui.painter import Painter
 from nanviz.tui.widgets.bits import BitsPane

@@ -12,19 +12,19 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Input
 
-from nanviz.runtime.command import split_command, unknown_command
-from nanviz.runtime.commands import COMMANDS
-from nanviz.runtime.pasted import looks_pasted
-from nanviz.runtime.preferences import add_history
-from nanviz.runtime.reader import token_spans
-from nanviz.runtime.script import run_line, run_lines
-from nanviz.runtime.text import split_lines
+from nanviz.pasted.debuggers import looks_pasted
+from nanviz.session.command import split_command, unknown_command
+from nanviz.session.commands import COMMANDS
+from nanviz.session.preferences import add_history
+from nanviz.session.script import run_line, run_lines
+from nanviz.syntax.tokens import token_spans
 from nanviz.tui.commands import APP_COMMANDS, KEYS
 from nanviz.tui.desk import Desk
 from nanviz.tui.panes import Panes
 from nanviz.tui.runner import Job, Runner
 from nanviz.tui.widgets.pane import Pane
 from nanviz.tui.widgets.prompt import Prompt
+from nanviz.wording import split_lines
 
 if TYPE_CHECKING:
     from nanviz.tui.app import NanvizApp

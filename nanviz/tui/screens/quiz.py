@@ -9,8 +9,8 @@ from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from nanviz.classroom.quiz import Quiz, question_figure, question_lines, verdict_lines
+from nanviz.errors import NanvizError
 from nanviz.render.lines import heading, plain, wrap
-from nanviz.runtime.errors import NanvizError
 from nanviz.tui.painter import Painter
 from nanviz.tui.widgets.footer import Footer
 from nanviz.tui.widgets.pane import Pane

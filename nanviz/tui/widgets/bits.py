@@ -8,14 +8,14 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Size
 
 from nanviz.codec.word import WORD_BITS, hex_word
+from nanviz.memory.rows import Row
 from nanviz.render.diagram import Marks, bit_columns, diagram
-from nanviz.render.explain import detail_lines, register_lines, word_lines, word_name, word_status
 from nanviz.render.lines import heading, plain, wrap
 from nanviz.render.trace import is_cut
-from nanviz.runtime.rows import Row
-from nanviz.runtime.trace import Register
-from nanviz.runtime.workbench import Workbench
+from nanviz.render.word import detail_lines, register_lines, word_lines, word_name, word_status
+from nanviz.session.workbench import Workbench
 from nanviz.tui.widgets.pane import Pane
+from nanviz.vm.trace import Register
 
 _BITS_LINE = 2
 

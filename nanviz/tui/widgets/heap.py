@@ -4,7 +4,7 @@ from textual.geometry import Size
 
 from nanviz.render.heap import heap_table, heap_totals
 from nanviz.render.lines import heading, plain
-from nanviz.runtime.workbench import Workbench
+from nanviz.session.workbench import Workbench
 from nanviz.tui.widgets.list_pane import ListPane
 
 

@@ -11,7 +11,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from nanviz.render.palette import Palette
-from nanviz.runtime.workbench import Workbench
+from nanviz.session.workbench import Workbench
 from nanviz.tui.painter import Painter
 
 Hint = tuple[str, str]

@@ -13,11 +13,11 @@ from textual.suggester import SuggestFromList
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
+from nanviz import limits
+from nanviz.pasted.debuggers import looks_pasted
 from nanviz.render.transcript import PROMPT
-from nanviz.runtime import limits
-from nanviz.runtime.pasted import looks_pasted
-from nanviz.runtime.preferences import is_recallable
-from nanviz.runtime.text import split_lines
+from nanviz.session.preferences import is_recallable
+from nanviz.wording import split_lines
 
 
 class _Inert(Highlighter):

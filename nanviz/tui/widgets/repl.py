@@ -5,9 +5,9 @@ from textual.geometry import Size
 
 from nanviz.render.lines import heading, plain, wrap
 from nanviz.render.transcript import entry_lines
-from nanviz.runtime.text import count
 from nanviz.tui.desk import Desk
 from nanviz.tui.widgets.pane import Pane
+from nanviz.wording import count
 
 _MOST_ROWS_NEEDED = 6
 

@@ -3,11 +3,11 @@
 from rich.text import Text
 from textual.geometry import Size
 
-from nanviz.render.compare import compare_table
+from nanviz.render.comparison import compare_table
 from nanviz.render.lines import heading
 from nanviz.render.tokens import token_table
 from nanviz.render.trace import step_line
-from nanviz.runtime.workbench import Workbench
+from nanviz.session.workbench import Workbench
 from nanviz.tui.desk import Desk
 from nanviz.tui.widgets.list_pane import ListPane
 

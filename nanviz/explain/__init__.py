@@ -1,0 +1,1 @@
+"""From facts to sentences, with no Rich, so that a debugger can use them too."""

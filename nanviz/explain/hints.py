@@ -1,0 +1,77 @@
+"""A word of advice for a token or a line that is not what its author probably meant."""
+
+import re
+from decimal import Decimal
+
+from nanviz.explain.floats import range_note
+from nanviz.memory.rows import Meaning, Row
+from nanviz.syntax.literals import read_double, read_whole
+from nanviz.syntax.parser import USAGE, not_an_operator
+from nanviz.syntax.tokens import is_quoted
+from nanviz.vm.boxer import CONSTANT_TOKENS
+
+_NOT_QUITE_NUMBERS = (
+    (r"[+-]?[0-9]+(,[0-9]+)+(\.[0-9]+)?", "A comma makes it a string: write 1.5 or 1500."),
+    (r"[+-]?(0x)?[0-9][0-9a-f]*([_'][0-9a-f.]+)+", "Separators make it a string: write 1000."),
+    (r"[+-]?([0-9.]+e[+-]?|0x\.?|0x[0-9a-f.]+p[+-]?)", "An unfinished number is a string."),
+    (r"[+-]?[0-9.]+/[0-9.]+", "There are no fractions: to divide, write (/ 1 2)."),
+    (r"[0-9.]+[-+*][0-9.]+", "Operators come first and stand apart: write (+ 1 2)."),
+    (r"[+-]?0[bo][0-9]+", "The reader knows only decimal and hex. For raw bits, use :decode."),
+    (r"[+-]?[0-9.]+(f|u?l{1,2}|u)", "A C suffix makes it a string: leave it off."),
+    (r"[\u2010-\u2015][0-9.]+", "That is a dash, not a minus sign, so this is a string."),
+    (r"[+-]?∞", "Write infinity as inf."),
+    (r"[+-]?[\d.]*[^\D0-9][\d.]*", "Only the ASCII digits 0 to 9 make numbers."),
+    (r"[0-9a-f]{16}|[0-9a-f]{8}`[0-9a-f]{8}", "To read this as a raw word, use :decode."),
+)
+_LONGEST_NEAR_MISS = 80
+
+
+def hint(row: Row, meaning: Meaning) -> str:
+    token = row.text.lower()
+    if row.source != "token" or is_quoted(token) or len(token) > _LONGEST_NEAR_MISS:
+        return ""
+    if meaning.kind != "string":
+        return _number_hint(token, meaning)
+    if token[0] == '"':
+        return "The quote never closes, so it is part of the string."
+    if token in CONSTANT_TOKENS:
+        return f"In {row.machine.engine.name}, {token} is a string like any other token."
+    return next((why for form, why in _NOT_QUITE_NUMBERS if re.fullmatch(form, token)), "")
+
+
+def line_hint(tokens: list[str]) -> str:
+    """For a line that was boxed and not evaluated, judged by its first three tokens."""
+    match [token.lower() for token in tokens]:
+        case ["help" | "?"]:
+            return "for help, press F1"
+        case ["quit" | "exit"]:
+            return "to leave, type :quit"
+        case ["$>", _, *_]:
+            return "leave out the $>"
+        case ["(", _, operator] | [_, operator, _] if operator in USAGE:
+            return f"to evaluate, put the operator first: ({operator} {USAGE[operator]})"
+        case ["(", _, *_]:
+            return not_an_operator(tokens[1])
+        case [operator, _, *_] if operator in USAGE:
+            return f"to evaluate, use parentheses: ({operator} {USAGE[operator]})"
+    return ""
+
+
+def _number_hint(token: str, meaning: Meaning) -> str:
+    if re.fullmatch("0x[0-9a-f]{16}", token):
+        return "Hex is read as a number, not as raw bits. For those, use :decode."
+    if re.fullmatch("[+-]?0[0-9]+", token):
+        return "A leading zero does not mean octal."
+    whole, double = read_whole(token), read_double(token)
+    if meaning.kind == "float" and whole is not None and whole != meaning.value:
+        return "No double is exactly this integer, so it was rounded."
+    if whole is not None or double is None:
+        return ""
+    if out_of_range := range_note(token, double):
+        return out_of_range
+    if meaning.kind == "int":
+        reads = (
+            "reads as" if "x" in token or not double or Decimal(token) == double else "rounds to"
+        )
+        return f"It {reads} a whole double, so it is boxed as an int."
+    return ""

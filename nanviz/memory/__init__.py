@@ -1,0 +1,1 @@
+"""What a word means, once its pointer is followed."""

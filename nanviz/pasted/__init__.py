@@ -1,0 +1,1 @@
+"""From other tools' text to words."""

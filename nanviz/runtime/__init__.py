@@ -1,1 +1,0 @@
-"""Reading, storing and computing with words, and the state of one user's session."""

@@ -1,0 +1,1 @@
+"""What the user has done and is looking at, with no screen."""

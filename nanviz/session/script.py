@@ -1,0 +1,61 @@
+"""Enters lines as if they were typed: from the prompt, a paste, a transcript or a lesson."""
+
+import re
+from collections.abc import Sequence
+
+from nanviz.errors import NanvizError
+from nanviz.progress import CancelledError
+from nanviz.session.command import split_command
+from nanviz.session.commands import COMMANDS
+from nanviz.session.session import Session
+from nanviz.session.workbench import Workbench
+from nanviz.spec.catalogue import find_engine
+from nanviz.wording import clip, count, split_lines
+
+_LESSON_FENCE = re.compile(r"^ {0,3}(?:`{3,9}|~{3,9}) ?nanviz\b", re.MULTILINE | re.IGNORECASE)
+
+
+def is_transcript(text: str) -> bool:
+    """`:save` always starts a file this way, whatever its name."""
+    return re.match(r"\s*:engine\s", text, re.IGNORECASE) is not None
+
+
+def is_lesson(text: str) -> bool:
+    return not is_transcript(text) and _LESSON_FENCE.search(text) is not None
+
+
+def run_line(bench: Workbench, line: str) -> None:
+    """Enter a line as if it were typed."""
+    if command := split_command(line):
+        name, argument = command
+        if name not in COMMANDS:
+            raise NanvizError(f":{clip(name)} is not a command that a file or a lesson can run")
+        COMMANDS[name](bench, argument)
+    elif line := line.replace("\ufeff", "").strip():
+        bench.enter(line)
+
+
+def run_lines(bench: Workbench, lines: Sequence[str], source: str) -> None:
+    """Enter every line, carry on past bad ones, and then report the first of those."""
+    problems = []
+    for index, line in enumerate(lines):
+        bench.progress.start_part(index, len(lines))
+        try:
+            run_line(bench, line)
+        except CancelledError:
+            raise
+        except NanvizError as error:
+            problems.append(f"{source}:{index + 1}: {error}")
+    if problems:
+        more = f" (and {count(len(problems) - 1, 'more line')})" if problems[1:] else ""
+        raise NanvizError(problems[0] + more)
+
+
+def run_transcript(bench: Workbench, text: str, source: str, engine: str | None) -> None:
+    """An engine that the user names wins over the one that the file was saved with."""
+    lines = split_lines(text)
+    if engine:
+        lines = ["" if (split_command(line) or "?")[0] == "engine" else line for line in lines]
+        bench.replace_session(Session(find_engine(engine)))
+    run_lines(bench, lines, source)
+    bench.notice = ""

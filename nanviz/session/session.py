@@ -1,0 +1,114 @@
+"""Everything that has been entered, and the words that it made."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nanviz import limits
+from nanviz.codec.word import hex_word
+from nanviz.errors import Failure, LimitError
+from nanviz.memory.heap import Cost
+from nanviz.memory.rows import Row
+from nanviz.pasted.spellings import Reading
+from nanviz.progress import Progress
+from nanviz.spec.catalogue import Engine
+from nanviz.syntax.tokens import token_spans
+from nanviz.vm.line_runner import LineRunner, Outcome
+from nanviz.vm.trace import Trace
+
+
+class Entry(NamedTuple):
+    line: str
+    rows: range
+    """Its place in `Session.rows`. A result comes last."""
+    result: Row | None
+    cost: Cost
+    failure: Failure | None
+    defines: bool
+    pasted: Sequence[Reading] = ()
+    earlier: tuple[str, Cost] | None = None
+    """The engine that this line ran under before the last switch, and its cost there."""
+
+    @property
+    def culprit(self) -> int | None:
+        """The row of the operand that an error blames."""
+        blame = self.failure.blame if self.failure else None
+        every_token_boxed = len(self.rows) == len(token_spans(self.line)) if blame else False
+        return self.rows[blame[0]] if blame and every_token_boxed else None
+
+
+class Session:
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.runner = LineRunner(engine)
+        self.machine = self.runner.machine
+        self.heap = self.machine.heap
+        self.entries: list[Entry] = []
+        self.rows: list[Row] = []
+        self.cost = Cost()
+        """What all the arithmetic has allocated."""
+        self.traces: dict[int, Trace] = {}
+        """Those of the latest expressions, by the index of the entry."""
+        self._row_of_block: dict[int, int] = {}
+
+    def enter(self, line: str, progress: Progress) -> Entry:
+        self._check_room()
+        return self._add(line, self.runner.run(line, progress))
+
+    def enter_pasted(self, readings: Sequence[Reading]) -> Entry:
+        self._check_room()
+        rows = [Row(r.text, r.word, self.machine, "pasted", r.read_as) for r in readings]
+        line = " ".join([":decode", *(hex_word(reading.word) for reading in readings)])
+        return self._add(line, Outcome(rows), readings)
+
+    def replayed(self, engine: Engine, progress: Progress) -> "Session":
+        """The same lines under another engine. This session is left as it is."""
+        session = Session(engine)
+        for index, entry in enumerate(self.entries):
+            progress.start_part(index, len(self.entries))
+            if entry.pasted:
+                session.enter_pasted(entry.pasted)
+                continue
+            again = session.enter(entry.line, progress)
+            if entry.result and engine != self.engine:
+                session.entries[-1] = again._replace(earlier=(self.engine.name, entry.cost))
+        return session
+
+    def transcript(self) -> str:
+        """The lines that rebuild this session when they are entered again."""
+        lines = [f":engine {self.engine.name}", *(entry.line for entry in self.entries)]
+        return "\n".join(lines) + "\n"
+
+    def entry_of_row(self, row: int) -> int:
+        return bisect_right(self.entries, row, key=lambda entry: entry.rows.start) - 1
+
+    def row_pointing_at(self, address: int) -> int | None:
+        """The row that made a block. The partial results of arithmetic have none."""
+        return self._row_of_block.get(address)
+
+    def _add(self, line: str, outcome: Outcome, pasted: Sequence[Reading] = ()) -> Entry:
+        first = len(self.rows)
+        self.rows += outcome.tokens
+        if outcome.result:
+            self.rows.append(outcome.result)
+        if outcome.trace:
+            self.traces[len(self.entries)] = outcome.trace
+            if len(self.traces) > limits.SESSION_TRACES:
+                del self.traces[next(iter(self.traces))]
+        self.cost = self.cost.plus(outcome.cost)
+        rows, defines = range(first, len(self.rows)), bool(outcome.defined)
+        entry = Entry(line, rows, outcome.result, outcome.cost, outcome.failure, defines, pasted)
+        self.entries.append(entry)
+        if not pasted:
+            self._link_blocks(rows)
+        return entry
+
+    def _link_blocks(self, rows: range) -> None:
+        layout = self.machine.layout
+        for index in rows:
+            if layout.is_address(word := self.rows[index].word):
+                self._row_of_block.setdefault(layout.unbox_address(word), index)
+
+    def _check_room(self) -> None:
+        if max(len(self.rows), len(self.entries)) >= limits.SESSION_WORDS:
+            raise LimitError(f"the session is full at {limits.SESSION_WORDS:,} words; use :reset")

@@ -1,0 +1,1 @@
+"""What an engine is: its layout, its number rules and its blocks."""

@@ -1,0 +1,101 @@
+"""From tokens to a tree of forms. A leaf is the index of a token."""
+
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from nanviz import limits
+from nanviz.errors import InputError, LimitError
+from nanviz.syntax.literals import read_double, read_whole
+from nanviz.syntax.tokens import is_quoted
+from nanviz.vm.boxer import CONSTANT_TOKENS
+from nanviz.vm.operators import RELATIONS
+from nanviz.wording import clip, count
+
+# How each operator is written. Those that end in "..." take any number of further operands.
+USAGE = {
+    "+": "...",
+    "-": "a ...",
+    "*": "...",
+    **dict.fromkeys(("/", "div", "rem", *RELATIONS), "a b"),
+    "define": "name expr",
+    "guard": "expr",
+    "sum": "from to",
+    "fact": "n",
+    "fib": "n",
+    "pow": "a n",
+}
+
+
+class Form(NamedTuple):
+    operator: str
+    operands: "list[Form | int]"
+    span: tuple[int, int]
+    """The indexes of its two parentheses."""
+
+
+Node = Form | int
+
+
+def span_of(node: Node) -> tuple[int, int]:
+    return node.span if isinstance(node, Form) else (node, node)
+
+
+def is_expression(tokens: list[str]) -> bool:
+    return len(tokens) > 1 and tokens[0] == "(" and tokens[1].lower() in USAGE
+
+
+def not_an_operator(token: str) -> str:
+    near = get_close_matches(token[:20].lower(), list(USAGE), n=1, cutoff=0.7)
+    return f"{clip(token, 20)} is not an operator; try {' '.join(near or USAGE)}"
+
+
+def parse(tokens: list[str]) -> Node:
+    """The one value or expression that the tokens make."""
+    if not tokens:
+        raise InputError("there is nothing here; try 42 or (+ 1 2)")
+    if tokens[0] == ")":
+        raise InputError("this ) closes nothing", (0, 0))
+    node = _parse_form(tokens, 0, depth=1) if tokens[0] == "(" else 0
+    end = span_of(node)[1] + 1
+    if end == len(tokens):
+        return node
+    if tokens[end] == ")":
+        raise InputError("this ) closes nothing; remove it", (end, end))
+    message = "give one value or one expression at a time, such as (+ 1 2)"
+    raise InputError(message, (end, len(tokens) - 1))
+
+
+def _parse_form(tokens: list[str], start: int, depth: int) -> Form:
+    if depth > limits.NESTING:
+        raise LimitError(f"expressions may nest at most {limits.NESTING} deep", (start, start))
+    at = start + 1
+    if at < len(tokens) and tokens[at].lower() not in USAGE:
+        raise InputError(not_an_operator(tokens[at]), (at, at))
+    operands: list[Node] = []
+    while (at := at + 1) < len(tokens):
+        if tokens[at] == ")":
+            form = Form(tokens[start + 1].lower(), operands, (start, at))
+            _check_operands(form, tokens)
+            return form
+        operands.append(_parse_form(tokens, at, depth + 1) if tokens[at] == "(" else at)
+        at = span_of(operands[-1])[1]
+    raise InputError(f"this ( is never closed; add {clip(')' * depth)}", (start, start))
+
+
+def _check_operands(form: Form, tokens: list[str]) -> None:
+    usage = USAGE[form.operator]
+    needed, given = len(usage.removesuffix("...").split()), len(form.operands)
+    if given < needed or (given > needed and not usage.endswith("...")):
+        message = f"write ({form.operator} {usage}); this has {count(given, 'operand')}"
+        raise InputError(message, form.span)
+    if form.operator == "define":
+        name = form.operands[0]
+        if isinstance(name, Form) or not _is_name(tokens[name]):
+            message = "a name must be a plain word, not a number, operator or constant"
+            raise InputError(message, span_of(name))
+
+
+def _is_name(token: str) -> bool:
+    reserved = token.lower() in USAGE or token.lower() in CONSTANT_TOKENS or token == "'"
+    is_number = read_double(token) is not None or read_whole(token) is not None
+    return not (reserved or is_number or is_quoted(token) or token.startswith(":"))

@@ -1,0 +1,45 @@
+"""The work and the memory that one expression may use."""
+
+from nanviz import limits
+from nanviz.errors import LimitError
+from nanviz.memory.heap import Heap
+from nanviz.progress import Progress
+
+_STEPS_BETWEEN_CHECKS = 256
+
+
+class Budget:
+    """A step is one operation on small numbers. Bignums cost more, in line with their time."""
+
+    FREE_BITS = 1 << 11
+
+    def __init__(self, heap: Heap, progress: Progress) -> None:
+        self.heap = heap
+        self.progress = progress
+        self.spent = 0
+        self._expected = 1
+        self._next_check = _STEPS_BETWEEN_CHECKS
+        self._heap_before = heap.size
+
+    def expect(self, steps: int) -> None:
+        """Refuse a loop that cannot finish, before it starts."""
+        self._expected = self.spent + steps
+        if self._expected > limits.EXPRESSION_STEPS:
+            raise LimitError(f"an expression may take at most {limits.EXPRESSION_STEPS:,} steps")
+
+    def spend(self, steps: int) -> None:
+        self.spent += steps
+        if self.spent >= self._next_check:
+            self._next_check = self.spent + _STEPS_BETWEEN_CHECKS
+            self.check()
+
+    def spend_on_bignums(self, left_bits: int, right_bits: int, quadratic: bool) -> None:
+        self.spend((left_bits + right_bits >> 13) + (left_bits * right_bits >> 21) * quadratic)
+
+    def check(self) -> None:
+        if self.spent > min(self._expected, limits.EXPRESSION_STEPS):
+            self.expect(0)
+        if self.heap.size - self._heap_before > limits.EXPRESSION_BYTES:
+            megabytes = limits.EXPRESSION_BYTES // limits.MIB
+            raise LimitError(f"an expression may allocate at most {megabytes} MiB")
+        self.progress.report(self.spent / max(1, self._expected))

@@ -1,0 +1,171 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nanviz.pasted.debuggers import Refusal, looks_pasted, read_pasted
+from tests.helpers import vectors
+from tests.strategies import words
+
+A, B, C, D = 0x7FF900000000002A, 0x3FBF972474538EF3, 0x7FF90000FFFFFFF8, 0xFFF8000000000000
+AT = "0x555555558020 <stack>:\t"
+
+# The gdb lines are from gdb 13, and the lldb lines with `$` from lldb 14. The rest are composed.
+DEBUGGERS = [
+    ("(gdb) p/x v\n$1 = 0x7ff900000000002a\n(gdb) ", [A]),
+    ("$1 = 4045000000000000", [4045000000000000]),
+    ("$2 = {u = 9221401712017801258, d = nan(0x900000000002a), i = 9221401712017801258}", [A] * 3),
+    ("$4 = {1, 0 <repeats 19 times>}", [1] + [0] * 19),
+    ("$5 = (void *) 0x555555558020 <stack>", [0x555555558020]),
+    ("$1 = (uint64_t (*)[8]) 0x555555558020 <st>", [0x555555558020]),
+    ("$2 = (void (*)(int)) 0x555555555129 <f>", [0x555555555129]),
+    ("a = 9221401712017801258\nb = 0.1234", [A, B]),
+    ("$6 = 42 '*'", [42]),
+    ('$7 = 0x4006f4 "a = 1, b"', [0x4006F4]),
+    ("(gdb) p/t 5\n$8 = 101", [5]),
+    ("$8 = 101", [101]),
+    ("$9 = 0777710000000000000052", [A]),
+    ("$12 = 1e+100", [0x54B249AD2594C37D]),
+    ("$13 = -inf", [0xFFF0000000000000]),
+    ("$2 = {0.1234, 1}", [B, 0x3FF0000000000000]),
+    (f"$2 = {{{A:b}, 101}}", [A, 5]),
+    (AT + "nan(0x900000000002a)\t1", [A, 0x3FF0000000000000]),
+    ("$14 = -0", [0x8000000000000000]),
+    ("$1 = {\n  a = 0x7ff900000000002a,\n  b = {\n    c = 1\n  }\n}", [A, 1]),
+    ("$1 = {0x7ff900000000002a, \n  0x3fbf972474538ef3}", [A, B]),
+    ("(gdb) run\nBreakpoint 1, main () at g.c:5\n5\tint x = 7;\n(gdb) p x\n$1 = 9", [9]),
+    ("(gdb) finish\nRun till exit from #0  f ()\nValue returned is $3 = 42", [42]),
+    (AT + "9221401716312768504\t-2251799813685248", [C, D]),
+    (AT + f"{A:064b}\t{B:064b}", [A, B]),
+    (AT + "0x0000002a\t0x7ff90000\t0x74538ef3\t0x3fbf9724", [A, B]),
+    (AT + "0x002a\t0x0000\t0x0000\t0x7ff9", [A]),
+    (AT + "0x0000002a\n0x555555558024 <stack+4>:\t0x7ff90000", [A]),
+    (AT + "nan(0x900000000002a)\t0.1234", [A, B]),
+    ("(gdb) x/8db p\n" + AT + "42\t0\t0\t0\t0\t0\t-7\t127", [A]),
+    ("(gdb) x/4dh p\n" + AT + "42\t0\t0\t32761", [A]),
+    ("(gdb) x/2dw p\n" + AT + "42\t2147024896", [A]),
+    ("(gdb) x/2gf p\n" + AT + "1\t0.1234", [0x3FF0000000000000, B]),
+    ("0x555555558100 <p>:\t0x555555558020 <stack>\t0x0", [0x555555558020, 0]),
+    ("0x7fffffffe590:\t0x7ff900000000002a", [A]),
+    ("0x4020 <a<int>::b+8>:\t0x7ff900000000002a", [A]),
+    ("rip            0x55555555512d      0x55555555512d <main+4>", [0x55555555512D]),
+    (
+        "r8             0x0                 0\neflags         0x246               [ PF ZF IF ]",
+        [0, 0x246],
+    ),
+    ("(lldb) p v\n(uint64_t) $0 = 9221401712017801258", [A]),
+    ("(V) $3 = (asBits_ = 18444633011384221701)", [0xFFF8800000000005]),
+    ("(uint64_t[2]) $5 = ([0] = 9221401712017801258, [1] = 4593556327767445235)", [A, B]),
+    ("(unsigned long) 0x7ff900000000002a", [A]),
+    ("(double) $1 = 1", [0x3FF0000000000000]),
+    ("(uint64_t) v = 42", [42]),
+    ("     rip = 0x0000000100003f80  a.out`main + 4 at g.c:5", [0x100003F80]),
+    ("0x100008000: 0x7ff900000000002a 0x3fbf972474538ef3", [A, B]),
+    ("0x100008000: 2a 00 00 00 00 00 f9 7f f3 8e 53 74 24 97 bf 3f  *.........St$..?", [A, B]),
+    ("0:000> dq rsp\n000000a1`2b3cf8a0  7ff90000`0000002a 3fbf9724`74538ef3", [A, B]),
+    ("000000a1`2b3cf8a0  2a 00 00 00 00 00 f9 7f-f3 8e 53 74 24 97 bf 3f  *...", [A, B]),
+    ("rax=7ff900000000002a rbx=3fbf972474538ef3", [A, B]),
+]
+SPELLINGS = [
+    ("−1", [2**64 - 1]),
+    ("-2251799813685248", [D]),
+    ("0x7ff900000000002a,", [A]),
+    ("0x7ff900000000002a.", [A]),
+    ("\u20141", [2**64 - 1]),
+    ("7FF900000000002Ah", [A]),
+    ("0x7ff9_0000_0000_002a_u64", [A]),
+    ("0x7ff9 0000 0000 002a", [A]),
+    ("7ff90000 0000002a", [A]),
+    ("7ff9-0000-0000-002a", [A]),
+    ("7ff9:0000:0000:002a", [A]),
+    ("9,221,401,712,017,801,258", [A]),
+    ("0 11111111111 1 001 " + f"{42:048b}", [A]),
+    ("0b100000000000ff", [0x0B100000000000FF]),
+    ("0x7ff900000000002a 0x3fbf972474538ef3", [A, B]),
+    ("\ufeff0x2a\r\n\r\n0x2b", [42, 43]),
+]
+REFUSED = [
+    ("nan", "which NaN"),
+    ("(U) $4 = (u = 1, d = NaN)", "which NaN"),
+    ("(float) $0 = 1.5", "32 bits"),
+    ("2a 00 00 00 00 00 f9 7f", "either order"),
+    ("7ff9 0000 002a", "sixteen digits"),
+    ("00000042", "could be hex"),
+    ("9221401712017801258.", "could make it a double"),
+    ("0x7ff90000.0000002a", "could make it a double"),
+    ("1,5", "one number or several"),
+    ("9 221 401", "one number or several"),
+    ("-9223372036854775809", "does not fit"),
+    (AT + "0x2a\t0x00\t0x00", "3 bytes into a word"),
+    (AT + "42\t0\t0\t0\t0\t0\t-7\t127", "may not be whole words"),
+    ("$1 = <optimized out>", "not a word"),
+    ("$1 = {0 <repeats 999999999 times>}", "may hold"),
+    ("=> 0x401136 <main+4>:\tmov    $0x0,%eax", "x/gx"),
+    ("hello", "not a word"),
+    ("9" * 5000, "too long"),
+]
+
+
+def read(text):
+    return list(read_pasted(text.split("\n")))
+
+
+@pytest.mark.parametrize(("pasted", "expected"), vectors("pasted"))
+def test_recorded_pastes(pasted, expected):
+    found = read(json.loads(pasted))
+    spelled = ["refuse" if isinstance(x, Refusal) else f"{x.word:#018x}" for x in found]
+    assert spelled == expected.split()
+
+
+@pytest.mark.parametrize(("text", "expected"), DEBUGGERS + SPELLINGS)
+def test_what_people_copy(text, expected):
+    found = read(text)
+    assert [getattr(item, "word", item) for item in found] == expected
+    assert all(reading.read_as for reading in found)
+
+
+@pytest.mark.parametrize(("text", "cause"), REFUSED, ids=[text[:30] for text, _ in REFUSED])
+def test_doubt_is_refused_with_its_cause(text, cause):
+    (refusal,) = read(text)
+    assert cause in refusal.failure.message
+
+
+@pytest.mark.parametrize("text", [text for text, _ in DEBUGGERS])
+def test_debugger_output_is_told_from_typing(text):
+    assert looks_pasted(text)
+
+
+@pytest.mark.parametrize("text", [f"{A:#x}", f"{A:X}\r\n", f"{A:#_x}, {B:#x}ULL\n{C:#x}"])
+def test_whole_words_in_hex_are_taken_for_debugger_output(text):
+    assert looks_pasted(text)
+
+
+def test_a_dropped_hex_digit_is_pointed_out():
+    assert "fifteen digits" in read("0x7ff90000000002a")[0].read_as
+
+
+@pytest.mark.parametrize(
+    "text", ["0x2a", str(2**53), f"1 {A:#x}", "x = 5", " ", "(+ 1 2)", "(fact 20)\n1 2", "(a b) c"]
+)
+def test_typing_is_not_taken_for_debugger_output(text):
+    assert not looks_pasted(text)
+
+
+@given(words)
+def test_every_spelling_gives_the_word_back(word):
+    signed = word - (word >> 63 << 64)
+    dump = AT + "\t".join(f"{byte:#04x}" for byte in word.to_bytes(8, "little"))
+    for text in (hex(word), f"{word:#_x}", f"{word:064b}", f"$1 = {word}", f"$1 = {signed}", dump):
+        assert [reading.word for reading in read(text)] == [word], text
+
+
+PIECES = [
+    piece for text, _ in DEBUGGERS + SPELLINGS for piece in text.replace("\t", " ").split(" ")
+]
+
+
+@given(st.lists(st.sampled_from([*PIECES, " ", "  ", "\t", "\n"]) | st.text(max_size=3)))
+def test_any_text_gives_words_or_refusals(pieces):
+    for item in read("".join(pieces)):
+        assert item.failure.message if isinstance(item, Refusal) else 0 <= item.word < 2**64
