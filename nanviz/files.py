@@ -1,15 +1,32 @@
 """Reading and writing users' files, with one plain line for whatever goes wrong."""
 
 import os
+import stat
 from pathlib import Path
 
 from nanviz import limits
 from nanviz.errors import NanvizError, reporting
 
 
-def read_text(path: Path) -> str:
-    with reporting("read", path), path.open(encoding="utf-8-sig") as file:
-        text = file.read(limits.FILE_CHARACTERS + 1)
+def exists(path: Path) -> bool:
+    """Whether anything has this name. Unlike `Path.exists`, no name makes it raise."""
+    return os.path.lexists(path)
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    try:
+        return os.path.realpath(one) == os.path.realpath(other) or one.samefile(other)
+    except (OSError, ValueError):
+        return False
+
+
+def read_text(path: Path, *, allow_pipes: bool = False) -> str:
+    """Read a UTF-8 file. Only the command line allows pipes, since one can block for ever."""
+    with reporting("read", path):
+        if not allow_pipes and not stat.S_ISREG(path.stat().st_mode):
+            raise NanvizError(f"cannot read {path}: it is a folder, a pipe or a device")
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(limits.FILE_CHARACTERS + 1)
     if len(text) > limits.FILE_CHARACTERS:
         raise NanvizError(f"cannot read {path}: it has over {limits.FILE_CHARACTERS:,} characters")
     return text
@@ -19,9 +36,10 @@ def write_text(path: Path, text: str, *, overwrite: bool, advice: str = "") -> N
     """Write all of the text or none of it. `advice` says how to ask for an overwrite."""
     with reporting("write", path):
         target = Path(os.path.realpath(path))
-        if target.exists() and not target.is_file():
+        old = _status(target)
+        if old and not stat.S_ISREG(old.st_mode):
             raise NanvizError(f"cannot write {path}: it is a folder or a device")
-        if target.exists() and target.stat().st_size and not overwrite:
+        if old and old.st_size and not overwrite:
             raise NanvizError(f"{path} exists; {advice}")
         partial = target.with_name(f".nanviz-{os.urandom(6).hex()}")
         try:
@@ -29,8 +47,16 @@ def write_text(path: Path, text: str, *, overwrite: bool, advice: str = "") -> N
                 file.write(text)
                 file.flush()
                 os.fsync(file.fileno())
-            if target.exists():
-                partial.chmod(target.stat().st_mode)
+            if old:
+                partial.chmod(old.st_mode)
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def _status(path: Path) -> os.stat_result | None:
+    """None if there is no such file. Any other fault, such as a loop of links, is raised."""
+    try:
+        return path.stat()
+    except FileNotFoundError:
+        return None

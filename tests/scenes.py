@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from nanviz.classroom.quiz import make_quiz
+from nanviz.classroom.exercises.quiz import make_quiz
 from nanviz.tui.app import NanvizApp
 from nanviz.tui.widgets.pane import Pane
 from tests.driving import act, settle

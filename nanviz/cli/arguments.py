@@ -76,25 +76,43 @@ class Subcommand(NamedTuple):
 
 SUBCOMMANDS = {
     "open": Subcommand("screens", "open the app with a file's lines entered", ("FILE",), "a.txt"),
-    "repl": Subcommand("line_mode", "print each token's type and value", ("[FILE]",), "a.txt"),
-    "box": Subcommand("values", "draw each token's word", ("TOKEN", "--json"), "42 -8 .1234"),
+    "repl": Subcommand(
+        "commands.line_mode", "print each token's type and value", ("[FILE]",), "a.txt"
+    ),
+    "box": Subcommand("commands.box", "draw each token's word", ("TOKEN", "--json"), "42 -8 .1234"),
     "eval": Subcommand(
-        "values", "show each result and its cost", ("EXPR", "--trace", "--json"), "'(fact 20)'"
+        "commands.evaluate",
+        "show each result and its cost",
+        ("EXPR", "--trace", "--json"),
+        "'(fact 20)'",
     ),
     "decode": Subcommand(
-        "values", "say what raw words mean", ("TEXT", "--json"), "--engine all 0x7ffc000000000003"
+        "commands.decode",
+        "say what raw words mean",
+        ("TEXT", "--json"),
+        "--engine all 0x7ffc000000000003",
     ),
     "compare": Subcommand(
-        "values", "one value or expression in every engine", ("VALUE", "--json"), "'(sum 1 1000)'"
+        "commands.evaluate",
+        "one value or expression in every engine",
+        ("VALUE", "--json"),
+        "'(sum 1 1000)'",
     ),
-    "engines": Subcommand("values", "list the engines and the versions modelled", (), ""),
-    "lesson": Subcommand("teaching", "list lessons, or play one", ("LESSON", "--check"), "boxing"),
-    "quiz": Subcommand("teaching", "answer exercises", ("--seed", "--count"), "--count 5"),
+    "engines": Subcommand("commands.engines", "list the engines and the versions modelled", (), ""),
+    "lesson": Subcommand(
+        "commands.lesson", "list lessons, or play one", ("LESSON", "--check"), "boxing"
+    ),
+    "quiz": Subcommand(
+        "commands.exercises", "answer exercises", ("--seed", "--count"), "--count 5"
+    ),
     "worksheet": Subcommand(
-        "teaching", "print exercises as Markdown", ("--seed", "--count", "--answers"), "--seed 7"
+        "commands.exercises",
+        "print exercises as Markdown",
+        ("--seed", "--count", "--answers"),
+        "--seed 7",
     ),
     "export": Subcommand(
-        "teaching",
+        "commands.export",
         "turn a transcript or a lesson into a handout",
         ("FILE", "-o --output", "--force"),
         "boxing -o boxing.html",

@@ -5,10 +5,9 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from io import TextIOWrapper
 
 from nanviz.cli.arguments import SUBCOMMANDS, parse_arguments
-from nanviz.cli.streams import WrongCallError, complain, is_interactive
+from nanviz.cli.streams import WrongCallError, complain, is_interactive, prepare_output
 from nanviz.errors import NanvizError
 
 _INTERRUPTED = 130
@@ -16,10 +15,8 @@ _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows reports the second.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
+        prepare_output()
         arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
         command = arguments.command or ("open" if is_interactive() else "repl")
         module = import_module(f"nanviz.cli.{SUBCOMMANDS[command].module}")

@@ -15,7 +15,7 @@ from nanviz.session.script import is_lesson, run_transcript
 from nanviz.spec.catalogue import find_engine
 
 if TYPE_CHECKING:
-    from nanviz.classroom.quiz import Quiz
+    from nanviz.classroom.exercises.quiz import Quiz
     from nanviz.tui.desk import Desk
 
 

@@ -1,8 +1,9 @@
-"""Standard input and standard error."""
+"""The standard streams, any of which may be a terminal, a pipe, or closed."""
 
 import sys
 from collections.abc import Iterator
-from io import BufferedIOBase
+from contextlib import suppress
+from io import BufferedIOBase, StringIO, TextIOWrapper
 from typing import cast
 
 from nanviz import limits
@@ -22,9 +23,32 @@ def is_interactive() -> bool:
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
+def prepare_output() -> None:
+    """Write UTF-8 whatever the locale. Python leaves None in place of a closed stream."""
+    if sys.stderr is None:
+        sys.stderr = StringIO()  # Or `print` would send complaints to standard output.
+    if sys.stdout is None:
+        raise NanvizError("cannot write the output: it is closed")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
 def complain(message: str) -> None:
-    sys.stdout.flush()
-    print(f"nanviz: {inert(message)}", file=sys.stderr)
+    if sys.stdout is not None:
+        sys.stdout.flush()
+    with suppress(OSError):  # There is nowhere left to say so, and the exit status still tells.
+        print(f"nanviz: {inert(message)}", file=sys.stderr)
+
+
+def values_or_input(values: list[str]) -> Iterator[str]:
+    """A command's arguments, or the lines of standard input if it was given none."""
+    return (text.strip() for text in values) if values else filled_lines()
+
+
+def filled_lines() -> Iterator[str]:
+    """The lines of standard input that are not blank."""
+    return filter(None, (line.lstrip("\ufeff").strip() for line in input_lines()))
 
 
 def input_lines() -> Iterator[str]:

@@ -18,7 +18,7 @@ from nanviz.tui.painter import Painter
 from nanviz.tui.screens.main import MainScreen
 
 if TYPE_CHECKING:
-    from nanviz.classroom.quiz import Quiz
+    from nanviz.classroom.exercises.quiz import Quiz
 
 
 class NanvizApp(App[None]):

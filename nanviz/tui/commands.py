@@ -40,7 +40,7 @@ def _engines(screen: MainScreen, _: str) -> None:
 
 
 def _lesson(screen: MainScreen, name: str) -> None:
-    from nanviz.classroom.lesson import load_lesson
+    from nanviz.classroom.lessons.lesson import load_lesson
 
     if name:
         lesson = load_lesson(name if name.lower() in COURSE else str(_path(name)))
@@ -54,7 +54,7 @@ def _lesson(screen: MainScreen, name: str) -> None:
 
 
 def _quiz(screen: MainScreen, _: str) -> None:
-    from nanviz.classroom.quiz import make_quiz
+    from nanviz.classroom.exercises.quiz import make_quiz
 
     engine = screen.desk.bench.session.engine
     screen.nanviz.open_quiz(make_quiz(None, _QUIZ_LENGTH, engine))

@@ -10,8 +10,8 @@ from nanviz.session.workbench import Workbench
 from nanviz.spec.catalogue import Engine
 
 if TYPE_CHECKING:
-    from nanviz.classroom.lesson import Lesson
-    from nanviz.classroom.player import Player
+    from nanviz.classroom.lessons.lesson import Lesson
+    from nanviz.classroom.lessons.player import Player
 
 
 class Desk:
@@ -30,7 +30,7 @@ class Desk:
 
     def start_lesson(self, lesson: Lesson, position: int = 0) -> None:
         # The Markdown parser is slow to import, and most sessions never need it.
-        from nanviz.classroom.player import open_at
+        from nanviz.classroom.lessons.player import open_at
 
         self.player = open_at(lesson, self._lesson_engine, position, self.bench.progress)
         if problem := min(self.player.problems + lesson.mistakes, default=None):
@@ -38,7 +38,7 @@ class Desk:
 
     def turn_page(self, by: int) -> None:
         """The course runs on from one lesson to the next, so one key gives the whole lecture."""
-        from nanviz.classroom.lesson import load_lesson
+        from nanviz.classroom.lessons.lesson import load_lesson
 
         lesson, position = self._playing.lesson, self._playing.position + by
         if 0 <= position < len(lesson.pages):

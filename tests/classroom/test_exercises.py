@@ -2,9 +2,9 @@ import struct
 
 import pytest
 
-from nanviz.classroom.exercises import Question, make_questions
-from nanviz.classroom.marking import mark_answer
-from nanviz.classroom.quiz import verdict_lines
+from nanviz.classroom.exercises.marking import mark_answer
+from nanviz.classroom.exercises.questions import Question, make_questions
+from nanviz.classroom.exercises.quiz import verdict_lines
 from nanviz.errors import NanvizError
 from nanviz.spec.catalogue import ENGINES
 from tests.helpers import as_text, evaluate

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nanviz.classroom import COURSE
-from nanviz.classroom.claims import check_claim, latest
-from nanviz.classroom.formats import FORMATS
-from nanviz.classroom.handout import lesson_handout
-from nanviz.classroom.lesson import load_lesson, parse_lesson
-from nanviz.classroom.player import check_lesson
+from nanviz.classroom.handouts.formats import FORMATS
+from nanviz.classroom.handouts.handout import lesson_handout
+from nanviz.classroom.lessons.claims import check_claim, latest
+from nanviz.classroom.lessons.lesson import load_lesson, parse_lesson
+from nanviz.classroom.lessons.player import check_lesson
 from nanviz.errors import NanvizError
 from nanviz.spec.catalogue import DEFAULT_ENGINE
 from tests.helpers import bench_after

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from nanviz.classroom import COURSE
-from nanviz.classroom.lesson import load_lesson
-from nanviz.classroom.quiz import make_quiz
+from nanviz.classroom.exercises.quiz import make_quiz
+from nanviz.classroom.lessons.lesson import load_lesson
 from nanviz.spec.catalogue import ENGINES
 from tests.driving import act, running
 

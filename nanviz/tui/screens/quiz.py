@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
-from nanviz.classroom.quiz import Quiz, question_figure, question_lines, verdict_lines
+from nanviz.classroom.exercises.quiz import Quiz, question_figure, question_lines, verdict_lines
 from nanviz.errors import NanvizError
 from nanviz.render.lines import heading, plain, wrap
 from nanviz.tui.painter import Painter

@@ -1,8 +1,8 @@
 """The same questions as the quiz, as Markdown to print."""
 
-from nanviz.classroom.exercises import Question
-from nanviz.classroom.formats import fenced
-from nanviz.classroom.quiz import question_figure
+from nanviz.classroom.exercises.questions import Question
+from nanviz.classroom.exercises.quiz import question_figure
+from nanviz.classroom.handouts.formats import fenced
 from nanviz.render.diagram import diagram
 
 _BLANK = "Answer: " + "\\_" * 24

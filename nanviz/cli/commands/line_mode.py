@@ -1,6 +1,5 @@
 """The C demo's line mode: box each token, then print it by unboxing its word."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Callable
 from io import BufferedIOBase
@@ -20,7 +19,8 @@ _FLOAT_LINE = "type: float, value: %f\n"
 def run_repl(arguments: Namespace) -> int:
     machine = Boxer(find_engine(arguments.engine))
     if arguments.values in ([], ["-"]):
-        return _serve(machine, standard_input(), "standard input", "$> " * is_interactive())
+        prompt = "$> " if is_interactive() else ""
+        return _serve(machine, standard_input(), "standard input", prompt)
     (name,) = arguments.values
     with reporting("read", name):
         file = Path(name).open("rb")  # noqa: SIM115 - a failure to print is not one to read
@@ -49,7 +49,8 @@ def _serve(machine: Boxer, stream: BufferedIOBase, name: str, prompt: str) -> in
             _describe_line(machine, line, output.append, refuse)
         flush(prompt)
         machine.heap.free_since(mark)
-    sys.stdout.write("\n" * bool(prompt))
+    if prompt:
+        print()
     return status
 
 

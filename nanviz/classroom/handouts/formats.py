@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.terminal_theme import DEFAULT_TERMINAL_THEME
 from rich.text import Text
 
-from nanviz.classroom.handout import Figure, Handout, Part
+from nanviz.classroom.handouts.handout import Figure, Handout, Part
 from nanviz.classroom.prose import CODE_ROLE, Paragraph, prose_lines
 from nanviz.render.lines import PAGE_WIDTH
 from nanviz.render.palette import PALETTES

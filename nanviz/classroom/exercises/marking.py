@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from nanviz.classroom.claims import same_number
-from nanviz.classroom.exercises import Question
+from nanviz.classroom.exercises.questions import Question
+from nanviz.classroom.lessons.claims import same_number
 from nanviz.errors import NanvizError
 from nanviz.memory.rows import Row
 from nanviz.pasted.spellings import read_word

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nanviz.classroom.claims import check_claim, latest
-from nanviz.classroom.lesson import Lesson, Line, Page
+from nanviz.classroom.lessons.claims import check_claim, latest
+from nanviz.classroom.lessons.lesson import Lesson, Line, Page
 from nanviz.errors import NanvizError
 from nanviz.progress import CancelledError, Progress
 from nanviz.session.script import run_line

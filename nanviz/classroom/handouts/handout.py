@@ -6,8 +6,8 @@ from typing import NamedTuple
 from rich.text import Text
 
 from nanviz import limits
-from nanviz.classroom.lesson import Lesson
-from nanviz.classroom.player import play
+from nanviz.classroom.lessons.lesson import Lesson
+from nanviz.classroom.lessons.player import play
 from nanviz.classroom.prose import Paragraph
 from nanviz.errors import NanvizError
 from nanviz.memory.rows import Row

@@ -13,8 +13,9 @@ from markdown_it.token import Token
 from nanviz.classroom import COURSE
 from nanviz.classroom.prose import Paragraph, read_paragraphs
 from nanviz.errors import NanvizError
-from nanviz.files import read_text
+from nanviz.files import exists, read_text
 from nanviz.session.script import is_transcript
+from nanviz.wording import clip
 
 _FENCE_NAME = "nanviz"
 _QUESTION_MARKER = "predict"
@@ -59,14 +60,14 @@ class Lesson(NamedTuple):
         return f"{self.source}:{problem.number}: {problem.text}"
 
 
-def load_lesson(name: str) -> Lesson:
+def load_lesson(name: str, *, allow_pipes: bool = False) -> Lesson:
     """A lesson of the course, or else a file."""
     if name.lower() in COURSE:
-        resource = files("nanviz.classroom") / "lessons" / f"{name.lower()}.md"
+        resource = files("nanviz.classroom.lessons") / "course" / f"{name.lower()}.md"
         return parse_lesson(resource.read_text("utf-8"), name.lower())
-    if name.replace("-", "").isalnum() and not Path(name).exists():
-        raise NanvizError(f"there is no lesson or file named {name}; try {', '.join(COURSE)}")
-    text = read_text(Path(name))
+    if name.replace("-", "").isalnum() and not exists(Path(name)):
+        raise NanvizError(f"there is no lesson or file named {clip(name)}; try {', '.join(COURSE)}")
+    text = read_text(Path(name), allow_pipes=allow_pipes)
     if is_transcript(text):
         raise NanvizError(f"{name} is a saved transcript, not a lesson; use nanviz open")
     return parse_lesson(text, name)

@@ -4,8 +4,8 @@ import random
 
 from rich.text import Text
 
-from nanviz.classroom.exercises import Question, make_questions
-from nanviz.classroom.marking import Verdict, mark_answer
+from nanviz.classroom.exercises.marking import Verdict, mark_answer
+from nanviz.classroom.exercises.questions import Question, make_questions
 from nanviz.classroom.prose import CODE_ROLE
 from nanviz.codec.word import Field, hex_word, split
 from nanviz.render.diagram import Marks, diagram

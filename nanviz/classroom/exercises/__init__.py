@@ -1,0 +1,1 @@
+"""Questions made from a seed, and the marking of their answers."""

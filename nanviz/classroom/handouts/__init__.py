@@ -1,0 +1,1 @@
+"""Transcripts, lessons and exercises, laid out for paper."""

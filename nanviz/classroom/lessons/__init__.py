@@ -1,0 +1,1 @@
+"""Markdown lessons: reading one, playing it, and testing what it claims."""

@@ -1,0 +1,32 @@
+"""`nanviz eval` and `nanviz compare`: an expression's result, in one engine or in many."""
+
+from argparse import Namespace
+
+from nanviz.cli.printer import Printer
+from nanviz.cli.streams import values_or_input
+from nanviz.progress import Progress
+from nanviz.spec.catalogue import find_engine
+from nanviz.vm.line_runner import LineRunner
+
+
+def run_eval(arguments: Namespace) -> int:
+    printer = Printer(arguments)
+    runner = LineRunner(find_engine(arguments.engine))
+    for text in values_or_input(arguments.values):
+        mark = runner.machine.heap.mark()
+        outcome = runner.run(text, Progress(), must_evaluate=True)
+        steps = outcome.trace.steps() if arguments.trace and outcome.trace else None
+        if outcome.result:
+            printer.result(text, outcome.result, outcome.cost, steps)
+        elif outcome.failure:
+            printer.fail(runner.machine.engine.name, text, outcome.failure, steps)
+        runner.free_since(mark, keep=[runner.names[name] for name in outcome.defined])
+    return printer.status
+
+
+def run_compare(arguments: Namespace) -> int:
+    from nanviz.session.comparison import compare_line
+
+    printer = Printer(arguments)
+    printer.comparison(compare_line(arguments.values[0].strip(), Progress()))
+    return printer.status

@@ -1,0 +1,113 @@
+"""Prints what a command found: as JSON for a program, or drawn for a person.
+
+Rich takes longer to import than most commands take to run, so only drawing imports it.
+"""
+
+from __future__ import annotations
+
+import json
+from argparse import Namespace
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from nanviz.cli.streams import complain
+from nanviz.errors import Failure
+from nanviz.explain.records import Record, failure_record, result_record, word_record
+from nanviz.memory.heap import Cost
+from nanviz.memory.rows import Row
+from nanviz.wording import clip
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+    from nanviz.session.comparison import Comparison
+    from nanviz.vm.trace import Step
+
+_QUOTED_CHARACTERS = 60
+
+
+class Printer:
+    def __init__(self, arguments: Namespace) -> None:
+        self.as_json: bool = getattr(arguments, "json", False)
+        self.status = 0
+        """The exit status: 1 once anything has failed."""
+        self._theme: str | None = arguments.theme
+
+    def word(self, row: Row) -> None:
+        if self.as_json:
+            self.record(word_record(row))
+        else:
+            from nanviz.render.lines import PAGE_WIDTH
+            from nanviz.render.word import word_card
+
+            self.draw(word_card(row, PAGE_WIDTH))
+
+    def result(self, text: str, row: Row, cost: Cost, steps: list[Step] | None = None) -> None:
+        if self.as_json:
+            self.record(result_record(text, row, cost, steps))
+        else:
+            from nanviz.render.pages import result_page
+
+            self.draw(result_page(text, row, cost, steps or []))
+
+    def fail(
+        self, engine: str, text: str, failure: Failure, steps: list[Step] | None = None
+    ) -> None:
+        self.status = 1
+        if self.as_json:
+            self.record(failure_record(engine, text, failure, steps))
+            return
+        if steps:
+            from nanviz.render.pages import steps_page
+
+            self.draw(steps_page(text, engine, steps))
+        complain(f"{clip(text, _QUOTED_CHARACTERS)}: {failure}")
+
+    def comparison(self, comparison: Comparison) -> None:
+        if not self.as_json:
+            self._draw_comparison(comparison)
+            return
+        for answer in comparison.answers:
+            if answer.failure:
+                self.fail(answer.engine.name, comparison.subject, answer.failure)
+            elif answer.row and answer.cost is not None:
+                self.result(comparison.subject, answer.row, answer.cost)
+            elif answer.row:
+                self.word(answer.row)
+
+    def record(self, record: Record) -> None:
+        print(json.dumps(record))
+
+    def draw(self, lines: Iterable[Text]) -> None:
+        with self.console.capture() as page:
+            for line in lines:
+                line.rstrip()
+                self.console.print(line, soft_wrap=True)
+        # Printed here, since Rich would turn a closed pipe into an exit status of its own.
+        print(page.get())
+
+    @cached_property
+    def console(self) -> Console:
+        from rich.console import Console
+
+        from nanviz.render.palette import choose_palette
+        from nanviz.session.preferences import load_theme
+
+        console = Console()
+        palette = choose_palette(self._theme or load_theme(), console.color_system)
+        console.push_theme(palette.rich_theme(own_background=False))
+        return console
+
+    def _draw_comparison(self, comparison: Comparison) -> None:
+        """Draw the table, unless every engine failed alike: one message says that better."""
+        from nanviz.render.pages import comparison_page
+
+        failures = {answer.failure for answer in comparison.answers}
+        if any(failures):
+            self.status = 1
+        if len(failures) == 1 and (failure := failures.pop()):
+            self.fail("all", comparison.subject, failure)
+        else:
+            self.draw(comparison_page(comparison, self.console.width))

@@ -1,0 +1,49 @@
+"""Words, results and failures as JSON objects. The keys are a public contract."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from nanviz.codec.word import hex_word
+from nanviz.errors import Failure
+from nanviz.memory.heap import Cost
+from nanviz.memory.rows import Row
+
+if TYPE_CHECKING:
+    from nanviz.vm.trace import Step
+
+Record = dict[str, Any]
+
+
+def word_record(row: Row) -> Record:
+    """A word that was pasted also says how its text was read, and why it has its type."""
+    pasted = {"read_as": row.read_as, "why": row.why} if row.read_as else {}
+    return _describe(row) | pasted
+
+
+def result_record(text: str, row: Row, cost: Cost, steps: list[Step] | None) -> Record:
+    return _describe(row) | {"text": text} | cost._asdict() | _trace(steps)
+
+
+def failure_record(engine: str, text: str, failure: Failure, steps: list[Step] | None) -> Record:
+    record = {"engine": engine, "text": text, "error": failure.code, "message": failure.message}
+    return record | _trace(steps)
+
+
+def _describe(row: Row) -> Record:
+    meaning = row.meaning
+    return {
+        "engine": row.machine.engine.name,
+        "text": row.text,
+        "word": hex_word(row.word),
+        "type": meaning.kind,
+        "value": meaning.text,
+        "address": None if meaning.address is None else f"{meaning.address:#x}",
+        "fields": [field._asdict() for field in row.fields],
+    }
+
+
+def _trace(steps: list[Step] | None) -> Record:
+    if steps is None:
+        return {}
+    return {"steps": [{"phase": step.phase, "text": step.text} for step in steps]}

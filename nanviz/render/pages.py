@@ -1,0 +1,37 @@
+"""What the command line draws for a result and for a comparison."""
+
+from rich.text import Text
+
+from nanviz.codec.word import hex_word
+from nanviz.memory.heap import Cost
+from nanviz.memory.rows import Row
+from nanviz.render.comparison import compare_table
+from nanviz.render.lines import PAGE_WIDTH, heading, plain, wrap
+from nanviz.render.trace import trace_page
+from nanviz.render.transcript import result_line
+from nanviz.render.word import word_lines
+from nanviz.session.comparison import Comparison
+from nanviz.vm.trace import Step
+
+_WIDEST_TABLE = 132
+
+
+def steps_page(text: str, status: str, steps: list[Step]) -> list[Text]:
+    return [heading(text, status, PAGE_WIDTH), *trace_page(steps, PAGE_WIDTH)]
+
+
+def result_page(text: str, row: Row, cost: Cost, steps: list[Step]) -> list[Text]:
+    return [
+        *steps_page(text, f"{row.machine.engine.name} · {hex_word(row.word)}", steps),
+        *wrap(result_line(row, cost), PAGE_WIDTH),
+        *word_lines(row, PAGE_WIDTH),
+    ]
+
+
+def comparison_page(comparison: Comparison, terminal_width: int) -> list[Text]:
+    width = max(PAGE_WIDTH, min(terminal_width, _WIDEST_TABLE))
+    subject, answers = comparison
+    lines = [heading(subject, "every engine", width), *compare_table(answers, width, whole=True)]
+    if (row := answers[0].row) and row.read_as:
+        lines += wrap(plain(f"Read as {row.read_as}. {row.aside}".strip(), "accent"), width)
+    return lines
