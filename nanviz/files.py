@@ -29,6 +29,9 @@ def read_text(path: Path, *, allow_pipes: bool = False) -> str:
             text = file.read(limits.FILE_CHARACTERS + 1)
     if len(text) > limits.FILE_CHARACTERS:
         raise NanvizError(f"cannot read {path}: it has over {limits.FILE_CHARACTERS:,} characters")
+    # UTF-16 with no byte order mark passes for UTF-8 with a NUL beside each letter.
+    if text.count("\0") > len(text) // 4:
+        raise NanvizError(f"cannot read {path}: it is UTF-16 or binary; save it as UTF-8")
     return text
 
 

@@ -1,5 +1,6 @@
 """A lesson's narration as styled text. Nothing in it stays live: no HTML, link or image."""
 
+import re
 from typing import Literal, NamedTuple
 
 from markdown_it.token import Token
@@ -52,6 +53,7 @@ def prose_lines(paragraphs: list[Paragraph], width: int) -> list[Text]:
 
 def _inline(token: Token) -> Text:
     text = Text()
+    last_words = ""
     opened: list[tuple[int, Token]] = []
     for child in token.children or ():
         if child.nesting > 0:
@@ -61,11 +63,12 @@ def _inline(token: Token) -> Text:
             target = str(opener.attrs.get("href", ""))
             if child.tag in _INLINE_ROLES:
                 text.stylize(_INLINE_ROLES[child.tag], start)
-            elif target != text.plain[start:]:
-                text += plain(f" ({target})")
+            elif opener.markup != "autolink" and target != last_words:
+                text.append_text(plain(f" ({target})"))
         elif child.type.endswith("break"):
             text.append(" ")
         else:
+            last_words = child.content
             role = CODE_ROLE if child.type == "code_inline" else ""
-            text += plain(child.content.replace("\t", " ").replace("\xa0", " "), role)
+            text.append_text(plain(re.sub("[\t\xa0]", " ", child.content), role))
     return text

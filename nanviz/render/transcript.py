@@ -24,8 +24,8 @@ def reply_lines(session: Session, entry: Entry, width: int) -> list[Text]:
     if entry.result is None:
         return wrap(plain(clip(_boxed_summary(session, entry), 2 * width), "muted"), width)
     line = result_line(entry.result, entry.cost)
-    if entry.earlier and entry.earlier[1] != entry.cost:
-        engine, cost = entry.earlier
+    engine, cost = session.earlier_cost(entry) or ("", entry.cost)
+    if cost != entry.cost:
         line.append(f" (in {engine}: {f'{cost.allocations:,}' if cost.bytes else 'none'})", "muted")
     return wrap(line, width, rest="   ")
 

@@ -27,10 +27,9 @@ _WORDS_TO_A_LINE = limits.PASTED_LINE_CHARACTERS // 20
 
 
 def _engine(bench: Workbench, name: str) -> None:
-    before = bench.session
     view, step = bench.view, bench.cursor
-    after = before.replayed(find_engine(name), bench.progress)
-    bench.replace_session(after)
+    bench.switch_engine(find_engine(name))
+    after = bench.session
     if view == "trace" and after.traces:
         _trace(bench, "")
         bench.select(step)

@@ -18,6 +18,8 @@ from nanviz.vm.trace import Trace
 
 
 class Entry(NamedTuple):
+    number: int
+    """Its place in `Session.entries`."""
     line: str
     rows: range
     """Its place in `Session.rows`. A result comes last."""
@@ -26,8 +28,6 @@ class Entry(NamedTuple):
     failure: Failure | None
     defines: bool
     pasted: Sequence[Reading] = ()
-    earlier: tuple[str, Cost] | None = None
-    """The engine that this line ran under before the last switch, and its cost there."""
 
     @property
     def culprit(self) -> int | None:
@@ -50,6 +50,7 @@ class Session:
         self.traces: dict[int, Trace] = {}
         """Those of the latest expressions, by the index of the entry."""
         self._row_of_block: dict[int, int] = {}
+        self._before_switch: tuple[str, Sequence[Entry]] = (engine.name, ())
 
     def enter(self, line: str, progress: Progress) -> Entry:
         self._check_room()
@@ -61,18 +62,24 @@ class Session:
         line = " ".join([":decode", *(hex_word(reading.word) for reading in readings)])
         return self._add(line, Outcome(rows), readings)
 
-    def replayed(self, engine: Engine, progress: Progress) -> "Session":
-        """The same lines under another engine. This session is left as it is."""
-        session = Session(engine)
-        for index, entry in enumerate(self.entries):
-            progress.start_part(index, len(self.entries))
+    def catch_up(self, other: "Session", progress: Progress) -> None:
+        """Enter those of another session's lines that this one has not had yet."""
+        missed = other.entries[len(self.entries) :]
+        for index, entry in enumerate(missed):
+            progress.start_part(index, len(missed))
             if entry.pasted:
-                session.enter_pasted(entry.pasted)
-                continue
-            again = session.enter(entry.line, progress)
-            if entry.result and engine != self.engine:
-                session.entries[-1] = again._replace(earlier=(self.engine.name, entry.cost))
-        return session
+                self.enter_pasted(entry.pasted)
+            else:
+                self.enter(entry.line, progress)
+        self._before_switch = other.engine.name, other.entries
+
+    def earlier_cost(self, entry: Entry) -> tuple[str, Cost] | None:
+        """The engine that a line ran under before the last switch, and its cost there."""
+        engine, entries = self._before_switch
+        if engine == self.engine.name or entry.number >= len(entries):
+            return None
+        before = entries[entry.number]
+        return (engine, before.cost) if before.result else None
 
     def transcript(self) -> str:
         """The lines that rebuild this session when they are entered again."""
@@ -97,7 +104,16 @@ class Session:
                 del self.traces[next(iter(self.traces))]
         self.cost = self.cost.plus(outcome.cost)
         rows, defines = range(first, len(self.rows)), bool(outcome.defined)
-        entry = Entry(line, rows, outcome.result, outcome.cost, outcome.failure, defines, pasted)
+        entry = Entry(
+            len(self.entries),
+            line,
+            rows,
+            outcome.result,
+            outcome.cost,
+            outcome.failure,
+            defines,
+            pasted,
+        )
         self.entries.append(entry)
         if not pasted:
             self._link_blocks(rows)

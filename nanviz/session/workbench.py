@@ -6,6 +6,7 @@ The app draws this and nothing else, so a lesson can be checked with no terminal
 from collections.abc import Sequence
 from typing import Literal
 
+from nanviz import limits
 from nanviz.errors import NanvizError
 from nanviz.memory.heap import Block
 from nanviz.memory.rows import Row
@@ -22,6 +23,7 @@ View = Literal["tokens", "trace", "compare"]
 class Workbench:
     def __init__(self, engine: Engine = DEFAULT_ENGINE) -> None:
         self.session = Session(engine)
+        self._parked: dict[str, Session] = {}
         self.progress = Progress()
         self.draft: list[Row] = []
         """The words of the line being typed. They follow the session's rows."""
@@ -132,7 +134,25 @@ class Workbench:
         elif had_draft and self.view == "tokens":
             self.show_tokens()
 
+    def switch_engine(self, engine: Engine) -> None:
+        """Replay every line under another engine.
+
+        The session that is left is parked, so that a switch back replays only what is new.
+        """
+        parked = self._parked | {self.session.engine.name: self.session}
+        self._parked = {}  # A replay that is cancelled leaves no session half made.
+        session = parked.pop(engine.name, None)
+        if session is None or session.engine != engine:
+            session = Session(engine)
+        session.catch_up(self.session, self.progress)
+        self.replace_session(session)
+        words = sum(len(old.rows) + len(old.heap) for old in parked.values())
+        size = sum(old.heap.size for old in parked.values())
+        if words <= limits.SESSION_WORDS and size <= limits.SESSION_BYTES:
+            self._parked = parked
+
     def replace_session(self, session: Session) -> None:
+        self._parked = {}
         cursor = self.cursors["tokens"]
         was_last = cursor >= len(self.session.rows) - 1
         self.session = session

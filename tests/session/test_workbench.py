@@ -69,7 +69,7 @@ def test_no_process_has_an_address_from_2_to_the_47(address, likely):
 def test_switching_engine_replays_and_remembers_the_old_cost():
     bench = bench_after("(define n 1000)", "(sum 1 n)", ":engine erjang")
     entry = bench.session.entries[-1]
-    assert (entry.cost, entry.earlier) == ((1000, 16000), ("classic", (0, 0)))
+    assert (entry.cost, bench.session.earlier_cost(entry)) == ((1000, 16000), ("classic", (0, 0)))
 
 
 def test_a_line_that_one_engine_refuses_survives_the_round_trip():

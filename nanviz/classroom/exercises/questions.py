@@ -95,7 +95,7 @@ def _field(dice: _Dice, engine: Engine) -> Question:
 
 
 def _overflow(dice: _Dice, engine: Engine) -> Question:
-    edge = 1 << engine.int_bits - 1
+    edge = 1 << (engine.int_bits - 1)
     gap = dice.between(1, 60)
     step = gap + dice.between(-3, 2)
     symbol, left, right = dice.pick(

@@ -1,6 +1,7 @@
 """A run of questions, the score so far, and how each question and verdict looks."""
 
 import random
+from itertools import cycle
 
 from rich.text import Text
 
@@ -68,8 +69,7 @@ def question_figure(question: Question) -> list[Text]:
 
 
 def question_lines(question: Question, width: int) -> list[Text]:
-    pieces = question.prompt.split("`")
-    prompt = Text.assemble(*((text, CODE_ROLE * (at % 2)) for at, text in enumerate(pieces)))
+    prompt = Text.assemble(*zip(question.prompt.split("`"), cycle(("", CODE_ROLE))))
     return wrap(prompt, width)
 
 

@@ -10,8 +10,10 @@ from rich.console import Console
 from rich.terminal_theme import DEFAULT_TERMINAL_THEME
 from rich.text import Text
 
+from nanviz import limits
 from nanviz.classroom.handouts.handout import Figure, Handout, Part
 from nanviz.classroom.prose import CODE_ROLE, Paragraph, prose_lines
+from nanviz.errors import NanvizError
 from nanviz.render.lines import PAGE_WIDTH
 from nanviz.render.palette import PALETTES
 from nanviz.render.svg import self_contained
@@ -83,6 +85,8 @@ def as_svg(handout: Handout) -> str:
     for part in _parts(handout):
         lines += prose_lines([part], PAGE_WIDTH) if isinstance(part, Paragraph) else part
         lines.append(Text())
+        if len(lines) > limits.SVG_LINES:
+            raise NanvizError(f"an SVG may have at most {limits.SVG_LINES:,} lines; use .html")
     title = visible(handout.title)
     return self_contained(_recorded(lines).export_svg(title=title, theme=DEFAULT_TERMINAL_THEME))
 
@@ -124,7 +128,8 @@ def _runs(text: Text) -> Iterator[tuple[str, str]]:
 
 def _markdown_run(text: str, role: str) -> str:
     if role == CODE_ROLE:
-        fence, gap = _longer_than_any_backticks(text, least=1), " " * ("`" in text)
+        fence = _longer_than_any_backticks(text, least=1)
+        gap = " " if "`" in text else ""
         return f"{fence}{gap}{text}{gap}{fence}"
     marker = _MARKDOWN_INLINE.get(role, "") if text == text.strip() else ""
     return marker + _escape_markdown(text) + marker

@@ -26,6 +26,7 @@ from nanviz.wording import count
 
 _MOST_DIAGRAMS = 8
 _MOST_BLOCKS = 200
+_MOST_REPLAYED_LINES = 10
 _MOST_BLOCKS_IN_A_STEP = 6
 
 Figure = list[Text]
@@ -37,8 +38,8 @@ class Handout(NamedTuple):
     parts: list[Part]
 
 
-def transcript_handout(title: str, session: Session) -> Handout:
-    _check_size(len(session.rows))
+def transcript_handout(title: str, session: Session, most_words: int) -> Handout:
+    _check_size(len(session.rows), most_words)
     parts: list[Part] = [Paragraph("text", plain(f"Engine: {session.engine.name}."))]
     for entry in session.entries:
         parts.append(_entry_figure(session, entry))
@@ -46,21 +47,28 @@ def transcript_handout(title: str, session: Session) -> Handout:
     return Handout(title, [*parts, _heap_figure(session, 0, _MOST_BLOCKS)])
 
 
-def lesson_handout(lesson: Lesson, engine: Engine) -> Handout:
+def lesson_handout(
+    lesson: Lesson, engine: Engine, most_words: int = limits.HANDOUT_WORDS
+) -> Handout:
     bench = Workbench(engine)
     parts: list[Part] = []
-    step, session, entries, blocks = 0, bench.session, 0, 0
+    session = bench.session
+    step = entries = blocks = height = 0
     for page, problems in play(lesson, bench):
         if problem := min(lesson.mistakes + problems, default=None):
             raise NanvizError(lesson.locate(problem))
-        _check_size(len(bench.session.rows))
+        _check_size(len(bench.session.rows), most_words)
         if page.step != step:
             step = page.step
             parts.append(Paragraph("heading", plain(f"Step {step}")))
         if bench.session is not session:  # It was reset, or replayed under another engine.
-            session, entries, blocks = bench.session, 0, 0
+            session, blocks = bench.session, 0
+            entries = max(0, len(session.entries) - len(page.lines) - _MOST_REPLAYED_LINES)
         figures = list(_page_figures(bench, entries, blocks)) if page.lines else []
         parts += [*page.paragraphs, *figures]
+        height += len(page.paragraphs) + sum(map(len, figures))
+        if height > limits.HANDOUT_LINES:
+            raise NanvizError(f"a handout may have at most {limits.HANDOUT_LINES:,} lines")
         entries, blocks = len(session.entries), len(session.heap)
     return Handout(lesson.title, parts)
 
@@ -108,6 +116,9 @@ def _heap_figure(session: Session, first: int, most: int) -> Figure:
     return lines
 
 
-def _check_size(words: int) -> None:
-    if words > limits.HANDOUT_WORDS:
-        raise NanvizError(f"a handout may show at most {limits.HANDOUT_WORDS:,} words")
+def _check_size(words: int, most_words: int) -> None:
+    if words > most_words:
+        raise NanvizError(
+            f"a handout may show at most {limits.HANDOUT_WORDS:,} words, "
+            f"or {limits.SVG_WORDS:,} as an SVG"
+        )

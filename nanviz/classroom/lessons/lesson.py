@@ -10,6 +10,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from nanviz import limits
 from nanviz.classroom import COURSE
 from nanviz.classroom.prose import Paragraph, read_paragraphs
 from nanviz.errors import NanvizError
@@ -18,6 +19,8 @@ from nanviz.session.script import is_transcript
 from nanviz.wording import clip
 
 _FENCE_NAME = "nanviz"
+_OUR_FENCE = re.compile(rf"\s*(?:```+|~~~+)\s*{_FENCE_NAME}\s*", re.IGNORECASE)
+_MARKS = ("\n", "- ", "+ ", "1. ", "1) ", "*", "_", "`", "[", "|", ">", "&", "\\")
 _QUESTION_MARKER = "predict"
 _CLAIM = re.compile(r"(?:=>|⇒)(.*)", re.DOTALL)
 _NEAR_CLAIM = re.compile(r"[;#]*\s*(?:=+>?|-+>|→|⇒)\s")
@@ -50,6 +53,8 @@ class Lesson(NamedTuple):
     title: str
     pages: list[Page]
     mistakes: list[Line]
+    warnings: list[Line]
+    """What `--check` mentions, though the lesson plays."""
 
     @property
     def steps(self) -> int:
@@ -74,9 +79,10 @@ def load_lesson(name: str, *, allow_pipes: bool = False) -> Lesson:
 
 
 def parse_lesson(text: str, source: str) -> Lesson:
+    tokens = _read_markdown(text, source)
     title, pages, mistakes = "", list[Page](), list[Line]()
     page = Page(1, [], [])
-    for block in _blocks(_MARKDOWN.parse(text)):
+    for block in _blocks(tokens):
         if block[0].type == "hr" and block[0].markup.startswith("-"):
             if page.paragraphs or page.lines:
                 pages.append(page)
@@ -98,7 +104,37 @@ def parse_lesson(text: str, source: str) -> Lesson:
         pages.append(page)
     if not pages:
         raise NanvizError(f"{source}:1: this lesson has no steps")
-    return Lesson(source, title or Path(source).stem, pages, mistakes)
+    warnings = list(_indented_blocks(tokens))
+    if warnings and not any(page.lines for page in pages):
+        mistakes, warnings = mistakes + warnings, []
+    return Lesson(source, title or Path(source).stem, pages, mistakes, warnings)
+
+
+def _read_markdown(text: str, source: str) -> list[Token]:
+    # Time and memory go with the number of marks. Plain text, however long, is cheap.
+    if sum(map(text.count, _MARKS)) > limits.LESSON_MARKS:
+        raise NanvizError(
+            f"{source} is too long for a lesson: "
+            f"it has over {limits.LESSON_MARKS:,} lines and Markdown marks"
+        )
+    tokens = _MARKDOWN.parse(text)
+    if tokens and all(token.type == "code_block" for token in tokens):
+        raise NanvizError(
+            f"{source}:1: every line is indented by four spaces or a tab, which Markdown "
+            "reads as one block of code; remove the indent"
+        )
+    return tokens
+
+
+def _indented_blocks(tokens: list[Token]) -> Iterator[Line]:
+    """Our blocks that an indent has turned into narration, so that they would never be run."""
+    for token in tokens:
+        if token.type in ("code_block", "inline") and token.map:
+            for number, text in enumerate(token.content.split("\n"), start=token.map[0] + 1):
+                if _OUR_FENCE.fullmatch(text):
+                    yield Line(
+                        number, "this block is indented, so it is not run; remove the indent"
+                    )
 
 
 def _blocks(tokens: list[Token]) -> Iterator[list[Token]]:

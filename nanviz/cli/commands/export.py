@@ -3,6 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
+from nanviz import limits
 from nanviz.classroom import COURSE
 from nanviz.classroom.handouts.formats import FORMATS
 from nanviz.classroom.handouts.handout import Handout, lesson_handout, transcript_handout
@@ -18,26 +19,28 @@ from nanviz.wording import inert
 
 def run_export(arguments: Namespace) -> int:
     name, output = arguments.values[0], Path(arguments.output)
-    if output.suffix.lower() not in FORMATS:
+    suffix = output.suffix.lower()
+    if suffix not in FORMATS:
         raise WrongCallError(f"OUT must end in {', '.join(FORMATS)}, which {output} does not")
     if is_same_file(output, Path(name)):
         raise WrongCallError(f"{output} is the file being exported; choose another name")
-    text = FORMATS[output.suffix.lower()](_handout(name, arguments.engine))
+    most_words = limits.SVG_WORDS if suffix == ".svg" else limits.HANDOUT_WORDS
+    text = FORMATS[suffix](_handout(name, arguments.engine, most_words))
     write_text(output, text, overwrite=arguments.force, advice="add --force to replace it")
     print(f"Wrote {inert(str(output))}.")
     return 0
 
 
-def _handout(name: str, engine: str | None) -> Handout:
+def _handout(name: str, engine: str | None, most_words: int) -> Handout:
     path = Path(name)
     if name.lower() in COURSE and not exists(path):
-        return lesson_handout(load_lesson(name), find_engine(engine))
+        return lesson_handout(load_lesson(name), find_engine(engine), most_words)
     text = read_text(path, allow_pipes=True)
     is_markdown = path.suffix.lower() in (".md", ".markdown")
     if is_lesson(text) or (is_markdown and not is_transcript(text)):
-        return lesson_handout(parse_lesson(text, name), find_engine(engine))
+        return lesson_handout(parse_lesson(text, name), find_engine(engine), most_words)
     bench = Workbench()
     run_transcript(bench, text, name, engine)
     if not bench.session.entries:
         raise NanvizError(f"{name} has no lines to export")
-    return transcript_handout(path.stem, bench.session)
+    return transcript_handout(path.stem, bench.session, most_words)

@@ -28,7 +28,13 @@ def _check(name: str, engine: str | None) -> int:
     check = check_lesson(lesson, find_engine(engine))
     for problem in check.problems:
         print(inert(lesson.locate(problem)), file=sys.stderr)
+    for warning in lesson.warnings:
+        print(
+            inert(lesson.locate(warning._replace(text=f"warning: {warning.text}"))), file=sys.stderr
+        )
     counts = (count(lesson.steps, "step"), count(check.lines, "line"), count(check.claims, "claim"))
     outcome = count(len(check.problems), "problem") if check.problems else "no problems"
+    if lesson.warnings:
+        outcome += f", {count(len(lesson.warnings), 'warning')}"
     print(f"{inert(lesson.source)}: checked {', '.join(counts)}: {outcome}")
     return 1 if check.problems else 0
