@@ -7,6 +7,13 @@ from functools import lru_cache
 
 # Controls, line separators and bidirectional overrides: all that a terminal would act on.
 _ACTIVE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Joiners have no glyph, but they shape one: a family of emoji, a flag, or a Persian word.
+_EMOJI = r"[\u2190-\u2bff\ufe0f\U0001f300-\U0001faff]"
+_CURSIVE = r"[\u0620-\u06d3\u0900-\u097f]"
+_JOINER_OR_NOT_ASCII = (
+    rf"(?P<joiner>(?<={_EMOJI})\u200d(?={_EMOJI})|(?<={_CURSIVE})[\u200c\u200d](?={_CURSIVE})"
+    r"|(?<=\U0001f3f4)[\U000e0061-\U000e007a]{2,6}\U000e007f)|[^ -~]"
+)
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
 
@@ -18,7 +25,11 @@ def visible(text: str) -> str:
     """Spell out every character that has no glyph, so that text is inert and stays aligned."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else _escape(c) for c in text)
+    return re.sub(_JOINER_OR_NOT_ASCII, _shown, text)
+
+
+def _shown(found: re.Match[str]) -> str:
+    return found[0] if found["joiner"] or found[0].isprintable() else _escape(found[0])
 
 
 def inert(text: str) -> str:

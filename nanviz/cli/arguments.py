@@ -50,6 +50,7 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--trace": _flag("show each step of the evaluation"),
     "--check": _flag("run without a screen and test every claim"),
     "--answers": _flag("print the key instead"),
+    "--student": _flag("leave out notes and what each prediction reveals"),
     "--force": _flag("replace OUT if it exists"),
     "--seed": {"type": int, "metavar": "N", "help": "the same seed gives the same questions"},
     "--count": {"type": _question_count, "default": 10, "metavar": "N", "help": "default: 10"},
@@ -114,7 +115,7 @@ SUBCOMMANDS = {
     "export": Subcommand(
         "commands.export",
         "turn a transcript or a lesson into a handout",
-        ("FILE", "-o --output", "--force"),
+        ("FILE", "-o --output", "--student", "--force"),
         "boxing -o boxing.html",
     ),
 }

@@ -12,7 +12,8 @@ HOSTILE = (
     "<script>alert(1)</script> ``` \x1b[2J [x](javascript:y) ![i](http://e/i.png) \u202e &amp;"
 )
 HARMLESS_TAGS = {"html", "head", "meta", "title", "style", "body", "h1", "h2", "p", "pre", "span"}
-HARMLESS_TAGS |= {"code", "strong", "em", "blockquote", "ul", "ol", "li"}
+HARMLESS_TAGS |= {"code", "strong", "em", "blockquote", "ul", "ol", "li", "section", "aside"}
+HARMLESS_TAGS |= {"table", "thead", "tbody", "tr", "th", "td"}
 
 
 class Page(HTMLParser):
@@ -28,16 +29,16 @@ class Page(HTMLParser):
         self.text += data
 
 
-def exported(nanviz, source, suffix):
+def exported(nanviz, source, suffix, *flags):
     """The text that a reader would see, once it is shown that nothing in the file is live."""
-    assert nanviz("export", source, "-o", f"out{suffix}").status == 0
+    assert nanviz("export", source, "-o", f"out{suffix}", *flags).status == 0
     raw = Path(f"out{suffix}").read_text("utf-8")
     assert not re.search("\x1b|\u202e|url\\((?!#)|@import", raw)
     if suffix == ".svg":
         root = ElementTree.fromstring(raw)
         assert not [node for node in root.iter() if node.tag.endswith(("script", "image", "}a"))]
         return "".join(root.itertext()).replace("\xa0", " ")
-    page = Page(MarkdownIt().render(raw) if suffix == ".md" else raw)
+    page = Page(MarkdownIt().enable("table").render(raw) if suffix == ".md" else raw)
     assert page.tags <= HARMLESS_TAGS
     return page.text
 
@@ -56,7 +57,12 @@ def test_a_transcript_has_its_words_diagrams_and_heap(nanviz, suffix):
 @every_format
 @pytest.mark.parametrize(
     ("name", "template"),
-    [("talk.txt", "{0}\n"), ("mine.md", "# {0}\n\n{0}\n\n- `{0}`\n\n````nanviz\n{0}\n````\n")],
+    [
+        ("talk.txt", "{0}\n"),
+        ("table.md", "| a |\n|-|\n| {0} |\n"),
+        ("note.md", "a <!-- {0} -->"),
+        ("mine.md", "# {0}\n\n{0}\n\n- `{0}`\n\n````nanviz\n{0}\n````\n"),
+    ],
 )
 def test_users_text_is_inert(nanviz, suffix, name, template):
     Path(name).write_text(template.format(HOSTILE), "utf-8")
@@ -81,3 +87,70 @@ def test_a_transcript_cannot_write_files(nanviz):
     Path("talk.txt").write_text("1\n:save! stolen.txt\n")
     assert "talk.txt:2: :save! is not a command" in nanviz("export", "talk.txt", "-o", "o.md").err
     assert [path.name for path in Path().iterdir()] == ["talk.txt"]
+
+
+TALK = """\
+---
+title: Words
+format: 2
+---
+Opening. <!-- Ask the back row. -->
+
+> Predict: what is six sevens?
+
+Revealed.
+
+```nanviz
+(* 6 7)
+```
+
+> Question: and its tag?
+> Answer: unity
+
+---
+
+| Engine | Word |
+|---|--:|
+| ruby | `a \\| b` |
+
+```nanviz
+1
+:engine ruby
+```
+"""
+
+
+@every_format
+def test_a_students_copy_keeps_the_questions_and_nothing_that_answers_them(nanviz, suffix):
+    Path("talk.md").write_text(TALK)
+    teachers = exported(nanviz, "talk.md", suffix)
+    students = exported(nanviz, "talk.md", suffix, "--student", "--force")
+    for secret in ("back row", "Revealed", "(* 6 7)", "unity"):
+        assert secret in teachers
+        assert secret not in students
+    for kept in ("Words", "Opening", "six sevens", "and its tag?", "a | b"):
+        assert kept in students
+    assert "____" in students or 'class="blank"' in Path(f"out{suffix}").read_text("utf-8")
+
+
+def test_a_highlighted_label_is_light_on_dark(nanviz):
+    exported(nanviz, "boxing", ".html")
+    marked = re.findall(
+        r'style="([^"]*background-color[^"]*)"', Path("out.html").read_text("utf-8")
+    )
+    assert marked
+    assert all(style.startswith("color: #ffffff") for style in marked)
+
+
+def test_one_step_needs_no_number(nanviz):
+    Path("sheet.md").write_text(nanviz("worksheet", "--seed", "1").out, "utf-8")
+    assert "Step" not in exported(nanviz, "sheet.md", ".html")
+
+
+@every_format
+@pytest.mark.parametrize("glyph", ["👩\u200d💻", "❤\ufe0f\u200d🔥", "می\u200cرود"], ids=ascii)
+def test_joined_characters_stay_joined(nanviz, suffix, glyph):
+    Path("mine.md").write_text(f"# {glyph}\n\n{glyph} a\u200db\n\n```nanviz\n{glyph}\n```", "utf-8")
+    text = exported(nanviz, "mine.md", suffix)
+    assert text.count(glyph) >= 3
+    assert text.count("\\u200") == 1

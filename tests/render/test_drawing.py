@@ -44,7 +44,10 @@ def test_users_text_is_inert_and_aligned(width, text):
     blocks = [session.heap[index] for index in range(len(session.heap))]
     lines = table + heap_table(blocks, width) + entry_lines(session, session.entries[0], width)
     lines += word_card(session.rows[-1], width)
-    assert all(line.plain.isprintable() and line.cell_len <= width for line in lines)
+    assert all(line.cell_len <= width for line in lines)
+    assert all(
+        line.plain.replace("\u200c", "").replace("\u200d", "").isprintable() for line in lines
+    )
     assert len({line.cell_len for line in table[1:]}) == 1
 
 

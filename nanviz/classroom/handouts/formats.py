@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from html import escape
 from io import StringIO
-from itertools import groupby
+from itertools import chain, groupby
 
 from rich.console import Console
 from rich.terminal_theme import DEFAULT_TERMINAL_THEME
 from rich.text import Text
+from rich.theme import Theme
 
 from nanviz import limits
 from nanviz.classroom.handouts.handout import Figure, Handout, Part
@@ -39,6 +40,13 @@ pre {{ padding: .6rem; border: 1px solid #d5dae1; border-radius: 6px; font-size:
   line-height: 1.3; overflow-x: auto; break-inside: avoid; }}
 code {{ color: {payload}; font-size: .92em; }}
 blockquote {{ margin: 1rem 0; padding-left: .8rem; border-left: 3px solid {accent}; }}
+aside {{ margin: 1rem 0; padding: .4rem .8rem; background: #f2f4f7; font-size: .9em; }}
+table {{ margin: 1rem 0; border-collapse: collapse; }}
+th, td {{ padding: .2rem .7rem; border-bottom: 1px solid #d5dae1; }}
+th {{ border-bottom-color: {text}; }}
+.blank {{ height: 1.9rem; margin: 0; border-bottom: 1px solid {rule}; }}
+section, tr {{ break-inside: avoid; }}
+p:has(+ pre), blockquote {{ break-after: avoid; }}
 * {{ print-color-adjust: exact; }}
 @media print {{ body {{ margin: 0 auto; font-size: 10.5pt; }} pre {{ font-size: 9pt; }} }}
 </style>
@@ -49,40 +57,30 @@ blockquote {{ margin: 1rem 0; padding-left: .8rem; border-left: 3px solid {accen
 </body>
 </html>
 """
-_HTML_PARAGRAPHS = {"heading": "h2", "question": "blockquote"}
+_HTML_PARAGRAPHS = {"heading": "h2", "question": "blockquote", "note": "aside"}
 _HTML_INLINE = {CODE_ROLE: "code", "strong": "strong", "emphasis": "em"}
-_MARKDOWN_LEADS = {"heading": "## ", "question": "> "}
+_MARKDOWN_LEADS = {"heading": "## ", "question": "> ", "note": "> "}
 _MARKDOWN_INLINE = {"strong": "**", "emphasis": "*"}
+_MARKDOWN_ALIGNMENTS = {"left": "---", "center": ":-:", "right": "--:"}
+_BLANK_CHARACTERS = 64
 
 
 def as_markdown(handout: Handout) -> str:
-    parts = [f"# {_escape_markdown(visible(handout.title))}"]
-    for part in _parts(handout):
-        if isinstance(part, Paragraph):
-            lead = f"{part.bullet} " if part.bullet else _MARKDOWN_LEADS.get(part.kind, "")
-            parts.append(lead + "".join(_markdown_run(*run) for run in _runs(part.text)))
-        else:
-            parts.append(fenced(part))
-    return "\n\n".join(parts) + "\n"
+    parts = [_markdown_part(part) for section in handout.sections for part in _parts(section)]
+    return "\n\n".join([f"# {_escape_markdown(visible(handout.title))}", *parts]) + "\n"
 
 
 def as_html(handout: Handout) -> str:
-    parts = []
-    for part in _parts(handout):
-        if isinstance(part, Paragraph):
-            tag = _HTML_PARAGRAPHS.get(part.kind, "p")
-            text = "".join(_html_run(*run) for run in _runs(part.text))
-            parts.append(f"<{tag}>{part.bullet and part.bullet + ' '}{text}</{tag}>")
-        else:
-            page = _recorded(part).export_html(code_format="<pre>{code}</pre>", inline_styles=True)
-            parts.append(page)
+    lines = []
+    for section in handout.sections:
+        lines += ["<section>", *map(_html_part, _parts(section)), "</section>"]
     title = escape(visible(handout.title))
-    return _HTML.format(title=title, body="\n".join(parts), **_PAPER.colours)
+    return _HTML.format(title=title, body="\n".join(lines), **_PAPER.colours)
 
 
 def as_svg(handout: Handout) -> str:
     lines = []
-    for part in _parts(handout):
+    for part in chain.from_iterable(map(_parts, handout.sections)):
         lines += prose_lines([part], PAGE_WIDTH) if isinstance(part, Paragraph) else part
         lines.append(Text())
         if len(lines) > limits.SVG_LINES:
@@ -104,17 +102,63 @@ def fenced(figure: Figure) -> str:
     return f"{fence}text\n{text}\n{fence}"
 
 
-def _parts(handout: Handout) -> Iterator[Part]:
+def _parts(section: list[Part]) -> Iterator[Part]:
     """Runs of verbatim lines become figures."""
 
     def is_verbatim(part: Part) -> bool:
         return isinstance(part, Paragraph) and part.kind == "verbatim"
 
-    for verbatim, parts in groupby(handout.parts, is_verbatim):
+    for verbatim, parts in groupby(section, is_verbatim):
         if verbatim:
             yield [part.text for part in parts if isinstance(part, Paragraph)]
         else:
             yield from parts
+
+
+def _markdown_part(part: Part) -> str:
+    if not isinstance(part, Paragraph):
+        return fenced(part)
+    if part.kind == "blank":
+        return "\\_" * _BLANK_CHARACTERS
+    if part.kind == "table":
+        # A bar ends a cell even inside code, unless it is escaped.
+        head, *body = (
+            [re.sub(r"(?<!\\)\|", r"\\|", _markdown(cell)) for cell in row] for row in part.rows
+        )
+        rule = [_MARKDOWN_ALIGNMENTS[alignment] for alignment in part.alignments]
+        return "\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *body))
+    lead = f"{part.bullet} " if part.bullet else _MARKDOWN_LEADS.get(part.kind, "")
+    return lead + _markdown(part.text)
+
+
+def _html_part(part: Part) -> str:
+    if not isinstance(part, Paragraph):
+        return _recorded(part).export_html(code_format="<pre>{code}</pre>", inline_styles=True)
+    if part.kind == "blank":
+        return '<p class="blank"></p>'
+    if part.kind == "table":
+        head, *body = part.rows
+        rows = [_html_row("th", head, part), *(_html_row("td", row, part) for row in body)]
+        return "\n".join(["<table>", *rows, "</table>"])
+    tag = _HTML_PARAGRAPHS.get(part.kind, "p")
+    lead = f"{part.bullet} " if part.bullet else ""
+    return f"<{tag}>{lead}{_html(part.text)}</{tag}>"
+
+
+def _html_row(tag: str, row: list[Text], table: Paragraph) -> str:
+    cells = (
+        f'<{tag} style="text-align: {alignment}">{_html(cell)}</{tag}>'
+        for cell, alignment in zip(row, table.alignments, strict=True)
+    )
+    return f"<tr>{''.join(cells)}</tr>"
+
+
+def _markdown(text: Text) -> str:
+    return "".join(_markdown_run(*run) for run in _runs(text))
+
+
+def _html(text: Text) -> str:
+    return "".join(_html_run(*run) for run in _runs(text))
 
 
 def _runs(text: Text) -> Iterator[tuple[str, str]]:
@@ -157,5 +201,7 @@ def _recorded(lines: list[Text]) -> Console:
         theme=_PAPER.rich_theme(),
         legacy_windows=False,
     )
+    # Reversed text takes the colour of its background, so the paper's must be spelled out.
+    console.push_theme(Theme({"marked": f"bold reverse on {_PAPER.background}"}, inherit=False))
     console.print(Text("\n").join(lines), overflow="fold")
     return console

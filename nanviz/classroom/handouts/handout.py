@@ -1,12 +1,13 @@
 """Lays out a transcript or a lesson as a handout: paragraphs, and figures drawn in text."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from rich.text import Text
 
 from nanviz import limits
-from nanviz.classroom.lessons.lesson import Lesson
+from nanviz.classroom.lessons.lesson import Lesson, Page
 from nanviz.classroom.lessons.player import play
 from nanviz.classroom.prose import Paragraph
 from nanviz.errors import NanvizError
@@ -26,6 +27,8 @@ from nanviz.wording import count
 
 _MOST_DIAGRAMS = 8
 _MOST_BLOCKS = 200
+_LINES_TO_WRITE_ON = 3
+_EXERCISE_NUMBER = re.compile(r"[0-9]+\. ")
 _MOST_REPLAYED_LINES = 10
 _MOST_BLOCKS_IN_A_STEP = 6
 
@@ -35,7 +38,8 @@ Part = Paragraph | Figure
 
 class Handout(NamedTuple):
     title: str
-    parts: list[Part]
+    sections: list[list[Part]]
+    """The parts of a section belong on one sheet of paper, as narration does with its figure."""
 
 
 def transcript_handout(title: str, session: Session, most_words: int) -> Handout:
@@ -44,38 +48,89 @@ def transcript_handout(title: str, session: Session, most_words: int) -> Handout
     for entry in session.entries:
         parts.append(_entry_figure(session, entry))
         parts += [word_card(row, PAGE_WIDTH) for row in _worth_a_diagram(session, entry)]
-    return Handout(title, [*parts, _heap_figure(session, 0, _MOST_BLOCKS)])
+    parts.append(_heap_figure(session, 0, _MOST_BLOCKS))
+    return Handout(title, [[part] for part in parts])
 
 
 def lesson_handout(
-    lesson: Lesson, engine: Engine, most_words: int = limits.HANDOUT_WORDS
+    lesson: Lesson, engine: Engine, most_words: int = limits.HANDOUT_WORDS, student: bool = False
 ) -> Handout:
+    """A student's copy has no notes, and room to write in place of what each question reveals."""
+    sections: list[list[Part]] = []
+    before, height = Page(step=0, start=0), 0
+    for page, figures in _illustrated(lesson, engine, most_words, student):
+        paragraphs = page.paragraphs
+        if student and _reveals(before, page):
+            paragraphs = [paragraph for paragraph in paragraphs if paragraph.kind == "question"]
+        if page.step != before.step and lesson.steps > 1:
+            paragraphs = [Paragraph("heading", plain(f"Step {page.step}")), *paragraphs]
+        closing = _room_to_write(page) if student else _presenters_notes(page)
+        sections += _sections([*paragraphs, *figures, *closing])
+        before = page
+        height += len(paragraphs) + sum(map(len, figures))
+        if height > limits.HANDOUT_LINES:
+            raise NanvizError(f"a handout may have at most {limits.HANDOUT_LINES:,} lines")
+    return Handout(lesson.title, sections)
+
+
+def _reveals(before: Page, page: Page) -> bool:
+    return before.asks and before.step == page.step
+
+
+def _room_to_write(page: Page) -> list[Paragraph]:
+    return [Paragraph("blank", Text())] * _LINES_TO_WRITE_ON if page.asks else []
+
+
+def _presenters_notes(page: Page) -> list[Paragraph]:
+    notes = [f"Answer: {' or '.join(page.answers)}"] if page.answers else []
+    notes += [f"Note: {note}" for note in page.notes]
+    return [Paragraph("note", plain(note)) for note in notes]
+
+
+def _sections(parts: list[Part]) -> list[list[Part]]:
+    """A heading starts a section, and so does a numbered exercise, unless it follows a heading."""
+    sections: list[list[Part]] = []
+    follows_heading = False
+    for part in parts:
+        is_heading = isinstance(part, Paragraph) and part.kind == "heading"
+        is_exercise = isinstance(part, Paragraph) and _EXERCISE_NUMBER.match(part.text.plain)
+        if not sections or ((is_heading or is_exercise) and not follows_heading):
+            sections.append([])
+        sections[-1].append(part)
+        follows_heading = is_heading
+    return sections
+
+
+def _illustrated(
+    lesson: Lesson, engine: Engine, most_words: int, student: bool
+) -> Iterator[tuple[Page, list[Figure]]]:
+    """Play the lesson, and draw what each page has added."""
     bench = Workbench(engine)
-    parts: list[Part] = []
-    session = bench.session
-    step = entries = blocks = height = 0
+    session, before = bench.session, Page(step=0, start=0)
+    entries = blocks = 0
+    withheld: set[str] = set()
     for page, problems in play(lesson, bench):
         if problem := min(lesson.mistakes + problems, default=None):
             raise NanvizError(lesson.locate(problem))
         _check_size(len(bench.session.rows), most_words)
-        if page.step != step:
-            step = page.step
-            parts.append(Paragraph("heading", plain(f"Step {step}")))
         if bench.session is not session:  # It was reset, or replayed under another engine.
             session, blocks = bench.session, 0
             entries = max(0, len(session.entries) - len(page.lines) - _MOST_REPLAYED_LINES)
-        figures = list(_page_figures(bench, entries, blocks)) if page.lines else []
-        parts += [*page.paragraphs, *figures]
-        height += len(page.paragraphs) + sum(map(len, figures))
-        if height > limits.HANDOUT_LINES:
-            raise NanvizError(f"a handout may have at most {limits.HANDOUT_LINES:,} lines")
-        entries, blocks = len(session.entries), len(session.heap)
-    return Handout(lesson.title, parts)
+        typed = {line.text for line in page.lines}
+        figures: list[Figure] = []
+        if student and _reveals(before, page):
+            withheld |= typed
+        elif page.lines:
+            withheld -= typed
+            new = [entry for entry in session.entries[entries:] if entry.line not in withheld]
+            figures += [_entry_figure(session, entry) for entry in new]
+            figures += _page_figures(bench, blocks)
+        yield page, figures
+        before, entries, blocks = page, len(session.entries), len(session.heap)
 
 
-def _page_figures(bench: Workbench, first_entry: int, first_block: int) -> Iterator[Figure]:
+def _page_figures(bench: Workbench, first_block: int) -> Iterator[Figure]:
     session, row = bench.session, bench.subject
-    yield from (_entry_figure(session, entry) for entry in session.entries[first_entry:])
     if bench.view == "compare":
         subject, answers = bench.comparison
         table = compare_table(answers, PAGE_WIDTH, whole=True)

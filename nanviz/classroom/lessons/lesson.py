@@ -1,56 +1,55 @@
 """A lesson is a Markdown file: `---` parts its steps, and `nanviz` blocks hold what to type."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
-from difflib import get_close_matches
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from nanviz import limits
 from nanviz.classroom import COURSE
+from nanviz.classroom.lessons import blocks
+from nanviz.classroom.lessons.source import Line, Source, read_source
 from nanviz.classroom.prose import Paragraph, read_paragraphs
 from nanviz.errors import NanvizError
 from nanviz.files import exists, read_text
 from nanviz.session.script import is_transcript
 from nanviz.wording import clip
 
-_FENCE_NAME = "nanviz"
-_OUR_FENCE = re.compile(rf"\s*(?:```+|~~~+)\s*{_FENCE_NAME}\s*", re.IGNORECASE)
-_MARKS = ("\n", "- ", "+ ", "1. ", "1) ", "*", "_", "`", "[", "|", ">", "&", "\\")
-_QUESTION_MARKER = "predict"
-_CLAIM = re.compile(r"(?:=>|⇒)(.*)", re.DOTALL)
-_NEAR_CLAIM = re.compile(r"[;#]*\s*(?:=+>?|-+>|→|⇒)\s")
-# With underlined headings off, a `---` straight after a paragraph still parts two steps.
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("lheading").enable("table")
+_FORMAT_LINE = re.compile(r":\s*format\s+([0-9]{1,9})", re.IGNORECASE)
+# A label opens a paragraph. With a capital, it may also open a later line of one.
+_LABEL = re.compile(r"(?:^(?i:answer|hint)|(?<= )(?:Answer|Hint)):")
 
 
-class Line(NamedTuple):
-    number: int
-    text: str
-
-    @property
-    def claim(self) -> str | None:
-        found = _CLAIM.fullmatch(self.text)
-        return found[1].strip() if found else None
-
-
-class Page(NamedTuple):
-    """What one key press shows. A step has one, and one more for each prediction in it."""
+@dataclass
+class Page:
+    """What one key press shows. A step has one, and one more for each question in it."""
 
     step: int
-    paragraphs: list[Paragraph]
-    lines: list[Line]
+    start: int
+    """The number of its first line in the file."""
+    paragraphs: list[Paragraph] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """For the presenter alone."""
     asks: bool = False
+    answers: list[str] = field(default_factory=list)
+    """Those that are right, if the question is one to be marked."""
+    hint: str = ""
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.paragraphs and not self.lines
 
 
 class Lesson(NamedTuple):
     source: str
     """The name or the path that it was asked for by."""
     title: str
+    format: int
     pages: list[Page]
     mistakes: list[Line]
     warnings: list[Line]
@@ -78,67 +77,38 @@ def load_lesson(name: str, *, allow_pipes: bool = False) -> Lesson:
     return parse_lesson(text, name)
 
 
-def parse_lesson(text: str, source: str) -> Lesson:
-    tokens = _read_markdown(text, source)
-    title, pages, mistakes = "", list[Page](), list[Line]()
-    page = Page(1, [], [])
-    for block in _blocks(tokens):
-        if block[0].type == "hr" and block[0].markup.startswith("-"):
-            if page.paragraphs or page.lines:
-                pages.append(page)
-            page = Page(pages[-1].step + 1 if pages else 1, [], [])
-            continue
-        for fence in (token for token in block if token.type == "fence"):
-            mistakes += _fence_mistakes(fence)
-            page.lines.extend(_lines(fence) if _is_ours(fence) else ())
-        paragraphs = read_paragraphs([token for token in block if not _is_ours(token)])
-        if block[0].tag == "h1" and not title:
-            title = paragraphs[0].text.plain
-        elif paragraphs and _is_question(paragraphs[0]):
-            page.paragraphs.extend(p._replace(kind="question") for p in paragraphs)
-            pages.append(page._replace(asks=True))
-            page = Page(page.step, [], [])
-        else:
-            page.paragraphs.extend(paragraphs)
-    if page.paragraphs or page.lines:
-        pages.append(page)
+def parse_lesson(text: str, name: str) -> Lesson:
+    source = read_source(text, name)
+    reader = _Reader(_format(source))
+    for block in _top_level_blocks(source.tokens):
+        reader.read(block)
+    pages = reader.finish()
     if not pages:
-        raise NanvizError(f"{source}:1: this lesson has no steps")
-    warnings = list(_indented_blocks(tokens))
-    if warnings and not any(page.lines for page in pages):
-        mistakes, warnings = mistakes + warnings, []
-    return Lesson(source, title or Path(source).stem, pages, mistakes, warnings)
+        raise NanvizError(f"{name}:1: this lesson has no steps")
+
+    starts = [page.start for page in pages]
+    for note in source.notes:
+        pages[bisect_right(starts, note.number, lo=1) - 1].notes.append(note.text)
+
+    mistakes, warnings = reader.mistakes, reader.warnings
+    # Beside blocks that run, an indented one may be an example. Alone, it is surely a slip.
+    indented = [line for token in source.tokens for line in blocks.indented_blocks(token)]
+    (warnings if any(page.lines for page in pages) else mistakes).extend(indented)
+
+    title = reader.title or source.settings.get("title", Line(0, "")).text or Path(name).stem
+    return Lesson(name, title, reader.format, pages, mistakes, sorted(warnings))
 
 
-def _read_markdown(text: str, source: str) -> list[Token]:
-    # Time and memory go with the number of marks. Plain text, however long, is cheap.
-    if sum(map(text.count, _MARKS)) > limits.LESSON_MARKS:
-        raise NanvizError(
-            f"{source} is too long for a lesson: "
-            f"it has over {limits.LESSON_MARKS:,} lines and Markdown marks"
-        )
-    tokens = _MARKDOWN.parse(text)
-    if tokens and all(token.type == "code_block" for token in tokens):
-        raise NanvizError(
-            f"{source}:1: every line is indented by four spaces or a tab, which Markdown "
-            "reads as one block of code; remove the indent"
-        )
-    return tokens
+def _format(source: Source) -> int:
+    """A lesson with no marker is format 1. Other tools' `format: html` is no marker of ours."""
+    setting = source.settings.get("format")
+    lines = [f":format {setting.text}"] if setting else []
+    lines += [line.text for token in source.tokens for line in blocks.lines_to_enter(token)]
+    return next((int(found[1]) for line in lines if (found := _FORMAT_LINE.fullmatch(line))), 1)
 
 
-def _indented_blocks(tokens: list[Token]) -> Iterator[Line]:
-    """Our blocks that an indent has turned into narration, so that they would never be run."""
-    for token in tokens:
-        if token.type in ("code_block", "inline") and token.map:
-            for number, text in enumerate(token.content.split("\n"), start=token.map[0] + 1):
-                if _OUR_FENCE.fullmatch(text):
-                    yield Line(
-                        number, "this block is indented, so it is not run; remove the indent"
-                    )
-
-
-def _blocks(tokens: list[Token]) -> Iterator[list[Token]]:
-    """The tokens of each top-level paragraph, list, quote or fence."""
+def _top_level_blocks(tokens: list[Token]) -> Iterator[list[Token]]:
+    """The tokens of each paragraph, list, quote, table or fence."""
     start = 0
     for index, token in enumerate(tokens):
         if token.level == 0 and token.nesting <= 0:
@@ -146,33 +116,89 @@ def _blocks(tokens: list[Token]) -> Iterator[list[Token]]:
             start = index + 1
 
 
-def _is_question(paragraph: Paragraph) -> bool:
-    return paragraph.text.plain.lower().startswith(f"{_QUESTION_MARKER}:")
+class _Reader:
+    """Deals a lesson's blocks into pages."""
+
+    def __init__(self, format: int) -> None:
+        self.format = format
+        self.title = ""
+        self.mistakes: list[Line] = []
+        self.warnings: list[Line] = []
+        self._pages: list[Page] = []
+        self._page = Page(step=1, start=1)
+        self._questions: list[tuple[int, Page]] = []
+        """Each page that asks a question to be marked, and the line of the question."""
+
+    def read(self, block: list[Token]) -> None:
+        opening, number = block[0], blocks.first_line(block[0])
+        if opening.type == "hr" and opening.markup.startswith("-"):
+            self._turn_page(number, new_step=True)
+            return
+        for token in block:
+            self._page.lines += blocks.lines_to_enter(token)
+            self.warnings += blocks.cannot_be_shown(token)
+            if token.type == "fence":
+                self.mistakes += blocks.fence_mistakes(token)
+        paragraphs = read_paragraphs([token for token in block if not blocks.is_ours(token)])
+        if opening.tag == "h1" and not self.title:
+            self.title = paragraphs[0].text.plain
+        elif paragraphs:
+            self._narrate(paragraphs, number, last_line=opening.map[1] if opening.map else number)
+
+    def finish(self) -> list[Page]:
+        self._turn_page(0, new_step=True)
+        for number, page in self._questions:
+            if not page.answers:
+                self.mistakes.append(Line(number, "this question needs an Answer: line after it"))
+        return self._pages
+
+    def _narrate(self, paragraphs: list[Paragraph], number: int, last_line: int) -> None:
+        label = paragraphs[0].text.plain.lower().partition(":")[0]
+        is_marked = label == "question" and self.format >= 2
+        if label == "predict" or is_marked:
+            page = self._page
+            page.asks = True
+            if is_marked:
+                self._questions.append((number, page))
+                paragraphs = _take_answers(page, paragraphs)
+            page.paragraphs += [_as_question(paragraph) for paragraph in paragraphs]
+            self._turn_page(last_line + 1, new_step=False)
+        elif label in ("answer", "hint") and (asked := self._just_asked()):
+            self._page.paragraphs += _take_answers(asked, paragraphs)
+        else:
+            self._page.paragraphs += paragraphs
+            if label == "question" and any(_LABEL.search(p.text.plain) for p in paragraphs):
+                advice = "this answer is projected; to have it marked instead, add :format 2"
+                self.warnings.append(Line(number, advice))
+
+    def _just_asked(self) -> Page | None:
+        asked = self._questions[-1][1] if self._questions else None
+        follows = asked and asked is self._pages[-1] and asked.step == self._page.step
+        return asked if follows and self._page.is_empty else None
+
+    def _turn_page(self, start: int, new_step: bool) -> None:
+        if not self._page.is_empty:
+            self._pages.append(self._page)
+        step = self._pages[-1].step if self._pages else 0
+        self._page = Page(step + 1 if new_step else step, start)
 
 
-def _language(token: Token) -> str:
-    return token.info.strip().lower().partition(" ")[0]
+def _as_question(paragraph: Paragraph) -> Paragraph:
+    return paragraph if paragraph.rows else paragraph._replace(kind="question")
 
 
-def _is_ours(token: Token) -> bool:
-    return token.type == "fence" and _language(token) == _FENCE_NAME
-
-
-def _lines(fence: Token) -> Iterator[Line]:
-    first = fence.map[0] + 2 if fence.map else 1
-    for number, text in enumerate(fence.content.split("\n"), start=first):
-        if text.strip():
-            yield Line(number, text.strip())
-
-
-def _fence_mistakes(fence: Token) -> Iterator[Line]:
-    """Slips that would otherwise leave claims unchecked without a word."""
-    start, end = fence.map or (0, 0)
-    content = fence.content.removesuffix("\n").split("\n") if fence.content else []
-    if end - start < len(content) + 2:
-        yield Line(start + 1, f"this block is never closed; end it with {fence.markup}")
-    if not _is_ours(fence) and get_close_matches(_language(fence)[:20], [_FENCE_NAME], cutoff=0.8):
-        yield Line(start + 1, f"this block is marked {_language(fence)}, not {_FENCE_NAME}")
-    for line in _lines(fence) if _is_ours(fence) else ():
-        if line.claim is None and _NEAR_CLAIM.match(line.text):
-            yield Line(line.number, "this looks like a claim; start it with =>")
+def _take_answers(page: Page, paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Give the page its `Answer:` and `Hint:` lines, and return what is left to be shown."""
+    shown = []
+    for paragraph in paragraphs:
+        text = paragraph.text
+        before, *labelled = text.divide([found.start() for found in _LABEL.finditer(text.plain)])
+        if before or paragraph.rows:
+            shown.append(paragraph._replace(text=before))
+        for piece in labelled:
+            label, _, words = piece.plain.partition(":")
+            if label.lower() == "hint":
+                page.hint = words.strip()
+            elif words.strip():
+                page.answers.append(words.strip())
+    return shown

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from nanviz.classroom.lessons.blocks import claim_in
 from nanviz.classroom.lessons.claims import check_claim, latest
-from nanviz.classroom.lessons.lesson import Lesson, Line, Page
+from nanviz.classroom.lessons.lesson import Lesson, Page
+from nanviz.classroom.lessons.source import Line
 from nanviz.errors import NanvizError
 from nanviz.progress import CancelledError, Progress
 from nanviz.session.script import run_line
@@ -24,13 +26,13 @@ def play_page(bench: Workbench, page: Page) -> list[Line]:
     problems = []
     for line, following in zip(page.lines, [*page.lines[1:], None], strict=False):
         try:
-            if line.claim is not None:
-                check_claim(line.claim, latest(bench))
+            if (claim := claim_in(line)) is not None:
+                check_claim(claim, latest(bench))
                 continue
             entries = bench.session.entries
             before = len(entries)
             run_line(bench, line.text)
-            foreseen = following is not None and following.claim is not None
+            foreseen = following is not None and claim_in(following) is not None
             if len(entries) > before and (failure := entries[-1].failure) and not foreseen:
                 raise NanvizError(f"{failure}; if that is meant, add => {failure.code}")
         except CancelledError:
@@ -50,7 +52,7 @@ def play(lesson: Lesson, bench: Workbench) -> Iterator[tuple[Page, list[Line]]]:
 def check_lesson(lesson: Lesson, engine: Engine) -> Check:
     problems = [problem for _, found in play(lesson, Workbench(engine)) for problem in found]
     lines = [line for page in lesson.pages for line in page.lines]
-    claims = sum(line.claim is not None for line in lines)
+    claims = sum(claim_in(line) is not None for line in lines)
     return Check(len(lines) - claims, claims, sorted(lesson.mistakes + problems))
 
 

@@ -25,20 +25,20 @@ def run_export(arguments: Namespace) -> int:
     if is_same_file(output, Path(name)):
         raise WrongCallError(f"{output} is the file being exported; choose another name")
     most_words = limits.SVG_WORDS if suffix == ".svg" else limits.HANDOUT_WORDS
-    text = FORMATS[suffix](_handout(name, arguments.engine, most_words))
+    text = FORMATS[suffix](_handout(name, arguments.engine, most_words, arguments.student))
     write_text(output, text, overwrite=arguments.force, advice="add --force to replace it")
     print(f"Wrote {inert(str(output))}.")
     return 0
 
 
-def _handout(name: str, engine: str | None, most_words: int) -> Handout:
+def _handout(name: str, engine: str | None, most_words: int, student: bool) -> Handout:
     path = Path(name)
     if name.lower() in COURSE and not exists(path):
-        return lesson_handout(load_lesson(name), find_engine(engine), most_words)
+        return lesson_handout(load_lesson(name), find_engine(engine), most_words, student)
     text = read_text(path, allow_pipes=True)
     is_markdown = path.suffix.lower() in (".md", ".markdown")
     if is_lesson(text) or (is_markdown and not is_transcript(text)):
-        return lesson_handout(parse_lesson(text, name), find_engine(engine), most_words)
+        return lesson_handout(parse_lesson(text, name), find_engine(engine), most_words, student)
     bench = Workbench()
     run_transcript(bench, text, name, engine)
     if not bench.session.entries:

@@ -1,0 +1,79 @@
+"""The `nanviz` blocks in a lesson, and the slips that would leave part of a lesson unseen."""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from markdown_it.token import Token
+
+from nanviz.classroom.lessons.source import Line
+
+_FENCE_NAME = "nanviz"
+_OUR_FENCE = re.compile(rf"\s*(?:```+|~~~+)\s*{_FENCE_NAME}\s*", re.IGNORECASE)
+_CLAIM = re.compile(r"(?:=>|⇒)(.*)", re.DOTALL)
+_NEAR_CLAIM = re.compile(r"[;#]*\s*(?:=+>?|-+>|→|⇒)\s")
+_HTML_TAG = re.compile(
+    r"<(img|svg|picture|video|audio|iframe|object|embed|script|table|details|div|br)\b", re.I
+)
+_DIAGRAM_LANGUAGES = ("mermaid", "math", "dot", "plantuml")
+
+
+def claim_in(line: Line) -> str | None:
+    found = _CLAIM.fullmatch(line.text)
+    return found[1].strip() if found else None
+
+
+def is_ours(token: Token) -> bool:
+    return token.type == "fence" and _language(token) == _FENCE_NAME
+
+
+def first_line(token: Token) -> int:
+    return token.map[0] + 1 if token.map else 1
+
+
+def lines_to_enter(token: Token) -> list[Line]:
+    if not is_ours(token):
+        return []
+    lines = enumerate(token.content.split("\n"), start=first_line(token) + 1)
+    return [Line(number, text.strip()) for number, text in lines if text.strip()]
+
+
+def fence_mistakes(fence: Token) -> Iterator[Line]:
+    """Slips that would otherwise leave claims unchecked without a word."""
+    start, end = fence.map or (0, 0)
+    content = fence.content.removesuffix("\n").split("\n") if fence.content else []
+    if end - start < len(content) + 2:
+        yield Line(start + 1, f"this block is never closed; end it with {fence.markup}")
+    if not is_ours(fence) and get_close_matches(_language(fence)[:20], [_FENCE_NAME], cutoff=0.8):
+        yield Line(start + 1, f"this block is marked {_language(fence)}, not {_FENCE_NAME}")
+    for line in lines_to_enter(fence):
+        if claim_in(line) is None and _NEAR_CLAIM.match(line.text):
+            yield Line(line.number, "this looks like a claim; start it with =>")
+
+
+def indented_blocks(token: Token) -> Iterator[Line]:
+    """Our blocks that an indent has turned into narration."""
+    if token.type in ("code_block", "inline"):
+        for number, text in enumerate(token.content.split("\n"), start=first_line(token)):
+            if _OUR_FENCE.fullmatch(text):
+                yield Line(number, "this block is indented, so it is not run; remove the indent")
+
+
+def cannot_be_shown(token: Token) -> Iterator[Line]:
+    """What a terminal cannot draw as its author meant it."""
+    number = first_line(token)
+    if token.type == "fence" and _language(token) in _DIAGRAM_LANGUAGES:
+        yield Line(number, f"a {_language(token)} block cannot be drawn; it is shown as text")
+    for child in token.children or ():
+        if child.type.endswith("break"):
+            number += 1
+        elif child.type == "image":
+            yield Line(number, "an image cannot be shown; its description stands in for it")
+        elif child.type == "text" and "<!--" in child.content:
+            yield Line(number, "this note is never closed, so it is projected; end it with -->")
+        elif child.type == "text" and (tag := _HTML_TAG.search(child.content)):
+            yield Line(number, f"HTML such as <{tag[1]}> cannot be drawn; it is shown as text")
+
+
+def _language(token: Token) -> str:
+    return token.info.strip().lower().partition(" ")[0]

@@ -1,0 +1,98 @@
+"""A lesson's text on its way to tokens: front matter and notes come out, and its size is checked.
+
+Whatever is taken out leaves its line breaks behind, so that line numbers stay true.
+"""
+
+import re
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from nanviz import limits
+from nanviz.errors import NanvizError
+
+# With underlined headings off, a `---` straight after a paragraph still parts two steps.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("lheading").enable("table")
+_MARKS = ("\n", "- ", "+ ", "1. ", "1) ", "*", "_", "`", "[", "|", ">", "&", "\\")
+
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+# A lesson may also open with a rule and a sentence such as "Note: ...", which is a step.
+_SETTING = re.compile(r"([a-z_][\w-]*|(?i:title|author|date|format))[ \t]*:(?:[ \t](.*))?")
+_YAML_CONTINUATION = (" ", "\t", "- ", "#")
+
+# Code is matched only to be passed over: a comment inside it is part of the example.
+_CODE_OR_NOTE = re.compile(
+    r"""
+    ^[ \t>]*+ (?P<fence>`{3,}+|~{3,}+) [^`\n]*+ $ .*? (?: ^[ \t>]*+ (?P=fence) [`~ \t]*+ $ | \Z )
+    | (?P<ticks>`++) (?: [^\n]{1,300}? (?<!`) (?P=ticks) (?!`) )?
+    | \\.
+    | <!-- (?P<note>.*?) (?: (?P<closed>-->) | \Z )
+    """,
+    re.DOTALL | re.MULTILINE | re.VERBOSE,
+)
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+class Source(NamedTuple):
+    tokens: list[Token]
+    settings: dict[str, Line]
+    """The front matter's values, by key."""
+    notes: list[Line]
+
+
+def read_source(text: str, name: str) -> Source:
+    # Time and memory go with the number of marks. Plain text, however long, is cheap.
+    if sum(map(text.count, _MARKS)) > limits.LESSON_MARKS:
+        raise NanvizError(
+            f"{name} is too long for a lesson: "
+            f"it has over {limits.LESSON_MARKS:,} lines and Markdown marks"
+        )
+    text, settings = _take_front_matter(text)
+    text, notes = _take_notes(text)
+    tokens = _MARKDOWN.parse(text)
+    if tokens and all(token.type == "code_block" for token in tokens):
+        raise NanvizError(
+            f"{name}:1: every line is indented by four spaces or a tab, which Markdown "
+            "reads as one block of code; remove the indent"
+        )
+    return Source(tokens, settings, notes)
+
+
+def _take_front_matter(text: str) -> tuple[str, dict[str, Line]]:
+    found = _FRONT_MATTER.match(text)
+    if found is None:
+        return text, {}
+    settings = {}
+    first = text.count("\n", 0, found.start(1)) + 1
+    for number, line in enumerate(found[1].split("\n"), start=first):
+        if setting := _SETTING.fullmatch(line):
+            value = (setting[2] or "").partition(" #")[0].strip().strip("\"'")
+            settings[setting[1].lower()] = Line(number, value)
+        elif line.strip() and not line.startswith(_YAML_CONTINUATION):
+            return text, {}
+    if not settings:
+        return text, {}
+    return _line_breaks(found[0]) + text[found.end() :], settings
+
+
+def _take_notes(text: str) -> tuple[str, list[Line]]:
+    """HTML comments are the presenter's notes. One that is never closed stays in the text."""
+    kept, notes = [], []
+    position, number = 0, 1
+    for found in _CODE_OR_NOTE.finditer(text):
+        if found["closed"]:
+            number += text.count("\n", position, found.start())
+            notes.append(Line(number, " ".join(found["note"].split())))
+            kept += [text[position : found.start()], _line_breaks(found[0])]
+            number += found[0].count("\n")
+            position = found.end()
+    return "".join(kept) + text[position:], [note for note in notes if note.text]
+
+
+def _line_breaks(text: str) -> str:
+    return "\n" * text.count("\n")
