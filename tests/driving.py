@@ -3,6 +3,7 @@
 from contextlib import asynccontextmanager
 
 from textual import constants, events
+from textual._xterm_parser import XTermParser
 
 from nanviz.tui.app import NanvizApp
 
@@ -13,19 +14,20 @@ constants.COLOR_SYSTEM = "truecolor"
 
 @asynccontextmanager
 async def running(**options):
-    """The app at 80×24. Gives its pilot, its panes and its model."""
+    """The app at 80×24. Gives its pilot, its panes and its state."""
     app = NanvizApp(**options)
     async with app.run_test(size=(80, 24)) as pilot:
         await settle(pilot)
-        yield pilot, app.main.panes, app.desk
+        yield pilot, app.main.workspace, app.state
 
 
 async def settle(pilot):
     """Wait until slow work is done and drawn."""
     await pilot.pause()
-    while pilot.app.main.runner.busy:
+    while pilot.app.main.jobs.busy:
         await pilot.pause(0.02)
     await pilot.pause()
+    await pilot.pause()  # The footer is composed again after a refresh.
 
 
 async def act(pilot, *actions):
@@ -44,3 +46,28 @@ async def act(pilot, *actions):
 async def paste(pilot, text):
     pilot.app.post_message(events.Paste(text))
     await settle(pilot)
+
+
+async def burst(pilot, text):
+    """Bytes that the terminal sends in one read."""
+    for event in XTermParser().feed(text):
+        pilot.app.post_message(event)
+    await settle(pilot)
+
+
+def click(x, y):
+    """What a terminal sends for a click on a cell, for `burst`."""
+    return f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m"
+
+
+def text_of(pane):
+    return "\n".join(line.plain for line in pane.lines)
+
+
+def screen_text(pilot):
+    """All that the user sees on the screen that is on top."""
+    return "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())
+
+
+def entered(state):
+    return [entry.line for entry in state.bench.session.entries]

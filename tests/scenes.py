@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from nanviz.classroom.exercises.quiz import make_quiz
 from nanviz.tui.app import NanvizApp
-from nanviz.tui.widgets.pane import Pane
-from tests.driving import act, settle
+from tests.driving import act, screen_text, settle
 
 SMALL, WIDE = (80, 24), (120, 36)
 FIRST_LINE = "(+ 8 -8 .1234)\n"
@@ -17,38 +16,39 @@ class Scene(NamedTuple):
     """Checked before a picture is taken, so that a story gone wrong cannot be accepted."""
     actions: tuple[str, ...]
     size: tuple[int, int] = SMALL
-    look: str = "dark"
+    theme: str = "dark"
     quiz_seed: int | None = None
 
     def app(self):
         quiz = None if self.quiz_seed is None else make_quiz(self.quiz_seed, 5, None)
-        return NanvizApp(look=self.look, quiz=quiz)
+        return NanvizApp(theme=self.theme, quiz=quiz)
 
     async def play(self, pilot):
         await settle(pilot)
         await act(pilot, *self.actions)
-        assert any(self.shows in pane.text for pane in pilot.app.screen.query(Pane))
+        assert self.shows in screen_text(pilot)
 
 
 SCENES = {
-    "welcome": Scene("New to NaN boxing?", ()),
+    "welcome": Scene("Writing a VM?", ()),
     "tokens": Scene("Bits of -8", (FIRST_LINE, ":select -8\n")),
-    "tokens-light": Scene("Bits of +", (FIRST_LINE, ":select +\n"), look="light"),
+    "tokens-light": Scene("Bits of +", (FIRST_LINE, ":select +\n"), theme="light"),
     "wide": Scene("7 blocks · 28 bytes", (FIRST_LINE, OVERFLOW), WIDE),
     "wide-light": Scene("Bits of 0.1", ("5e-324 -inf 1,5 日本語 [/] 0.1\n",), WIDE, "light"),
     "flip": Scene(
-        "Dangling", ("hello\n", ":flip 20\n", "<tab>", "<tab>", "<shift+right>"), look="mono"
+        "Dangling", ("hello\n", ":flip 20\n", "<tab>", "<tab>", "<shift+right>"), theme="mono"
     ),
     "overflow": Scene("step 8 of 11", (OVERFLOW, "<f3>", *["<right>"] * 7)),
     "erjang": Scene("1,000 allocations", ("(sum 1 1000)\n", "<f2>", "<enter>")),
     "error": Scene("badarg", ("(+ 1 (* 2 two))\n",)),
     "compare": Scene("Compare (+ 2147483647 1)", (OVERFLOW, "<f4>")),
-    "compare-bars": Scene("█", (":compare (sum 1 1000)\n",), look="light"),
+    "compare-bars": Scene("█", (":compare (sum 1 1000)\n",), theme="light"),
     "decode": Scene(
         "3 words, read as hex",
         (":engine jsc\n", ":decode $1 = {0x3ffa000000000000, 0xfffe00000000002a, 0x7}\n"),
     ),
     "lesson": Scene("step 6 of 10", (":lesson overflow\n", ":step 6\n")),
     "quiz": Scene("Yours is 0x7ff8000000000015", ("0x7ff8000000000015\n",), quiz_seed=1),
+    "menu": Scene("Replay under which engine?", ("<f2>",)),
     "help": Scene("Keys", ("<f1>",)),
 }

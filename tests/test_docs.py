@@ -14,8 +14,8 @@ import nanviz.codec
 from nanviz import limits
 from nanviz.session.commands import COMMANDS
 from nanviz.spec import catalogue as engines
-from nanviz.tui.commands import EVERY_COMMAND
-from tests.driving import act, running
+from nanviz.tui.commands import APP_COMMANDS
+from tests.driving import act, running, text_of
 from tests.helpers import ROOT
 
 PAGES = {p.name: p.read_text("utf-8") for p in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
@@ -59,10 +59,10 @@ async def test_the_example_engine_works_in_every_pane(monkeypatch):
     monkeypatch.setitem(engines.ENGINES, "toy", eval(table_entry, vars(engines)))
     async with running() as (pilot, panes, _):
         await act(pilot, ":engine toy\n", "(+ 20 22)\n")
-        assert "0x0000000000000055" in panes.words.text
-        assert "Bit 0 is set, so the int 42." in panes.bits.text
+        assert "0x0000000000000055" in text_of(panes.view)
+        assert "Bit 0 is set, so the int 42." in text_of(panes.bits)
         await act(pilot, ":compare (/ 1 2)\n")
-        assert re.search(r"toy +float +0\.5 .* 1 +16", panes.words.text)
+        assert re.search(r"toy +float +0\.5 .* 1 +16", text_of(panes.view))
 
 
 def test_every_limit_is_in_the_table_in_order():
@@ -73,7 +73,9 @@ def test_every_limit_is_in_the_table_in_order():
 
 
 def test_every_command_is_documented():
-    assert [c.name for c in EVERY_COMMAND if f"`:{c.name}" not in PAGES["app.md"]] == []
+    assert [
+        c.name for c in (*COMMANDS.values(), *APP_COMMANDS) if f"`:{c.name}" not in PAGES["app.md"]
+    ] == []
     assert [name for name in COMMANDS if f"`:{name}`" not in PAGES["teaching.md"]] == []
 
 

@@ -6,6 +6,9 @@ one from a stranger is safe to open.
 
 import math
 import re
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+from typing import Generic, NamedTuple, TypeVar
 
 from nanviz import limits
 from nanviz.codec import OutOfRangeError
@@ -13,30 +16,62 @@ from nanviz.errors import NanvizError
 from nanviz.memory.rows import Row
 from nanviz.pasted.debuggers import Refusal, read_pasted
 from nanviz.pasted.spellings import Reading
-from nanviz.session.command import Command
 from nanviz.session.comparison import compare_line, compare_word
 from nanviz.session.session import Session
+from nanviz.session.views import CompareView, TraceView
 from nanviz.session.workbench import Workbench
 from nanviz.spec.catalogue import ENGINES, find_engine
-from nanviz.syntax.parser import is_expression
 from nanviz.syntax.tokens import tokenise
 from nanviz.wording import clip, count, split_lines
 
 # Decoded words are saved as lines of hex, which must be short enough to be decoded again.
 _WORDS_TO_A_LINE = limits.PASTED_LINE_CHARACTERS // 20
+Target = TypeVar("Target")
+
+_SYNONYMS = {"q": ["quit"], "exit": ["quit"], "clear": ["reset"], "w": ["save"], "?": ["help"]}
+
+
+class Command(NamedTuple, Generic[Target]):
+    usage: str
+    help: str
+    run: Callable[[Target, str], None]
+    choices: tuple[str, ...] = ()
+    """Arguments to offer as completions."""
+
+    @property
+    def name(self) -> str:
+        return self.usage.split()[0]
+
+    @property
+    def needs_argument(self) -> bool:
+        return " " in self.usage and " [" not in self.usage
+
+    def __call__(self, target: Target, argument: str) -> None:
+        takes_argument = " " in self.usage
+        if (self.needs_argument and not argument) or (argument and not takes_argument):
+            raise NanvizError(f"write :{self.usage}")
+        self.run(target, argument)
+
+
+def split_command(line: str) -> tuple[str, str] | None:
+    """The name and argument of a line that starts with a colon."""
+    found = re.fullmatch(r"[\s\ufeff]*:\s*(\S*)(.*)", line, re.DOTALL)
+    return (found[1].lower(), found[2].strip()) if found else None
+
+
+def unknown_command(name: str, known: Iterable[str]) -> NanvizError:
+    near = _SYNONYMS.get(name) or get_close_matches(name[:20], list(known), n=1, cutoff=0.7)
+    advice = f"did you mean :{near[0]}?" if near else ":help lists them"
+    if name in ("open", "export"):
+        advice = f"run nanviz {name} from the shell"
+    return NanvizError(f"there is no command :{clip(name)}; {advice}")
 
 
 def _engine(bench: Workbench, name: str) -> None:
-    view, step = bench.view, bench.cursor
-    bench.switch_engine(find_engine(name))
-    after = bench.session
-    if view == "trace" and after.traces:
-        _trace(bench, "")
-        bench.select(step)
-    elif view == "compare":
-        bench.show("compare", step)
-    if not after.entries:
-        bench.notice = f"{after.engine.name}: {after.engine.summary}."
+    engine = find_engine(name)
+    bench.switch_engine(engine)
+    if not bench.session.entries:
+        bench.notice = f"{engine.name}: {engine.summary}."
 
 
 def _reset(bench: Workbench, _: str) -> None:
@@ -45,15 +80,13 @@ def _reset(bench: Workbench, _: str) -> None:
 
 
 def _select(bench: Workbench, text: str) -> None:
-    if bench.view == "compare" and text.lower() in ENGINES:
-        bench.select(
-            [answer.engine.name for answer in bench.comparison.answers].index(text.lower())
-        )
+    if (index := bench.view.index_of(text)) is not None:
+        bench.select(index)
         return
     rows, wanted = bench.session.rows, tokenise(text)
     for index in reversed(range(len(rows))):
         if [rows[index].text] == wanted or rows[index].source == text.lower() == "result":
-            bench.show("tokens", index)
+            bench.select_token(index)
             return
     raise NanvizError(f"no token {clip(text)} has been entered")
 
@@ -110,59 +143,24 @@ def _details(bench: Workbench, state: str) -> None:
 
 
 def _trace(bench: Workbench, where: str) -> None:
-    if bench.view != "trace":
-        session = bench.session
-        if not session.traces:
-            raise NanvizError("there is nothing to trace yet; try (+ 2147483647 1)")
-        entry = session.entry_of_row(bench.cursors["tokens"])
-        if entry not in session.traces and session.entries[entry].result:
-            raise NanvizError("only recent expressions keep their trace; enter this one again")
-        if entry not in session.traces and session.entries[entry].failure:
-            raise NanvizError("the selected line has an error, and no trace")
-        entry = entry if entry in session.traces else max(session.traces)
-        bench.steps, bench.traced_line = session.traces[entry].steps(), session.entries[entry].line
-        bench.show("trace", 0)
+    view = bench.view
+    if not isinstance(view, TraceView):
+        bench.open(view := TraceView(bench.tokens))
     if where:
-        bench.select(_find_step(bench, where.lower()))
-
-
-def _find_step(bench: Workbench, where: str) -> int:
-    total = len(bench.steps)
-    if re.fullmatch("[0-9]{1,9}", where) and 1 <= int(where) <= total:
-        return int(where) - 1
-    for ahead in range(1, total + 1):
-        index = (bench.cursor + ahead) % total
-        if bench.steps[index].phase == where:
-            return index
-    phases = ", ".join(dict.fromkeys(step.phase for step in bench.steps))
-    raise NanvizError(f"this trace has steps 1 to {total}, in the phases {phases}")
+        bench.select(view.find_step(where.lower()))
 
 
 def _compare(bench: Workbench, line: str) -> None:
-    session = bench.session
-    row = bench.subject
+    session, row = bench.session, bench.subject
     if not line and isinstance(row, Row) and (bench.edits or row.source == "pasted"):
-        bench.comparison = compare_word(Reading(row.text, row.word, row.read_as))
-    else:
-        line, before = (line, len(session.entries)) if line else _selected_line(bench)
+        comparison = compare_word(Reading(row.text, row.word, row.read_as))
+    elif line or bench.tokens.length:
+        line, before = (line, len(session.entries)) if line else bench.tokens.selected_line()
         definitions = [entry.line for entry in session.entries[:before] if entry.defines]
-        bench.comparison = compare_line(line, bench.progress, definitions)
-    engines = [answer.engine for answer in bench.comparison.answers]
-    bench.show("compare", engines.index(session.engine))
-
-
-def _selected_line(bench: Workbench) -> tuple[str, int]:
-    """The expression or the token at the cursor, and how many entries came before it."""
-    session, index = bench.session, bench.cursors["tokens"]
-    if index >= len(session.rows):
-        if not bench.draft:
-            raise NanvizError("there is nothing to compare yet; try :compare (+ 2147483647 1)")
-        texts = [row.text for row in bench.draft]
-        line = " ".join(texts) if is_expression(texts) else bench.row(index).text
-        return line, len(session.entries)
-    before = session.entry_of_row(index)
-    entry = session.entries[before]
-    return entry.line if is_expression(tokenise(entry.line)) else session.rows[index].text, before
+        comparison = compare_line(line, bench.progress, definitions)
+    else:
+        raise NanvizError("there is nothing to compare yet; try :compare (+ 2147483647 1)")
+    bench.open(CompareView(session, comparison))
 
 
 def _decode(bench: Workbench, text: str) -> None:
@@ -183,16 +181,12 @@ _TABLE: tuple[Command[Workbench], ...] = (
     Command("trace [STEP]", "step through an expression, by number or phase", _trace),
     Command("compare [EXPR]", "a value, expression or word in every engine", _compare),
     Command("decode TEXT", "read raw words, as a debugger prints them", _decode),
-    Command(
-        "tokens",
-        "leave the trace or comparison",
-        lambda b, _: b.show("tokens", b.cursors["tokens"]),
-    ),
+    Command("tokens", "go back to the tokens", lambda bench, _: bench.open(bench.tokens)),
     Command(
         "select TOKEN", "select a token, the result, or a compared engine", _select, ("result",)
     ),
-    Command("up", "select the row above", lambda b, _: b.select(b.cursor - 1)),
-    Command("down", "select the row below", lambda b, _: b.select(b.cursor + 1)),
+    Command("up", "select the row above", lambda bench, _: bench.move(-1)),
+    Command("down", "select the row below", lambda bench, _: bench.move(1)),
     Command("block ADDRESS", "select a heap block, and the word that points at it", _block),
     Command("flip BIT...", "flip bits in a copy of the selected word", _flip),
     Command("next", "go to the next double up", lambda b, _: _neighbour(b, math.inf)),

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from nanviz.errors import NanvizError
 from nanviz.progress import CancelledError
-from nanviz.session.command import split_command
-from nanviz.session.commands import COMMANDS
+from nanviz.session.commands import COMMANDS, split_command
 from nanviz.session.session import Session
 from nanviz.session.workbench import Workbench
 from nanviz.spec.catalogue import find_engine
@@ -31,7 +30,7 @@ def run_line(bench: Workbench, line: str) -> None:
         if name not in COMMANDS:
             raise NanvizError(f":{clip(name)} is not a command that a file or a lesson can run")
         COMMANDS[name](bench, argument)
-    elif line := line.replace("\ufeff", "").strip():
+    elif line := line.replace("\ufeff", " ").strip():
         bench.enter(line)
 
 
@@ -39,11 +38,14 @@ def run_lines(bench: Workbench, lines: Sequence[str], source: str) -> None:
     """Enter every line, carry on past bad ones, and then report the first of those."""
     problems = []
     for index, line in enumerate(lines):
-        bench.progress.start_part(index, len(lines))
         try:
+            bench.progress.start_part(index, len(lines))
             run_line(bench, line)
         except CancelledError:
-            raise
+            total = len(lines) if lines[-1] else len(lines) - 1
+            raise NanvizError(
+                f"Cancelled: only {index:,} of {count(total, 'line')} of {source} loaded."
+            ) from None
         except NanvizError as error:
             problems.append(f"{source}:{index + 1}: {error}")
     if problems:

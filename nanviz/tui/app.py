@@ -1,76 +1,134 @@
-"""The application: its look, its screens, and the ways to quit."""
+"""The application: it joins the screens to the state, and hands them input in strict order."""
 
 from __future__ import annotations
 
+import asyncio
 import os
-from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
-from textual.app import App
-from textual.binding import Binding, BindingType
+from textual.app import App, SystemCommand
+from textual.binding import BindingType
+from textual.screen import Screen
+from textual.widgets import Input
 
 from nanviz.render.palette import Palette, choose_palette
-from nanviz.session.preferences import load_theme
+from nanviz.session.preferences import THEMES, load_theme
 from nanviz.spec.catalogue import DEFAULT_ENGINE, Engine
-from nanviz.tui.desk import Desk
-from nanviz.tui.painter import Painter
+from nanviz.tui.commands import APP_COMMANDS, open_quiz
+from nanviz.tui.host import Host
+from nanviz.tui.keys import APP_KEYS
 from nanviz.tui.screens.main import MainScreen
+from nanviz.tui.state import AppState
+from nanviz.tui.theme import make_theme
 
 if TYPE_CHECKING:
     from nanviz.classroom.exercises.quiz import Quiz
 
+_ORDERED_INPUT = (events.Key, events.Paste, events.MouseDown, events.MouseUp)
+_LONGEST_CATCH_UP_SECONDS = 2
 
-class NanvizApp(App[None]):
+
+class NanvizApp(App[int]):
+    """Its result is the exit status, which is None if it crashed."""
+
     TITLE = "nanviz"
     CSS_PATH = "nanviz.tcss"
-    ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q,ctrl+c", "quit", priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [*APP_KEYS]
 
     def __init__(
         self,
         engine: Engine = DEFAULT_ENGINE,
-        look: str | None = None,
-        start: Callable[[Desk], None] | None = None,
+        theme: str | None = None,
+        start: Callable[[AppState], None] | None = None,
         quiz: Quiz | None = None,
+        host: Host | None = None,
     ) -> None:
-        self.look = look or load_theme()
-        self._colourless = "NO_COLOR" in os.environ
-        self.painter = Painter(self._palette(colour_system=None))
         # With `ansi_color`, named colours stay true, and NO_COLOR gives none instead of grey.
         super().__init__(ansi_color=True)
-        self.painter.use(self._palette(self.console.color_system))
-        self.stylesheet.set_variables(self.get_css_variables())
-        self.desk = Desk(engine)
-        self.main = MainScreen(self, start)
+        self.animation_level = "none"
+        self.host = host or Host()
+        self.state = AppState(engine)
+        self.main = MainScreen(self.state, self.host, APP_COMMANDS, start)
         self._first_quiz = quiz
+        self._last_key = ""
+        for name in THEMES:
+            self.register_theme(make_theme(name, self._palette(name)))
+        # Assigning to `theme` would restyle every widget a second time before the first frame.
+        self.set_reactive(App.theme, theme or load_theme())
+        self.stylesheet.set_variables(self.get_css_variables())
+        self.console.push_theme(self._palette(self.theme).rich_theme())
 
     def get_default_screen(self) -> MainScreen:
         return self.main
 
-    def get_css_variables(self) -> dict[str, str]:
-        return super().get_css_variables() | self.painter.css_variables()
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        """What the command palette finds."""
+        for command in self.main.commands:
+            title = f":{command.usage:<18} {command.help}"
+            yield SystemCommand(title, "", partial(self.main.begin, command))
 
     def on_mount(self) -> None:
         if self._first_quiz:
-            self.open_quiz(self._first_quiz)
+            open_quiz(self.main, self._first_quiz)
+
+    def watch_theme(self, name: str) -> None:
+        """Lines are styled by role, and the console is what turns a role into a colour."""
+        self.console.pop_theme()
+        self.console.push_theme(self._palette(name).rich_theme())
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "command_palette":
+            return self.screen is self.main
+        return self.host.can_quit if action in ("quit", "help_quit") else True
+
+    async def action_quit(self) -> None:
+        self.exit(0)
 
     async def on_event(self, event: events.Event) -> None:
-        # Before the key is delivered, so that a burst of them stays in order.
-        if isinstance(event, events.Key) and not event.is_forwarded and self.main.is_active:
-            self.main.aim(event)
-        await super().on_event(event)
+        """Finish with each key or click before starting on the next.
 
-    def use_look(self, name: str) -> None:
-        self.look = name
-        self.painter.use(self._palette(self.console.color_system))
-        self.refresh_css(animate=False)
+        Textual gives every widget a queue of its own. So when keys arrive together, the letters
+        would overtake an Enter, or go to a menu that the Enter is about to close.
+        """
+        if not isinstance(event, _ORDERED_INPUT):
+            await super().on_event(event)
+        elif not event.is_forwarded:
+            await self._catch_up()
+            if isinstance(event, events.Key):
+                await self._press(event)
+            else:
+                await super().on_event(event)
 
-    def open_quiz(self, quiz: Quiz) -> None:
-        from nanviz.tui.screens.quiz import QuizScreen
+    async def _catch_up(self) -> None:
+        """Wait until the screen on top is mounted, and its widgets have no messages left."""
+        deadline = time.monotonic() + _LONGEST_CATCH_UP_SECONDS
+        while time.monotonic() < deadline and self.is_running:
+            widgets = self.screen.walk_children(with_self=True)
+            if self.screen.is_mounted and not any(widget.message_queue_size for widget in widgets):
+                return
+            await asyncio.sleep(0)
 
-        self.push_screen(QuizScreen(self.painter, quiz))
+    async def _press(self, event: events.Key) -> None:
+        last_key, self._last_key = self._last_key, event.key
+        if event.key == "ctrl+j":
+            # A line feed is Enter too. The terminal sends one for an Enter typed during start-up.
+            if last_key == "enter":
+                return
+            event = events.Key("enter", None)
+        if self.screen is self.main:
+            self.main.focus_prompt_if_typing(event)
+        is_typed = event.is_printable and isinstance(self.focused, Input)
+        if is_typed or not await self._run_binding(event.key):
+            await super().on_event(event)
 
-    def _palette(self, colour_system: str | None) -> Palette:
-        return choose_palette("mono" if self._colourless else self.look, colour_system)
+    async def _run_binding(self, key: str) -> bool:
+        return await self._check_bindings(key, priority=True) or await self._check_bindings(key)
+
+    def _palette(self, theme: str) -> Palette:
+        name = "mono" if "NO_COLOR" in os.environ else theme
+        return choose_palette(name, self.console.color_system)

@@ -1,88 +1,92 @@
-"""Shares the screen among the panes, most needed rows first."""
+"""Shares the screen's rows among the panes, most needed first, which CSS has no way to say."""
 
 from typing import NamedTuple
 
-from textual.geometry import Region, Size
+from textual.geometry import Size
 
 from nanviz.render.tokens import ALL_BITS_WIDTH
 
 SMALLEST = Size(80, 20)
 DETAILS_HEIGHT = 34
-"""From this many rows up, the Bits pane always has room for its details."""
+"""From this many rows up, the Bits pane has room for its details."""
+FULL_LIST = 9
+"""The rows that the top pane gets before any are shared out."""
+_TALL_VIEW = 13
 _ROOMY_BITS = 15
 _USUAL_BITS = 6
-_DIAGRAM = 4
+_USUAL_HEAP = 4
+_PROMPT_AND_FOOTER = 2
 _REPL_WIDTH_SHARE = 0.42
 
 
 class Needs(NamedTuple):
-    """How many rows each pane has to show just now, with its heading."""
+    """How many rows each pane has to show just now, with its heading. A hidden one needs none."""
 
     narration: int
-    words: int
+    view: int
     bits: int
     heap: int
     repl: int
-    comparing: bool
-    roomy: bool
+    diagram: int
+    """The part of `bits` that is never given up."""
+    tall_view: bool
+    details: bool
     urgent_reply: bool
 
 
-def arrange(size: Size, needs: Needs) -> dict[str, Region]:
-    width, wide = size.width, size.width >= ALL_BITS_WIDTH
-    heights = _heights(size, needs, wide)
-    regions, y = {}, 0
-    for name in ("narration", "words", "bits", *(() if wide else ("heap",)), "repl"):
-        regions[name] = Region(0, y, width, heights[name])
-        y += heights[name]
-    regions["prompt"] = Region(0, y, width, 1)
-    regions["footer"] = Region(0, y + 1, width, 1)
-    if wide:
-        left = repl_width(size)
-        regions["heap"] = Region(left + 1, regions["repl"].y, width - left - 1, heights["repl"] + 1)
-        for name in ("repl", "prompt"):
-            regions[name] = regions[name]._replace(width=left)
-    return regions
+def is_wide(size: Size) -> bool:
+    """On a wide screen, the REPL and the heap sit side by side."""
+    return size.width >= ALL_BITS_WIDTH
 
 
 def repl_width(size: Size) -> int:
-    """On a wide screen, the REPL and the heap sit side by side."""
-    return int(size.width * _REPL_WIDTH_SHARE) if size.width >= ALL_BITS_WIDTH else size.width
+    return int(size.width * _REPL_WIDTH_SHARE) if is_wide(size) else size.width
 
 
-def _heights(size: Size, needs: Needs, wide: bool) -> dict[str, int]:
-    heights = dict.fromkeys(("narration", "words", "bits", "heap", "repl"), 0)
-    free = size.height - 2
-    # With a lesson on screen, rows are too scarce to hold in reserve.
-    steady = not needs.narration
-    steady_bits = _ROOMY_BITS if needs.roomy else _USUAL_BITS
-    heap = 0 if wide or needs.comparing else 4 if steady else min(4, needs.heap)
-    grants = (
+def share_rows(size: Size, needs: Needs) -> dict[str, int]:
+    heights = dict.fromkeys(("narration", "view", "bits", "heap", "repl"), 0)
+    free = size.height - _PROMPT_AND_FOOTER
+    for name, rows in _priorities(size, needs):
+        granted = max(0, min(rows - heights[name], free)) if getattr(needs, name) else 0
+        heights[name] += granted
+        free -= granted
+    # What is left is shared in fixed parts, so that the panes hold still while lists grow.
+    spare = max(0, free - max(0, FULL_LIST - heights["view"]))
+    if needs.tall_view or not needs.view:
+        shares = {"repl": free}
+    elif is_wide(size):
+        shares = {"repl": spare * 2 // 3}
+    else:
+        shares = {"heap": spare // 4 if needs.heap else 0, "repl": spare // 4}
+    shares["view"] = free - sum(shares.values())
+    heights = {name: rows + shares.get(name, 0) for name, rows in heights.items()}
+    if is_wide(size) and needs.heap:
+        heights["heap"] = heights["repl"] + 1
+    return heights
+
+
+def _priorities(size: Size, needs: Needs) -> list[tuple[str, int]]:
+    """Panes, each with the height to bring it up to while rows remain."""
+    # Rows are held in reserve so that panes keep their size, unless a lesson has made them scarce.
+    if needs.narration:
+        reserved_bits, heap = 0, min(_USUAL_HEAP, needs.heap)
+    else:
+        reserved_bits, heap = _ROOMY_BITS if needs.details else _USUAL_BITS, _USUAL_HEAP
+    if is_wide(size) or needs.tall_view:
+        heap = 0
+    tall_view = needs.view if needs.tall_view else 0
+    return [
         ("narration", min(needs.narration, size.height // 3 + 1)),
-        ("bits", _DIAGRAM),
-        ("words", 4),
-        ("repl", needs.repl * needs.urgent_reply),
-        ("words", needs.words * needs.comparing),
+        ("bits", needs.diagram),
+        ("view", 4),
+        ("repl", needs.repl if needs.urgent_reply else 0),
+        ("view", min(tall_view, _TALL_VIEW)),
         ("bits", min(needs.bits, max(size.height // 2 + 3, _ROOMY_BITS))),
         ("repl", 2),
         ("heap", min(heap, 2)),
-        ("bits", steady_bits * steady),
-        ("words", min(needs.words, 6)),
+        ("bits", reserved_bits),
+        ("view", min(needs.view, 6)),
         ("repl", max(3, needs.repl)),
         ("heap", heap),
-        ("words", min(needs.words, 9)),
-    )
-    for name, rows in grants:
-        more = max(0, min(rows - heights[name], free))
-        heights[name] += more
-        free -= more
-    if needs.comparing:
-        heights["repl"] += free
-        return heights
-    # What is left is shared in fixed parts, so that the panes hold still while lists grow.
-    spare = max(0, free - max(0, 9 - heights["words"]))
-    lower = {"repl": spare * 2 // 3} if wide else {"heap": spare // 4, "repl": spare // 4}
-    for name, rows in lower.items():
-        heights[name] += rows
-    heights["words"] += free - sum(lower.values())
-    return heights
+        ("view", max(tall_view, min(needs.view, FULL_LIST))),
+    ]

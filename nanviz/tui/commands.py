@@ -1,174 +1,188 @@
-"""The commands that need the app, and the keys. Help, the footer and completion read these."""
+"""The commands that need the screen, a file or a lesson. Those in `session/` need none."""
 
 from __future__ import annotations
 
 import itertools
 import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 from nanviz import limits
 from nanviz.classroom import COURSE
 from nanviz.codec.word import hex_word
 from nanviz.errors import NanvizError
-from nanviz.files import write_text
+from nanviz.files import exists, is_same_file
 from nanviz.render.svg import self_contained
-from nanviz.session.command import Command
-from nanviz.session.commands import COMMANDS
+from nanviz.session.commands import Command
 from nanviz.session.preferences import THEMES, save_theme
 from nanviz.spec.catalogue import ENGINES
-from nanviz.tui.runner import Job
+from nanviz.tui.screens.main import MainScreen
+from nanviz.tui.state import AppState
 from nanviz.wording import count
 
+# Lessons and the other screens are imported when first used, to keep the first frame quick.
 if TYPE_CHECKING:
-    from nanviz.tui.screens.main import MainScreen
+    from nanviz.classroom.exercises.quiz import Quiz
 
 _QUIZ_LENGTH = 10
 
 
-def _help(screen: MainScreen, _: str) -> None:
-    from nanviz.tui.screens.help import HelpScreen
+def open_quiz(screen: MainScreen, quiz: Quiz) -> None:
+    from nanviz.tui.screens.quiz import QuizScreen
 
-    screen.app.push_screen(HelpScreen(screen.nanviz.painter))
-
-
-def _engines(screen: MainScreen, _: str) -> None:
-    choices = {f":engine {name}": (name, engine.summary) for name, engine in ENGINES.items()}
-    after_current = list(ENGINES).index(screen.desk.bench.session.engine.name) + 1
-    screen.offer("Replay under which engine?", choices, after_current % len(choices))
-
-
-def _lesson(screen: MainScreen, name: str) -> None:
-    from nanviz.classroom.lessons.lesson import load_lesson
-
-    if name:
-        lesson = load_lesson(name if name.lower() in COURSE else str(_path(name)))
-        screen.perform(lambda desk: desk.start_lesson(lesson))
-        return
-    choices = {f":lesson {name}": (name, load_lesson(name).title) for name in COURSE}
-    choices[":quiz"] = ("quiz", f"{_QUIZ_LENGTH} questions to test yourself")
-    if screen.desk.player:
-        choices[":leave"] = ("leave", "Go back to your own session")
-    screen.offer("Lessons", choices, 0)
+    screen.app.push_screen(QuizScreen(quiz, partial(_help, screen, "")))
 
 
 def _quiz(screen: MainScreen, _: str) -> None:
     from nanviz.classroom.exercises.quiz import make_quiz
 
-    engine = screen.desk.bench.session.engine
-    screen.nanviz.open_quiz(make_quiz(None, _QUIZ_LENGTH, engine))
+    open_quiz(screen, make_quiz(None, _QUIZ_LENGTH, screen.state.bench.session.engine))
 
 
-def _forward(screen: MainScreen, _: str) -> None:
-    if not screen.panes.narration.turn(1):
-        screen.perform(lambda desk: desk.turn_page(1))
+def _help(screen: MainScreen, _: str) -> None:
+    from nanviz.tui.screens.help import HelpScreen
+
+    screen.app.push_screen(HelpScreen(screen.commands, screen.host))
 
 
-def _back(screen: MainScreen, _: str) -> None:
-    if not screen.panes.narration.turn(-1):
-        screen.perform(lambda desk: desk.turn_page(-1))
+def _engines(screen: MainScreen, _: str) -> None:
+    from nanviz.tui.screens.menu import Choice, MenuScreen
+
+    choices = [Choice(f":engine {name}", name, engine.summary) for name, engine in ENGINES.items()]
+    after_current = list(ENGINES).index(screen.state.bench.session.engine.name) + 1
+    title = "Replay under which engine?"
+    screen.app.push_screen(MenuScreen(title, choices, screen.submit, after_current))
+
+
+def _lesson(screen: MainScreen, name: str) -> None:
+    from nanviz.classroom.lessons.lesson import load_lesson
+    from nanviz.tui.screens.menu import Choice, MenuScreen
+
+    if name:
+        source = name if name.lower() in COURSE else str(_path(name))
+        screen.perform(lambda state: state.start_lesson(load_lesson(source)))
+        return
+    choices = [Choice(f":lesson {name}", name, load_lesson(name).title) for name in COURSE]
+    choices.append(Choice(":quiz", "quiz", f"{_QUIZ_LENGTH} questions to test yourself"))
+    if screen.state.player:
+        choices.append(Choice(":leave", "leave", "Go back to your own session"))
+    screen.app.push_screen(MenuScreen("Lessons", choices, screen.submit))
+
+
+def _turn(screen: MainScreen, _: str, by: int) -> None:
+    if not screen.narration.turn(by):
+        screen.perform(partial(_turn_page, by=by))
+
+
+def _turn_page(state: AppState, by: int) -> None:
+    """The course runs on from one lesson to the next, so one key gives the whole lecture."""
+    from nanviz.classroom.lessons.lesson import load_lesson
+
+    lesson, position = state.playing.lesson, state.playing.position + by
+    neighbour = COURSE.index(lesson.source) + by if lesson.source in COURSE else -1
+    if 0 <= position < len(lesson.pages):
+        state.start_lesson(lesson, position)
+    elif 0 <= neighbour < len(COURSE):
+        lesson = load_lesson(COURSE[neighbour])
+        state.start_lesson(lesson, 0 if by > 0 else len(lesson.pages) - 1)
+    elif by > 0:
+        state.bench.notice = "That is the end. Try :quiz, or :leave for your own session."
+
+
+def _step(state: AppState, step: str) -> None:
+    """With no number, this puts the current page back as the lesson left it."""
+    lesson, steps = state.playing.lesson, [str(page.step) for page in state.playing.lesson.pages]
+    if step and step not in steps:
+        raise NanvizError(f"this lesson has steps 1 to {lesson.steps}")
+    state.start_lesson(lesson, steps.index(step) if step else state.playing.position)
+
+
+def _leave(state: AppState, _: str) -> None:
+    if state.playing:
+        state.player = None
 
 
 def _copy(screen: MainScreen, _: str) -> None:
-    word = hex_word(screen.desk.bench.selected.word)
+    word = hex_word(screen.state.bench.selected.word)
     screen.app.copy_to_clipboard(word)
-    screen.desk.bench.notice = f"Copied {word}, if this terminal lets programs copy."
+    screen.state.bench.notice = f"Copied {word}, if this terminal lets programs copy."
 
 
 def _theme(screen: MainScreen, name: str) -> None:
-    name = name.lower() or THEMES[(THEMES.index(screen.nanviz.look) + 1) % len(THEMES)]
+    name = name.lower() or THEMES[(THEMES.index(screen.app.theme) + 1) % len(THEMES)]
     if name not in THEMES:
         raise NanvizError(f"the themes are {', '.join(THEMES)}")
-    screen.nanviz.use_look(name)
+    screen.app.theme = name
     save_theme(name)
 
 
 def _save(screen: MainScreen, name: str, overwrite: bool) -> None:
-    session, path = screen.desk.bench.session, _path(name)
-    text = session.transcript()
+    state, path = screen.state, _path(name)
+    session = state.own_bench.session
+    text, lines = session.transcript(), count(len(session.entries), "line")
     if len(text) > limits.FILE_CHARACTERS:
         raise NanvizError(
             f"this session is over {limits.FILE_CHARACTERS:,} characters, too long to open"
         )
-    write_text(path, text, overwrite=overwrite, advice="use :save! to replace it")
-    screen.desk.bench.notice = f"Saved {count(len(session.entries), 'line')} to {path}."
+    if overwrite and state.partly_loaded and is_same_file(path, state.partly_loaded):
+        state.partly_loaded = None
+        raise NanvizError(
+            f"not saved: only part of {path} was loaded, so saving would cut it to {lines}. "
+            "Choose another name, or repeat :save! to cut it."
+        )
+    screen.host.save(path, text, overwrite=overwrite, advice="use :save! to replace it")
+    whose = " of your own session" if state.player else ""
+    state.bench.notice = f"Saved {lines}{whose} to {path}."
 
 
 def _screenshot(screen: MainScreen, name: str, overwrite: bool) -> None:
     free_names = (Path(f"nanviz-{number}.svg") for number in itertools.count(1))
-    path = _path(name) if name else next(path for path in free_names if not path.exists())
+    path = _path(name) if name else next(path for path in free_names if not exists(path))
     if path.suffix.lower() != ".svg":
         raise NanvizError("a screenshot is an SVG, so its name must end in .svg")
 
-    def shoot() -> None:
+    def shoot(state: AppState) -> None:
         svg = self_contained(screen.app.export_screenshot())
-        write_text(path, svg, overwrite=overwrite, advice="use :screenshot! to replace it")
-        screen.desk.bench.notice = f"Saved the screen to {path}."
+        screen.host.save(path, svg, overwrite=overwrite, advice="use :screenshot! to replace it")
+        state.bench.notice = f"Saved the screen to {path}."
 
     # Once the command itself has left the prompt.
-    screen.call_after_refresh(screen.runner.submit, Job(shoot, needs_screen=True))
+    screen.call_after_refresh(screen.perform, shoot, on_screen=True)
+
+
+def _quit(screen: MainScreen, _: str) -> None:
+    if not screen.host.can_quit:
+        raise NanvizError("there is nothing to quit here; close the page, or use :reset")
+    screen.app.exit(0)
 
 
 def _path(name: str) -> Path:
     return Path(os.path.expanduser(name.strip("\"'“”")))  # noqa: PTH111 - Path's version can raise
 
 
-_TABLE: tuple[Command[MainScreen], ...] = (
+def _as_job(run: Callable[[AppState, str], None]) -> Callable[[MainScreen, str], None]:
+    """For a command that may be slow, and touches no widget."""
+    return lambda screen, argument: screen.perform(lambda state: run(state, argument))
+
+
+_REPLACING = "the same, replacing FILE"
+APP_COMMANDS: tuple[Command[MainScreen], ...] = (
     Command("engines", "choose an engine from a list", _engines),
     Command("lesson [NAME]", "play a lesson or a Markdown file, or list them", _lesson, COURSE),
-    Command("forward", "go on to the lesson's next page", _forward),
-    Command("back", "go back a page", _back),
-    Command(
-        "step [NUMBER]",
-        "go to a step, or put this one back as it was",
-        lambda screen, step: screen.perform(lambda desk: desk.go_to_step(step)),
-    ),
-    Command(
-        "leave",
-        "leave the lesson for your own session",
-        lambda screen, _: screen.desk.leave_lesson(),
-    ),
+    Command("forward", "go on to the lesson's next page", partial(_turn, by=1)),
+    Command("back", "go back a page", partial(_turn, by=-1)),
+    Command("step [NUMBER]", "go to a step, or put this one back as it was", _as_job(_step)),
+    Command("leave", "leave the lesson for your own session", _as_job(_leave)),
     Command("quiz", "answer exercises", _quiz),
-    Command(
-        "save FILE", "write what was entered, for nanviz open", partial(_save, overwrite=False)
-    ),
-    Command("save! FILE", "the same, replacing FILE", partial(_save, overwrite=True)),
+    Command("save FILE", "write your own lines, for nanviz open", partial(_save, overwrite=False)),
+    Command("save! FILE", _REPLACING, partial(_save, overwrite=True)),
     Command("screenshot [FILE]", "save the screen as SVG", partial(_screenshot, overwrite=False)),
-    Command("screenshot! FILE", "the same, replacing FILE", partial(_screenshot, overwrite=True)),
+    Command("screenshot! FILE", _REPLACING, partial(_screenshot, overwrite=True)),
     Command("copy", "copy the selected word as hex", _copy),
     Command("theme [NAME]", "dark, light or mono", _theme, THEMES),
-    Command("pane", "move to the next pane", lambda screen, _: screen.cycle_focus(1)),
+    Command("pane", "move to the next pane", lambda screen, _: screen.action_cycle_focus(1)),
     Command("help", "list the keys and commands", _help),
-    Command("quit", "leave nanviz", lambda screen, _: screen.app.exit()),
-)
-APP_COMMANDS = {command.name: command for command in _TABLE}
-EVERY_COMMAND: tuple[Command[Any], ...] = (*COMMANDS.values(), *_TABLE)
-COMPLETIONS = [
-    *(f":{command.name}" for command in EVERY_COMMAND),
-    *(f":{command.name} {choice}" for command in EVERY_COMMAND for choice in command.choices),
-]
-
-
-class Key(NamedTuple):
-    """A key is a short way to type a command."""
-
-    keys: str
-    shown_as: str
-    label: str
-    command: str
-
-
-KEYS = (
-    Key("f1", "F1", "help", ":help"),
-    Key("f2", "F2", "engine", ":engines"),
-    Key("f3", "F3", "trace", ":trace"),
-    Key("f4", "F4", "compare", ":compare"),
-    Key("f5", "F5", "lessons", ":lesson"),
-    Key("f6", "F6", "details", ":details"),
-    Key("shift+up", "shift+↑", "select above", ":up"),
-    Key("shift+down", "shift+↓", "select below", ":down"),
-    Key("ctrl+y", "^y", "copy", ":copy"),
-    Key("ctrl+t", "^t", "theme", ":theme"),
-    Key("ctrl+z", "^z", "undo", ":undo"),
+    Command("quit", "leave nanviz", _quit),
 )

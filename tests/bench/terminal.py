@@ -43,7 +43,7 @@ class Terminal:
     def __exit__(self, *_):
         self.process.kill()
         self.process.wait()
-        os.close(self._ours)
+        self.hang_up()
 
     def wait_for(self, text):
         """Seconds from launch until `text` has been written."""
@@ -52,12 +52,23 @@ class Terminal:
                 raise TimeoutError(f"never saw {text!r} in {self.output[-500:]!r}")
         return time.perf_counter() - self._started
 
+    def hang_up(self):
+        """Close the terminal under the program."""
+        if self._ours is not None:
+            os.close(self._ours)
+            self._ours = None
+
+    @property
+    def is_raw(self):
+        _, _, _, local_modes, *_ = termios.tcgetattr(self._ours)
+        return not local_modes & termios.ICANON
+
     def drain(self, quiet):
         while self._read(quiet):
             pass
 
     def send(self, keys):
-        os.write(self._ours, keys.encode())
+        os.write(self._ours, keys if isinstance(keys, bytes) else keys.encode())
 
     def press(self, keys):
         """Seconds from a key press until the first byte that follows it."""

@@ -82,7 +82,7 @@ class Model(RuleBasedStateMachine):
 
     @invariant()
     def every_live_pointer_resolves(self):
-        for row in self.bench.session.rows + self.bench.draft:
+        for row in self.bench.session.rows + self.bench.tokens.draft:
             assert row.source == "pasted" or row.meaning.value is not None
 
     @invariant()

@@ -12,8 +12,8 @@ def words(bench):
 def test_a_preview_shows_the_words_to_come_and_commits_nothing():
     bench = bench_after("first")
     bench.preview("(+ 8 x")
-    previewed = [row.word for row in bench.draft]
-    assert (len(bench.session.heap), bench.draft_blocks) == (1, 3)
+    previewed = [row.word for row in bench.tokens.draft]
+    assert (len(bench.session.heap), bench.tokens.draft_blocks) == (1, 3)
     assert bench.selected.meaning.value == "x"
     bench.enter("(+ 8 x")
     assert words(bench)[1:] == previewed
@@ -82,11 +82,11 @@ def test_a_line_that_one_engine_refuses_survives_the_round_trip():
 
 def test_compare_knows_the_names_defined_before_the_line():
     bench = bench_after("(define x 1)", "(define x (+ x 1))", ":compare")
-    assert {answer.row.meaning.value for answer in bench.comparison.answers} == {2}
+    assert {answer.row.meaning.value for answer in bench.view.comparison.answers} == {2}
 
 
 def test_compare_on_a_raw_word_puts_valid_readings_first():
-    answers = bench_after(":decode 0xfffe00000000002a", ":compare").comparison.answers
+    answers = bench_after(":decode 0xfffe00000000002a", ":compare").view.comparison.answers
     invalid = [answer.row.meaning.kind == "invalid" for answer in answers]
     assert invalid == sorted(invalid)
     assert len(answers) == 11
@@ -94,7 +94,7 @@ def test_compare_on_a_raw_word_puts_valid_readings_first():
 
 def test_the_trace_is_of_the_selected_expression():
     bench = bench_after("(+ 1 2)", "(* 3 4)", ":select 1", ":trace compute")
-    assert bench.steps[bench.cursor].text == "1 + 2 = 3 in 64 bits"
+    assert bench.view.steps[bench.view.cursor].text == "1 + 2 = 3 in 64 bits"
 
 
 def test_a_line_with_a_syntax_error_does_not_borrow_an_older_trace():

@@ -2,30 +2,26 @@ import pytest
 
 from nanviz.session import preferences
 from nanviz.tui.app import NanvizApp
-from tests.driving import act, paste, running
-
-
-def entered(app):
-    return [entry.line for entry in app.desk.bench.session.entries]
+from tests.driving import act, burst, entered, paste, running, screen_text, text_of
 
 
 async def test_words_appear_as_they_are_typed_and_reach_the_heap_on_enter():
-    async with running() as (pilot, panes, desk):
-        assert "F5 opens seven short lessons" in panes.words.text
+    async with running() as (pilot, panes, state):
+        assert "Curious?" in text_of(panes.view)
         await act(pilot, "(+ 8 -8")
-        assert "0x7ff90000fffffff8" in panes.words.text
-        assert len(desk.bench.session.heap) == 0
+        assert "0x7ff90000fffffff8" in text_of(panes.view)
+        assert len(state.bench.session.heap) == 0
         await act(pilot, " .1234)\n")
-        assert len(desk.bench.session.rows) == 7
-        assert "3 blocks · 6 bytes" in panes.heap.text
-        assert "= 0.1234  float, no allocation" in panes.repl.text
+        assert len(state.bench.session.rows) == 7
+        assert "3 blocks · 6 bytes" in text_of(panes.heap)
+        assert "= 0.1234  float, no allocation" in text_of(panes.repl)
         assert panes.prompt.value == ""
 
 
 async def test_lines_typed_in_a_rush_stay_apart():
     async with running() as (pilot, _, _):
         await act(pilot, "1\n22\n333\n")
-        assert entered(pilot.app) == ["1", "22", "333"]
+        assert entered(pilot.app.state) == ["1", "22", "333"]
 
 
 async def test_history_keeps_the_unfinished_line_and_outlives_the_app():
@@ -40,13 +36,13 @@ async def test_history_keeps_the_unfinished_line_and_outlives_the_app():
 
 
 async def test_tab_completes_commands_and_their_arguments():
-    async with running() as (pilot, panes, desk):
+    async with running() as (pilot, panes, state):
         await act(pilot, ":eng", "<tab>", " ru", "<tab>")
         assert panes.prompt.value == ":engine ruby"
-        assert "replay everything" in panes.footer.text
+        assert "replay everything" in screen_text(pilot)
         await act(pilot, "\n", ":enigne\n")
-        assert desk.bench.session.engine.name == "ruby"
-        assert "did you mean :engine?" in panes.repl.text
+        assert state.bench.session.engine.name == "ruby"
+        assert "did you mean :engine?" in text_of(panes.repl)
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r", "\r\n"])
@@ -54,46 +50,46 @@ async def test_a_paste_enters_every_line(ending):
     async with running() as (pilot, _, _):
         await act(pilot, "0 ")
         await paste(pilot, ending.join(["1", "", ":engine jsc", "(+ 2 3)"]))
-        assert entered(pilot.app) == ["0 1", "(+ 2 3)"]
+        assert entered(pilot.app.state) == ["0 1", "(+ 2 3)"]
 
 
 async def test_a_pasted_single_line_waits_at_the_prompt():
     async with running() as (pilot, panes, _):
         await act(pilot, "<tab>")
         await paste(pilot, "(+ 1 0x2a)\n")
-        assert (panes.prompt.value, entered(pilot.app)) == ("(+ 1 0x2a)", [])
+        assert (panes.prompt.value, entered(pilot.app.state)) == ("(+ 1 0x2a)", [])
 
 
 async def test_a_whole_word_is_raw_bits_when_pasted_and_a_number_when_typed():
-    async with running() as (pilot, _, desk):
+    async with running() as (pilot, _, state):
         await paste(pilot, "0x7ff900000000002a\n")
         await act(pilot, "0x7ff900000000002a\n")
-        assert [row.meaning.value for row in desk.bench.session.rows] == [
+        assert [row.meaning.value for row in state.bench.session.rows] == [
             42,
             float(0x7FF900000000002A),
         ]
 
 
 async def test_debugger_output_is_decoded():
-    async with running() as (pilot, panes, desk):
+    async with running() as (pilot, panes, state):
         await paste(
             pilot, "(gdb) x/2gx sp\r0x7ffe10:\t0x7ff900000000002a\t0x3ff8000000000000\r(gdb) "
         )
-        assert [row.meaning.value for row in desk.bench.session.rows] == [42, 1.5]
-        assert "read as hex, from a memory dump" in panes.repl.text
+        assert [row.meaning.value for row in state.bench.session.rows] == [42, 1.5]
+        assert "read as hex, from a memory dump" in text_of(panes.repl)
 
 
 @pytest.mark.parametrize("text", ["[/]", "[@click=app.quit]x", "\x1b]0;title\x07", "日本語\u202e"])
 async def test_users_text_is_only_text(text):
-    async with running() as (pilot, panes, desk):
+    async with running() as (pilot, panes, state):
         await paste(pilot, text)
         assert "\x1b" not in panes.prompt.render_line(0).text
         await act(pilot, "\n")
-        await pilot.click(panes.words, offset=(3, 2))
+        await pilot.click(panes.view, offset=(3, 2))
         await paste(pilot, f":{text}")
         await act(pilot, "\n")
-        assert desk.bench.selected.meaning.value == text
-        assert text[:3].replace("\x1b", "\\x1b") in panes.words.text
+        assert state.bench.selected.meaning.value == text
+        assert text[:3].replace("\x1b", "\\x1b") in text_of(panes.view)
         assert pilot.app.is_running
         assert not {"\x1b", "\u202e"} & set(pilot.app.export_screenshot())
 
@@ -118,4 +114,11 @@ async def test_the_theme_is_remembered():
     async with running() as (pilot, _, _):
         await act(pilot, ":theme light\n")
         assert "#ffffff" in pilot.app.export_screenshot()
-    assert NanvizApp().look == preferences.load_theme() == "light"
+    assert NanvizApp().theme == preferences.load_theme() == "light"
+
+
+@pytest.mark.parametrize("between", ["\n", "\r\n", "\ufeff", "\xa0", "\u2028", "\u3000"])
+async def test_whatever_parts_two_numbers_keeps_them_apart(between):
+    async with running() as (pilot, _, state):
+        await burst(pilot, f"2{between}3{between}4\r")
+        assert [row.meaning.value for row in state.bench.session.rows] == [2, 3, 4]

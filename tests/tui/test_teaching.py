@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -6,78 +7,107 @@ from nanviz.classroom import COURSE
 from nanviz.classroom.exercises.quiz import make_quiz
 from nanviz.classroom.lessons.lesson import load_lesson
 from nanviz.spec.catalogue import ENGINES
-from tests.driving import act, running
+from tests.driving import act, burst, entered, paste, running, screen_text, text_of
 
 
 @pytest.mark.parametrize("name", COURSE)
 async def test_every_page_shows_its_narration_and_its_bits_at_80_by_24(name):
     lesson = load_lesson(name)
-    async with running(start=lambda desk: desk.start_lesson(lesson)) as (pilot, panes, desk):
+    async with running(start=lambda state: state.start_lesson(lesson)) as (pilot, panes, state):
         for page in lesson.pages:
-            assert (desk.player.page, desk.error) == (page, "")
-            narration = " ".join(panes.narration.text.split())
+            assert (state.player.page, state.error) == (page, "")
+            narration = " ".join(text_of(panes.narration).split())
             assert all(paragraph.text.plain in narration for paragraph in page.paragraphs)
-            assert len(panes.bits.lines[2].plain.replace(" ", "").rstrip("│┃")) == 64
-            if desk.bench.view == "compare":
-                assert all(engine in panes.words.text for engine in ENGINES)
+            assert len(panes.bits.lines[2].plain.replace(" ", "")) == 64
+            if state.bench.view.name == "compare":
+                assert all(engine in text_of(panes.view) for engine in ENGINES)
             else:
-                assert "┃" not in panes.bits.text, "the Bits pane would need scrolling"
+                assert panes.bits.max_scroll_y == 0, "the Bits pane would need scrolling"
             await act(pilot, "<pagedown>")
-        assert desk.player.lesson.source == (*COURSE, COURSE[-1])[COURSE.index(name) + 1]
+        assert state.player.lesson.source == (*COURSE, COURSE[-1])[COURSE.index(name) + 1]
 
 
 async def test_the_presenter_can_stray_resume_go_back_and_leave():
-    async with running() as (pilot, panes, desk):
+    async with running() as (pilot, panes, state):
         await act(pilot, "mine\n", "<f5>", "<enter>", "<pagedown>")
-        second = panes.words.text
+        second = text_of(panes.view)
         await act(pilot, ":engine ruby\n", "99\n")
-        assert "0x00000000000000c7" in panes.words.text
+        assert "0x00000000000000c7" in text_of(panes.view)
         await act(pilot, "\n", "<pageup>")
-        assert panes.words.text == second
+        assert text_of(panes.view) == second
         await act(pilot, ":leave\n")
-        assert desk.bench.selected.text == "mine"
+        assert state.bench.selected.text == "mine"
 
 
 async def test_a_prediction_holds_back_its_answer():
     async with running() as (pilot, panes, _):
         await act(pilot, ":lesson overflow\n", ":step 2\n")
-        assert "PgDn reveal" in panes.footer.text
-        assert "2147483648" not in panes.words.text
+        assert "PgDn reveal" in screen_text(pilot)
+        assert "2147483648" not in text_of(panes.view)
         await act(pilot, "<pagedown>")
-        assert "= 2147483648" in panes.words.text
+        assert "= 2147483648" in text_of(panes.view)
 
 
 async def test_a_prediction_hides_the_rest_of_the_trace():
     async with running() as (pilot, panes, _):
         await act(pilot, ":lesson overflow\n", ":step 7\n", "<pageup>", "<pageup>")
-        assert "7 compute" in panes.words.text
-        assert "check" not in panes.words.text
+        assert "7 compute" in text_of(panes.view)
+        assert "check" not in text_of(panes.view)
 
 
 async def test_long_narration_is_paged_by_the_same_key():
     Path("long.md").write_text("".join(f"- point {n}\n" for n in range(12)) + "\n---\nThe end.")
     async with running() as (pilot, panes, _):
         await act(pilot, ":lesson long.md\n", "<pagedown>")
-        assert "point 11" in panes.narration.text
+        assert "point 11" in text_of(panes.narration)
         await act(pilot, "<pagedown>")
-        assert "The end." in panes.narration.text
+        assert "The end." in text_of(panes.narration)
 
 
 async def test_a_lesson_cannot_write_files():
     Path("bad.md").write_text("```nanviz\n:save stolen.txt\n```\n")
     async with running() as (pilot, panes, _):
         await act(pilot, ":lesson bad.md\n")
-        assert "bad.md:2: :save is not a command" in panes.repl.text
+        assert "bad.md:2: :save is not a command" in text_of(panes.repl)
         assert not Path("stolen.txt").exists()
 
 
 async def test_a_quiz_from_start_to_score():
     quiz = make_quiz(7, 2, None)
     async with running(quiz=quiz) as (pilot, _, _):
-        pane = pilot.app.screen.pane
         await act(pilot, "eh\n")
-        assert "Not counted" in pane.text
+        assert "Not counted" in screen_text(pilot)
         await act(pilot, "0x7ff90000000000a7\n")
-        assert "differs in 1 bit of the payload" in pane.text
+        assert "differs in 1 bit of the payload" in screen_text(pilot)
         await act(pilot, "\n", "5.5\n", "\n")
-        assert "Score: 1 of 2 right." in pane.text
+        assert "Score: 1 of 2 right." in screen_text(pilot)
+
+
+async def test_f1_works_in_the_quiz_and_two_enters_at_its_end_close_it_once():
+    async with running(quiz=make_quiz(7, 1, None)) as (pilot, _, state):
+        await act(pilot, "<f1>")
+        assert "each token is boxed" in screen_text(pilot)
+        await act(pilot, "<escape>", "?\n", "\n")
+        assert "Score: 0 of 1" in screen_text(pilot)
+        await burst(pilot, "\r\r42\r")
+        assert entered(state) == ["42"]
+
+
+async def test_saving_during_a_lesson_saves_the_users_own_lines():
+    async with running() as (pilot, panes, _):
+        await act(pilot, "mine\n", ":lesson doubles\n", ":save f.txt\n")
+        assert Path("f.txt").read_text().splitlines()[-2:] == [":engine classic", "mine"]
+        assert "1 line of your own session" in text_of(panes.repl)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+@pytest.mark.parametrize("command", ["lesson", "save", "save!", "screenshot", "screenshot!"])
+async def test_a_name_that_is_too_long_or_a_pipe_gets_a_message(command):
+    os.mkfifo("pipe.svg")
+    async with running() as (pilot, _, state):
+        for name in ("pipe.svg", "x" * 256, "x" * 256 + ".svg"):
+            await paste(pilot, f":{command} {name}")
+            await act(pilot, "\n")
+            assert state.error
+        await act(pilot, "1\n")
+        assert entered(state) == ["1"]

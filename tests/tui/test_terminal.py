@@ -1,7 +1,9 @@
 """The installed program, in a real pseudo-terminal."""
 
 import re
+import signal
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -12,22 +14,73 @@ COMMAND = [sys.executable, "-m", "nanviz"]
 ENTER_SCREEN, LEAVE_SCREEN, SHOW_CURSOR = b"\x1b[?1049h", b"\x1b[?1049l", b"\x1b[?25h"
 
 
-@pytest.mark.parametrize("way_out", ["ctrl+c", "terminate", "interrupt"])
-def test_the_terminal_is_restored(way_out):
+CRASHING = """
+import sys
+from nanviz.cli.main import main
+from nanviz.session.commands import COMMANDS, Command
+COMMANDS["crash"] = Command("crash", "", lambda *_: 1 / 0)
+sys.exit(main([]))
+"""
+
+
+def finish(terminal):
+    """Wait for the end, check that the terminal is as it was, and give the exit status."""
+    terminal.drain(10)
+    status = terminal.process.wait(10)
+    last = terminal.output.rpartition(ENTER_SCREEN)[2]
+    assert LEAVE_SCREEN in last
+    assert SHOW_CURSOR in last
+    assert not terminal.is_raw
+    return status
+
+
+def recovered():
+    return [path.read_text().splitlines()[-1] for path in Path().rglob("recovery-*.txt")]
+
+
+@pytest.mark.parametrize("way_out", ["ctrl+c", "SIGTERM", "SIGINT", "SIGHUP"])
+def test_the_terminal_is_restored_and_a_signal_loses_no_lines(way_out):
     with Terminal(COMMAND) as terminal:
         terminal.wait_for("F1 help")
-        terminal.send(":compare (sum 1 100000)\r")
+        terminal.send("mine\r:compare (sum 1 100000)\r")
         terminal.wait_for("Working")
         if way_out == "ctrl+c":
             terminal.send("\x03")
+            assert (finish(terminal), recovered()) == (0, [])
         else:
-            terminal.process.send_signal(15 if way_out == "terminate" else 2)
-        terminal.drain(10)
-        terminal.process.wait(10)
-        last = terminal.output.rpartition(ENTER_SCREEN)[2]
-        assert LEAVE_SCREEN in last
-        assert SHOW_CURSOR in last
-        assert b"Traceback" not in last
+            terminal.process.send_signal(number := signal.Signals[way_out])
+            assert (finish(terminal), recovered()) == (128 + number, ["mine"])
+        assert b"Traceback" not in terminal.output
+
+
+def test_a_crash_keeps_the_lines_and_the_next_start_says_so():
+    with Terminal([sys.executable, "-c", CRASHING]) as terminal:
+        terminal.wait_for("F1 help")
+        terminal.send("mine\r:lesson doubles\r:crash\r")
+        assert (finish(terminal), recovered()) == (1, ["mine"])
+    with Terminal(COMMAND) as terminal:
+        terminal.wait_for("cut short")
+    assert not list(Path().rglob("recovery-*.new"))
+
+
+def test_closing_the_terminal_ends_the_app_and_keeps_the_lines():
+    with Terminal(COMMAND) as terminal:
+        terminal.send("mine\r")
+        terminal.wait_for("in a block of")
+        terminal.hang_up()
+        terminal.process.send_signal(signal.SIGHUP)
+        assert terminal.process.wait(20) != 0
+        assert recovered() == ["mine"]
+
+
+def test_early_keys_a_bad_byte_and_a_burst_lose_nothing():
+    with Terminal(COMMAND) as terminal:
+        terminal.send("12\r34")
+        terminal.wait_for("F1 help")
+        terminal.send(b"\rcaf\xe9\r\x1bOQ\r42\r:save out.txt\r:quit\r")
+        assert finish(terminal) == 0
+    lines = Path("out.txt").read_text("utf-8").splitlines()
+    assert lines[-5:] == [":engine erjang", "12", "34", "caf\ufffd", "42"]
 
 
 def test_sixteen_colours_are_used_by_name(monkeypatch):

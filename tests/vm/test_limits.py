@@ -60,4 +60,4 @@ def test_cancelled_work_changes_nothing(line):
     with pytest.raises(CancelledError):
         run_line(bench, line)
     assert bench.session is session
-    assert (len(session.entries), len(session.heap), bench.view) == (1, 1, "tokens")
+    assert (len(session.entries), len(session.heap), bench.view.name) == (1, 1, "tokens")

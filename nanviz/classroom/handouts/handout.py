@@ -21,6 +21,7 @@ from nanviz.render.trace import trace_page
 from nanviz.render.transcript import PROMPT, reply_lines
 from nanviz.render.word import detail_lines, word_card
 from nanviz.session.session import Entry, Session
+from nanviz.session.views import CompareView, TraceView
 from nanviz.session.workbench import Workbench
 from nanviz.spec.catalogue import Engine
 from nanviz.wording import count
@@ -131,13 +132,13 @@ def _illustrated(
 
 def _page_figures(bench: Workbench, first_block: int) -> Iterator[Figure]:
     session, row = bench.session, bench.subject
-    if bench.view == "compare":
-        subject, answers = bench.comparison
+    if isinstance(bench.view, CompareView):
+        subject, answers = bench.view.comparison
         table = compare_table(answers, PAGE_WIDTH, whole=True)
         yield [heading(subject, "every engine", PAGE_WIDTH), *table]
-    elif bench.view == "trace":
-        steps = bench.steps[: bench.cursor + 1]
-        yield [heading("Trace", bench.traced_line, PAGE_WIDTH), *trace_page(steps, PAGE_WIDTH)]
+    elif isinstance(bench.view, TraceView):
+        steps = bench.view.steps[: bench.view.cursor + 1]
+        yield [heading("Trace", bench.view.line, PAGE_WIDTH), *trace_page(steps, PAGE_WIDTH)]
     elif isinstance(row, Row):
         card = word_card(row, PAGE_WIDTH, Marks(bench.flipped, field=bench.highlight))
         yield card + (detail_lines(row, PAGE_WIDTH) if bench.details else [])

@@ -8,6 +8,7 @@ from nanviz.errors import NanvizError
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
 from nanviz.session.comparison import Answer
+from nanviz.session.views import CompareView, TraceView
 from nanviz.session.workbench import Workbench
 from nanviz.syntax.literals import read_double, read_whole
 from nanviz.syntax.tokens import is_quoted, tokenise
@@ -20,17 +21,17 @@ def latest(bench: Workbench) -> Answer:
     """What a claim is about: the last line's result, unless a command has since picked a word."""
     session, subject = bench.session, bench.subject
     row = subject if isinstance(subject, Row) else None
-    if bench.view == "compare":
-        return bench.comparison.answers[bench.cursor]._replace(row=row)
+    if isinstance(bench.view, CompareView):
+        return bench.view.comparison.answers[bench.view.cursor]._replace(row=row)
     if not session.entries:
         raise NanvizError("nothing has been entered for this claim to be about")
     if bench.edits or bench.orphan:
         return Answer(session.engine, row)
-    cursor, entry = bench.cursors["tokens"], session.entries[-1]
+    cursor, entry = bench.tokens.cursor, session.entries[-1]
     failed = entry.failure and (cursor == entry.culprit or cursor >= len(session.rows) - 1)
     if not failed:
         entry = session.entries[session.entry_of_row(cursor)]
-    if failed or bench.view == "trace":
+    if failed or isinstance(bench.view, TraceView):
         return Answer(session.engine, entry.result, entry.cost, entry.failure)
     return Answer(session.engine, row, entry.cost if row is entry.result else Cost())
 

@@ -1,91 +1,88 @@
 """Keys, commands and operators, drawn from the tables that define them."""
 
 import textwrap
-from collections.abc import Iterable
-from typing import ClassVar
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
+from textual.widgets import Static
 
-from nanviz.render.lines import heading
+from nanviz.session.commands import Command
 from nanviz.syntax.parser import USAGE
-from nanviz.tui.commands import EVERY_COMMAND, KEYS
-from nanviz.tui.painter import Painter
-from nanviz.tui.widgets.bits import BitsPane
-from nanviz.tui.widgets.footer import Footer
-from nanviz.tui.widgets.pane import Pane
+from nanviz.tui import keys
+from nanviz.tui.host import Host
+from nanviz.tui.widgets.footer import KeyFooter
+from nanviz.tui.widgets.heading import Heading
+from nanviz.tui.widgets.workspace import VIEW_PANES
 
 _TERM_WIDTH = 20
+_OPERATORS = (f"({name} {usage})".replace(" ", "\xa0") for name, usage in USAGE.items())
 _TYPING = (
     ("8 -8 .1234 hello", "each token is boxed as you type, and kept on Enter"),
     ('"two words" 5n', "one string; an exact integer, a bignum if it must be"),
     ("(+ 1 (* 2 3))", "a line that starts with an operator is evaluated too"),
-    (
-        "operators",
-        "  ".join(f"({name} {usage})".replace(" ", "\xa0") for name, usage in USAGE.items()),
-    ),
-)
-_OTHER_KEYS = (
-    ("tab", "next pane (:pane), or complete a command"),
-    ("↑ ↓", "history at the prompt, and the selection in a pane"),
-    ("PgDn PgUp", "turn a lesson's pages (:forward, :back), or else scroll"),
-    ("esc", "back to the tokens and the prompt (:tokens); cancel slow work"),
-    ("^q ^c ^d", "quit (:quit)"),
-    ("in the Bits pane", ", ".join(" ".join(hint) for hint in BitsPane.HINTS) + "; or click a bit"),
+    ("operators", "  ".join(_OPERATORS)),
 )
 
 
 class HelpScreen(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "scroll(-1)"),
-        Binding("down", "scroll(1)"),
-        Binding("pageup", "page(-1)"),
-        Binding("pagedown,space", "page(1)"),
-        Binding("escape,q,f1,enter", "dismiss"),
-    ]
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.HELP_KEYS]
 
-    def __init__(self, painter: Painter) -> None:
+    def __init__(self, commands: Sequence[Command[Any]], host: Host) -> None:
         super().__init__()
-        self.pane, self.footer = Pane(painter), Footer(painter)
+        self._commands, self._host = commands, host
+        self._text = Static()
+        self._scroller = VerticalScroll(self._text, can_focus=False)
 
     def compose(self) -> ComposeResult:
-        yield from (self.pane, self.footer)
+        yield Heading("Help", "nanviz")
+        yield self._scroller
+        yield KeyFooter()
 
     def on_resize(self) -> None:
-        self.on_pane_moved()
+        sections = {
+            "Typing": _TYPING,
+            "Keys": self._explain([*keys.MAIN_KEYS, *keys.APP_KEYS]),
+            "At the prompt": self._explain(keys.PROMPT_KEYS),
+            "In Bits": self._explain(keys.BITS_KEYS),
+            "In a list": self._explain(keys.LIST_KEYS),
+            **{f"In :{pane.VIEW.name}": self._explain(pane.BINDINGS) for pane in VIEW_PANES},
+            "Commands": [(f":{command.usage}", command.help) for command in self._commands],
+        }
+        width = self.app.size.width
+        texts = [_section(title, rows, width) for title, rows in sections.items() if rows]
+        self._text.update(Text("\n\n").join(texts))
 
-    def on_pane_moved(self) -> None:
-        size = self.app.size
-        lines = help_lines(size.width)
-        shown = self.pane.window(len(lines), size.height - 2)
-        body = self.pane.with_thumb(lines[shown.start : shown.stop], len(lines), size)
-        self.pane.show([heading("Help", "nanviz", size.width, active=True), *body])
-        self.footer.draw_hints([("↑↓", "scroll"), ("PgDn", "more"), ("esc", "close")], size.width)
-
-    def action_scroll(self, rows: int) -> None:
-        self.pane.scroll_by(rows)
+    def action_move(self, rows: int) -> None:
+        self._scroller.scroll_relative(y=rows, animate=False, immediate=True)
 
     def action_page(self, pages: int) -> None:
-        self.pane.page(pages)
+        self.action_move(pages * self._scroller.size.height)
+
+    def _explain(self, bindings: Iterable[BindingType]) -> list[tuple[str, str]]:
+        does = {f":{c.name}": f"{c.help} (:{c.name})" for c in self._commands}
+        rows = []
+        for binding in bindings:
+            if isinstance(binding, Binding) and self._is_offered(binding):
+                text = binding.tooltip or does.get(keys.command_of(binding.action))
+                rows += [(self.app.get_key_display(binding), text)] if text else []
+        return rows
+
+    def _is_offered(self, binding: Binding) -> bool:
+        is_allowed = self._host.can_quit or binding.action != "quit"
+        return is_allowed and binding.key not in self._host.taken_keys
 
 
-def help_lines(width: int) -> list[Text]:
-    does = {f":{command.name}": command.help for command in EVERY_COMMAND}
-    keys = [(key.shown_as, f"{does[key.command]} ({key.command})") for key in KEYS]
-    return [
-        *_section("Typing", _TYPING, width),
-        *_section("Keys", [*keys, *_OTHER_KEYS], width),
-        *_section("Commands", [(f":{c.usage}", c.help) for c in EVERY_COMMAND], width),
-    ]
-
-
-def _section(title: str, items: Iterable[tuple[str, str]], width: int) -> list[Text]:
-    lines = [Text.assemble((f" {title}", "strong"))]
-    for term, description in items:
+def _section(title: str, rows: Iterable[tuple[str, str]], width: int) -> Text:
+    section = Text.assemble((f" {title}", "strong"))
+    for term, description in rows:
         # Unlike Rich's wrapping, textwrap respects a no-break space.
         for index, part in enumerate(textwrap.wrap(description, max(1, width - _TERM_WIDTH - 4))):
             lead = "" if index else term
-            lines.append(Text.assemble((f"  {lead:<{_TERM_WIDTH}}", "payload"), part))
-    return [*lines, Text()]
+            section.append(f"\n  {lead:<{_TERM_WIDTH}}", "payload").append(part)
+    return section

@@ -2,152 +2,162 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import Any, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import Screen
 from textual.widgets import Input
 
 from nanviz.pasted.debuggers import looks_pasted
-from nanviz.session.command import split_command, unknown_command
-from nanviz.session.commands import COMMANDS
-from nanviz.session.preferences import add_history
+from nanviz.session.commands import COMMANDS, Command, split_command, unknown_command
+from nanviz.session.preferences import add_history, load_history
 from nanviz.session.script import run_line, run_lines
 from nanviz.syntax.tokens import token_spans
-from nanviz.tui.commands import APP_COMMANDS, KEYS
-from nanviz.tui.desk import Desk
-from nanviz.tui.panes import Panes
-from nanviz.tui.runner import Job, Runner
+from nanviz.tui.host import Host
+from nanviz.tui.jobs import Job, JobRunner
+from nanviz.tui.keys import MAIN_KEYS
+from nanviz.tui.state import AppState
+from nanviz.tui.widgets.footer import KeyFooter, StatusLine
 from nanviz.tui.widgets.pane import Pane
 from nanviz.tui.widgets.prompt import Prompt
+from nanviz.tui.widgets.workspace import Workspace
 from nanviz.wording import split_lines
 
-if TYPE_CHECKING:
-    from nanviz.tui.app import NanvizApp
 
+class MainScreen(Screen[None], inherit_bindings=False):
+    BINDINGS: ClassVar[list[BindingType]] = [*MAIN_KEYS]
 
-class MainScreen(Screen[None]):
-    AUTO_FOCUS = "Prompt"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(key.keys, f"key('{key.command}')") for key in KEYS),
-        Binding("tab", "tab(1)"),
-        Binding("shift+tab", "tab(-1)"),
-        Binding("escape", "escape"),
-        Binding("ctrl+d", "app.quit"),
-        # These are the keys that a presenter's clicker sends, so they work from every pane.
-        Binding("pagedown", "page(1)", priority=True),
-        Binding("pageup", "page(-1)", priority=True),
-    ]
-
-    def __init__(self, app: NanvizApp, start: Callable[[Desk], None] | None) -> None:
+    def __init__(
+        self,
+        state: AppState,
+        host: Host,
+        app_commands: Sequence[Command[MainScreen]],
+        start: Callable[[AppState], None] | None,
+    ) -> None:
         super().__init__()
-        self.nanviz = app
-        self.desk: Desk = app.desk
-        self.panes = Panes(app.painter)
-        self.runner = Runner(self.desk, self, self.redraw)
+        self.state, self.host = state, host
+        self.commands: list[Command[Any]] = [*COMMANDS.values(), *app_commands]
+        self.jobs = JobRunner(state, host, self, self.redraw)
+        self.prompt = Prompt(load_history(), self.commands)
+        self.workspace = Workspace(state, self.prompt)
+        self.narration = self.workspace.narration
+        self.status = StatusLine()
+        self._app_commands = {command.name: command for command in app_commands}
         self._start = start
+        self._offered: tuple[bool, ...] = ()
 
     def compose(self) -> ComposeResult:
-        yield from self.panes.widgets.values()
+        yield self.workspace
+        yield KeyFooter(self.host.taken_keys)
+        yield self.status
 
     def on_mount(self) -> None:
+        self._focus_prompt()
         self.redraw()
         if self._start:
             self.perform(self._start)
 
     def on_unmount(self) -> None:
-        self.runner.cancel()
+        self.jobs.cancel()
 
     def redraw(self) -> None:
-        if self.runner.busy:
-            self.panes.footer.draw_progress(self.runner.progress.fraction)
-        else:
-            self.panes.draw(self.desk, self.app.size)
+        if self.jobs.busy:
+            self.status.show_progress(self.jobs.progress.fraction)
+            return
+        self.workspace.draw(self.app.size)
+        self.status.show_commands(self.prompt.value, self.commands, self.app.size.width)
+        offered = tuple(self.check_action(name, ()) for name in ("reveal", "turn", "close_view"))
+        if offered != self._offered:
+            self._offered = offered
+            self.refresh_bindings()
 
-    def perform(
-        self, change: Callable[[Desk], object], then: Callable[[], None] | None = None
-    ) -> None:
-        self.runner.submit(Job(partial(change, self.desk), then=then))
+    def perform(self, change: Callable[[AppState], object], on_screen: bool = False) -> None:
+        self.jobs.submit(Job(partial(change, self.state), on_screen))
 
     def submit(self, line: str) -> None:
         """Run a line, whether it was typed or a key stood for it."""
-        command = split_command(line)
-        name, argument = command or ("", "")
+        self.perform(lambda _: self._dispatch(line), on_screen=True)
 
-        def run(desk: Desk) -> None:
-            desk.clear_messages()
-            if name in APP_COMMANDS:
-                APP_COMMANDS[name](self, argument)
-            elif command and name not in COMMANDS:
-                raise unknown_command(name, [*COMMANDS, *APP_COMMANDS])
-            else:
-                run_line(desk.bench, line)
-
-        if name in APP_COMMANDS:
-            self.runner.submit(Job(partial(run, self.desk), needs_screen=True))
+    def begin(self, command: Command[Any]) -> None:
+        """Run a command, or start it at the prompt if it needs an argument."""
+        if command.needs_argument:
+            self._focus_prompt()
+            self.prompt.set_line(f":{command.name} ")
         else:
-            self.perform(run, then=self._focus_view if name in ("trace", "compare") else None)
+            self.submit(f":{command.name}")
 
-    def offer(self, title: str, choices: dict[str, tuple[str, str]], selected: int) -> None:
-        """Open a menu of commands."""
-        from nanviz.tui.screens.menu import MenuScreen
-
-        menu = MenuScreen(self.nanviz.painter, title, choices, selected)
-        self.app.push_screen(menu, lambda command: self.submit(command) if command else None)
-
-    def cycle_focus(self, by: int) -> None:
-        panes = self.panes
-        order = [panes.prompt, *(p for p in (panes.words, panes.bits, panes.heap) if p.size.height)]
-        here = order.index(self.focused) if self.focused in order else 0
-        self.set_focus(order[(here + by) % len(order)], scroll_visible=False)
+    def focus_prompt_if_typing(self, event: events.Key) -> None:
+        """Typing goes to the prompt from any pane that has no use for the key."""
+        is_typing = event.is_printable or event.key == "enter"
+        if is_typing and self.focused is not self.prompt and event.key not in self.active_bindings:
+            self._focus_prompt()
 
     # Keys
 
-    def action_key(self, command: str) -> None:
-        """The key that opened a view also closes it."""
-        if command == f":{self.desk.bench.view}" and self.desk.bench.view != "tokens":
-            self.action_escape()
-        else:
-            self.submit(command)
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        player, bench = self.state.player, self.state.bench
+        if action == "reveal":
+            return player is not None and player.page.asks
+        if action == "turn":
+            return player is not None
+        if action == "close_view":
+            return bench.view is not bench.tokens and player is None
+        return True
 
-    def action_tab(self, by: int) -> None:
-        if not (by > 0 and self.focused is self.panes.prompt and self.panes.prompt.complete()):
-            self.cycle_focus(by)
+    def action_command(self, line: str) -> None:
+        """The key that opened a view also closes it."""
+
+        def run(state: AppState) -> None:
+            if line == f":{state.bench.view.name}":
+                self._close_view()
+            else:
+                self._dispatch(line)
+
+        self.perform(run, on_screen=True)
 
     def action_escape(self) -> None:
-        if self.runner.busy:
-            self.runner.cancel()
+        if self.jobs.busy:
+            self.jobs.cancel()
+            self._preview()
         else:
-            self._focus_prompt()
-            self.submit(":tokens")
+            self._close_view()
+
+    def action_close_view(self) -> None:
+        self.action_escape()
+
+    def action_reveal(self) -> None:
+        self.submit(":forward")
+
+    def action_turn(self, by: int) -> None:
+        self.submit(":forward" if by > 0 else ":back")
 
     def action_page(self, by: int) -> None:
-        if self.desk.player:
-            self.submit(":forward" if by > 0 else ":back")
-        else:
-            (self.focused if isinstance(self.focused, Pane) else self.panes.repl).page(by)
+        (self.focused if isinstance(self.focused, Pane) else self.workspace.repl).page(by)
 
-    def aim(self, event: events.Key) -> None:
-        """Typing goes to the prompt from any pane that has no use for the key."""
-        is_typing = event.is_printable or event.key == "enter"
-        if isinstance(self.focused, Pane) and is_typing and event.key not in self.active_bindings:
-            self._focus_prompt()
+    def action_tab(self) -> None:
+        if not (self.focused is self.prompt and self.prompt.complete()):
+            self.action_cycle_focus(1)
+
+    def action_cycle_focus(self, by: int) -> None:
+        order = [self.prompt, *self.workspace.focusable_panes]
+        here = order.index(self.focused) if self.focused in order else 0
+        self.set_focus(order[(here + by) % len(order)], scroll_visible=False)
 
     # Messages
 
-    def on_input_changed(self, event: Input.Changed) -> None:
+    def on_input_changed(self) -> None:
         self._preview()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.value.strip():
-            add_history(self.panes.prompt.remember([event.value]))
+            add_history(self.prompt.remember([event.value]))
             self.submit(event.value)
-        elif self.desk.player:
-            self.submit(":forward")
+        else:
+            self.perform(self._go_on_with_lesson, on_screen=True)
 
     def on_prompt_pasted(self, event: Prompt.Pasted) -> None:
         lines = split_lines(event.text)
@@ -156,22 +166,22 @@ class MainScreen(Screen[None]):
         elif looks_pasted(event.text):
             self.submit(f":decode {event.text}")
         else:
-            add_history(self.panes.prompt.remember(lines))
-            self.perform(Desk.clear_messages)
-            self.perform(lambda desk: run_lines(desk.bench, lines, "paste"))
+            add_history(self.prompt.remember(lines))
+            self.perform(AppState.clear_messages, on_screen=True)
+            self.perform(lambda state: run_lines(state.bench, lines, "paste"))
 
     def on_paste(self, event: events.Paste) -> None:
         self._focus_prompt()
-        self.panes.prompt.paste(event.text)
+        self.prompt.paste(event.text)
 
     def on_pane_typed(self, event: Pane.Typed) -> None:
-        self.submit(event.command)
+        self.submit(event.line)
 
-    def on_pane_moved(self, event: Pane.Moved) -> None:
-        if change := event.change:
-            self.perform(lambda desk: change(desk.bench))
-        else:
-            self.redraw()
+    def on_pane_changed(self, event: Pane.Changed) -> None:
+        self.perform(lambda state: event.change(state.bench), on_screen=True)
+
+    def on_pane_moved(self) -> None:
+        self.redraw()
 
     def on_resize(self) -> None:
         self.redraw()
@@ -179,18 +189,39 @@ class MainScreen(Screen[None]):
     def on_descendant_focus(self) -> None:
         self.redraw()
 
+    def _dispatch(self, line: str) -> None:
+        """Run one of the app's commands here, or send anything else to the workbench as a job."""
+        self.state.clear_messages()
+        command = split_command(line)
+        name, argument = command or ("", "")
+        if name in self._app_commands:
+            self._app_commands[name](self, argument)
+        elif command and name not in COMMANDS:
+            raise unknown_command(name, [known.name for known in self.commands])
+        else:
+            self.perform(lambda state: run_line(state.bench, line))
+            self.perform(lambda _: self._focus_view_opened_by(name), on_screen=True)
+
+    def _go_on_with_lesson(self, state: AppState) -> None:
+        if state.player:
+            self._dispatch(":forward")
+
     def _preview(self) -> None:
-        line, position = self.panes.prompt.value, self.panes.prompt.cursor_position
-        line = "" if split_command(line) else line
+        line, position = self.prompt.value, self.prompt.cursor_position
+        line = "" if split_command(line) else line.replace("\ufeff", " ")
         at_token = max(0, sum(start < position for start, _ in token_spans(line)) - 1)
-        self.runner.submit(Job(lambda: self.desk.bench.preview(line, at_token), needs_screen=True))
+        self.perform(lambda state: state.bench.preview(line, at_token), on_screen=True)
+
+    def _close_view(self) -> None:
+        self._focus_prompt()
+        self.submit(":tokens")
 
     def _focus_prompt(self) -> None:
-        self.set_focus(self.panes.prompt, scroll_visible=False)
+        self.set_focus(self.prompt, scroll_visible=False)
 
-    def _focus_view(self) -> None:
+    def _focus_view_opened_by(self, command: str) -> None:
         """So that the arrow keys work at once. A line begun in the meantime keeps the focus."""
-        if self.desk.bench.view != "tokens" and (
-            self.desk.bench.draft or not self.panes.prompt.value
-        ):
-            self.set_focus(self.panes.words, scroll_visible=False)
+        bench = self.state.bench
+        opened = bench.view.name == command and bench.view is not bench.tokens
+        if opened and (bench.tokens.draft or not self.prompt.value):
+            self.set_focus(self.workspace.view, scroll_visible=False)

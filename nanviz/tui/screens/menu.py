@@ -1,58 +1,111 @@
-"""A list to choose from, over the top of the main screen."""
+"""A list of commands to choose from, which narrows as the user types."""
 
-from typing import ClassVar
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import ClassVar, NamedTuple
 
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
+from textual.containers import VerticalGroup
 from textual.screen import ModalScreen
+from textual.widgets import Input, OptionList
+from textual.widgets.option_list import Option
 
-from nanviz.render.lines import gutter, heading
-from nanviz.tui.painter import Painter
-from nanviz.tui.widgets.pane import Pane
+from nanviz.render.lines import fit, gutter
+from nanviz.tui.keys import MENU_KEYS
+from nanviz.tui.widgets.footer import KeyFooter
+from nanviz.tui.widgets.heading import Heading
+from nanviz.tui.widgets.prompt import Prompt
+
+_NAME_WIDTH = 13
 
 
-class MenuScreen(ModalScreen[str]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up,shift+tab,pageup", "move(-1)"),
-        Binding("down,tab,f2", "move(1)"),
-        Binding("enter,space,pagedown", "choose"),
-        Binding("escape,q,f5", "dismiss"),
-    ]
+class Choice(NamedTuple):
+    command: str
+    name: str
+    description: str
+    group: str = ""
+
+
+class MenuScreen(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [*MENU_KEYS]
 
     def __init__(
-        self, painter: Painter, title: str, choices: dict[str, tuple[str, str]], selected: int
+        self, title: str, choices: Sequence[Choice], run: Callable[[str], None], first: int = 0
     ) -> None:
-        """`choices` gives a name and a description for each command."""
+        """`run` is given the command that is chosen. The cursor starts at choice `first`."""
         super().__init__()
-        self.pane = Pane(painter)
-        self.pane.styles.height = len(choices) + 2
-        self._title, self._choices, self.selected = title, choices, selected
+        self.options = OptionList(compact=True)
+        self.options.can_focus = False
+        self._filter = Prompt(placeholder="type to filter")
+        self._title, self._choices, self._run_command = title, choices, run
+        self._first = choices[first % len(choices)]
+        self._listed = choices
 
     def compose(self) -> ComposeResult:
-        yield self.pane
+        with VerticalGroup():
+            yield Heading(self._title)
+            yield self._filter
+            yield self.options
+        yield KeyFooter()
 
-    def on_resize(self) -> None:
-        self._draw()
+    def on_mount(self) -> None:
+        self.set_focus(self._filter)
+        self._list(self._choices, self._first)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        """The cursor goes to the best match: a whole name, the start of one, or else any part."""
+        typed = event.value.strip().lower()
+        found = [choice for choice in self._choices if typed in " ".join(choice[1:]).lower()]
+        ranked = sorted(
+            found,
+            key=lambda c: (c.name != typed, not c.name.startswith(typed), typed not in c.name),
+        )
+        self._list(found, ranked[0] if typed and found else self._first)
+
+    def on_option_list_option_highlighted(self) -> None:
+        """Move the ▸, which shows the cursor where there is no colour to."""
+        cursor = self.options.highlighted_option
+        for choice in self._listed:
+            selected = cursor is not None and cursor.id == choice.command
+            self.options.replace_option_prompt(choice.command, _line(choice, selected))
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self._close(event.option.id)
 
     def on_click(self, event: events.Click) -> None:
-        on_a_choice = 1 <= event.screen_y <= len(self._choices)
-        self.dismiss(list(self._choices)[event.screen_y - 1] if on_a_choice else None)
+        if event.widget is self:
+            self._close(None)
 
     def action_move(self, by: int) -> None:
-        self.selected = (self.selected + by) % len(self._choices)
-        self._draw()
+        if by > 0:
+            self.options.action_cursor_down()
+        else:
+            self.options.action_cursor_up()
 
     def action_choose(self) -> None:
-        self.dismiss(list(self._choices)[self.selected])
+        if option := self.options.highlighted_option:
+            self._close(option.id)
 
-    def _draw(self) -> None:
-        width = self.app.size.width
-        lines = [
-            Text.assemble(gutter(index == self.selected), (f"{name:<14}", "strong"), description)
-            for index, (name, description) in enumerate(self._choices.values())
-        ]
-        lines[self.selected].style = "selected"
-        title = heading(self._title, "↑↓ choose · enter go · esc close", width, active=True)
-        self.pane.show([title, *lines, Text.assemble(("━" * width, "accent"))])
+    def _list(self, choices: Sequence[Choice], cursor: Choice) -> None:
+        self._listed, options = choices, []
+        for group, members in groupby(choices, key=lambda choice: choice.group):
+            if group:
+                options.append(Option(Text(f" {group}"), disabled=True))
+            options += [Option(_line(choice, selected=False), choice.command) for choice in members]
+        self.options.set_options(options or [Option(Text("  Nothing matches."), disabled=True)])
+        if cursor in choices:
+            self.options.highlighted = self.options.get_option_index(cursor.command)
+
+    def _close(self, command: str | None) -> None:
+        if self.app.screen is self:
+            self.dismiss()
+            if command:
+                self._run_command(command)
+
+
+def _line(choice: Choice, selected: bool) -> Text:
+    name = (fit(choice.name, _NAME_WIDTH), "strong")
+    return Text.assemble(gutter(selected), name, " ", choice.description)

@@ -1,51 +1,78 @@
 """One question at a time, with the score so far."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
+from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
-from textual.widgets import Input
+from textual.widgets import Static
 
 from nanviz.classroom.exercises.quiz import Quiz, question_figure, question_lines, verdict_lines
 from nanviz.errors import NanvizError
-from nanviz.render.lines import heading, plain, wrap
-from nanviz.tui.painter import Painter
-from nanviz.tui.widgets.footer import Footer
-from nanviz.tui.widgets.pane import Pane
+from nanviz.render.lines import plain, wrap
+from nanviz.tui.keys import QUIZ_KEYS
+from nanviz.tui.widgets.footer import KeyFooter
+from nanviz.tui.widgets.heading import Heading
 from nanviz.tui.widgets.prompt import Prompt, PromptLine
 
 
 class QuizScreen(ModalScreen[None]):
-    AUTO_FOCUS = "Prompt"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+    BINDINGS: ClassVar[list[BindingType]] = [*QUIZ_KEYS]
 
-    def __init__(self, painter: Painter, quiz: Quiz) -> None:
+    def __init__(self, quiz: Quiz, show_help: Callable[[], None]) -> None:
         super().__init__()
         self.quiz = quiz
-        self.pane, self.prompt, self.footer = Pane(painter), Prompt(), Footer(painter)
+        self.prompt = Prompt()
+        self._heading, self._page = Heading(""), Static()
+        self._show_help = show_help
         self._problem = ""
 
     def compose(self) -> ComposeResult:
-        yield from (self.pane, PromptLine(self.prompt), self.footer)
+        yield self._heading
+        yield VerticalScroll(self._page, can_focus=False)
+        yield PromptLine(self.prompt)
+        yield KeyFooter()
+
+    def on_mount(self) -> None:
+        self.set_focus(self.prompt)
 
     def on_resize(self) -> None:
         self._draw()
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        self._submit(event.value.strip())
-
     def on_prompt_pasted(self, event: Prompt.Pasted) -> None:
         self._submit(event.text.strip())
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Enter has a binding for each stage, so that the footer says what it will do."""
+        return action != "enter" or parameters == (self._stage,)
+
+    def action_enter(self, stage: str) -> None:
+        answer = self.prompt.value.strip()
+        self.prompt.clear()
+        self._submit(answer)
+
+    def action_help(self) -> None:
+        self._show_help()
+
+    @property
+    def _stage(self) -> str:
+        if self.quiz.finished:
+            return "close"
+        return "next" if self.quiz.verdict else "answer"
+
     def _submit(self, answer: str) -> None:
         self._problem = ""
-        if answer.lower() == ":quit":
-            self.app.exit()
-        elif self.quiz.finished:
+        if answer.lower() == ":help":
+            self._show_help()
+        elif answer.lower() == ":quit":
+            self.app.call_next(self.app.run_action, "quit")
+        elif self._stage == "close":
             self.dismiss()
-        elif self.quiz.verdict:
+            return
+        elif self._stage == "next":
             self.quiz.advance()
         elif answer:
             self.prompt.remember([answer])
@@ -58,20 +85,18 @@ class QuizScreen(ModalScreen[None]):
     def _draw(self) -> None:
         quiz, width = self.quiz, self.app.size.width
         title = f"Question {quiz.position + 1} of {len(quiz.questions)}"
-        hints = [("enter", "next question")]
         if quiz.finished:
-            title, hints, lines = "Finished", [("enter", "close")], self._summary(width)
+            title, lines = "Finished", self._summary(width)
         elif quiz.verdict:
             lines = [*question_lines(quiz.question, width), Text()]
             lines += verdict_lines(quiz.question, quiz.verdict, width)
         else:
-            hints = [("enter", "answer"), ("?", "show me")]
             lines = [*question_lines(quiz.question, width), Text(), *question_figure(quiz.question)]
             lines += [Text(), *wrap(plain(self._problem, "error"), width)]
-        self.pane.show(
-            [heading(title, f"quiz {quiz.seed} · {quiz.score}", width, True), Text(), *lines]
-        )
-        self.footer.draw_hints([*hints, ("esc", "leave the quiz"), ("^q", "quit")], width)
+        self.prompt.placeholder = "your answer, or ? to be shown" if self._stage == "answer" else ""
+        self._heading.show(title, f"quiz {quiz.seed} · {quiz.score}")
+        self._page.update(Text("\n").join([Text(), *lines]))
+        self.refresh_bindings()
 
     def _summary(self, width: int) -> list[Text]:
         quiz = self.quiz

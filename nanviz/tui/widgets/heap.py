@@ -1,45 +1,36 @@
 """The heap's blocks. The one that the selected word points at is selected too."""
 
-from textual.geometry import Size
+from rich.text import Text
 
 from nanviz.render.heap import heap_table, heap_totals
-from nanviz.render.lines import heading, plain
+from nanviz.render.lines import plain
+from nanviz.session.views import TraceView
 from nanviz.session.workbench import Workbench
-from nanviz.tui.widgets.list_pane import ListPane
+from nanviz.tui.widgets.pane import SelectingPane, Sheet
 
 
-class HeapPane(ListPane):
-    HINTS = (("↑↓", "select a block and its word"),)
+class HeapPane(SelectingPane):
+    def sheet(self, width: int) -> Sheet:
+        bench = self.state.bench
+        heap, length, selected = bench.session.heap, bench.view.visible_blocks, bench.selected_block
+        status = heap_totals(len(heap), heap.size, bench.session.cost)
+        if isinstance(bench.view, TraceView):
+            status = f"{length:,} of {len(heap):,} blocks so far"
+        elif bench.tokens.draft_blocks:
+            status += f" · +{bench.tokens.draft_blocks:,} on Enter"
 
-    def needs(self, bench: Workbench) -> int:
-        return bench.visible_blocks + 1
+        def lines(shown: range) -> list[Text]:
+            if not length:
+                return [plain("  Empty. What does not fit in a word goes here.", "muted")]
+            marked = None if selected is None else selected - shown.start
+            return heap_table([heap[index] for index in shown], width, marked)
 
-    def draw(self, bench: Workbench, size: Size) -> None:
-        session, length, selected = bench.session, bench.visible_blocks, bench.selected_block
-        follow = length - 1 if selected is None else selected
-        shown = self.window(length, size.height - 1, follow)
-        blocks = [session.heap[index] for index in shown]
-        lines = heap_table(blocks, size.width, None if selected is None else selected - shown.start)
-        status = heap_totals(len(session.heap), session.heap.size, session.cost)
-        if bench.view == "trace":
-            status = f"{length:,} of {len(session.heap):,} blocks so far"
-        elif bench.draft_blocks:
-            status += f" · +{bench.draft_blocks:,} on Enter"
-        self.with_thumb(self.highlighted(lines, selected), length, size)
-        empty = [plain("  Empty. What does not fit in a word goes here.", "muted")]
-        self.show([heading("Heap", status, size.width, self.has_focus), *(lines or empty)])
+        return Sheet("Heap", status, length, lines, cursor=selected, topic=length, at_end=True)
 
-    def choose(self, index: int) -> None:
-        self.post_message(self.Moved(lambda bench: _select(bench, index)))
+    def select(self, bench: Workbench, line: int) -> None:
+        if heap := bench.session.heap:
+            bench.select_block(heap[max(0, min(line, len(heap) - 1))])
 
-    def action_move(self, by: int) -> None:
-        def move(bench: Workbench) -> None:
-            current = bench.selected_block
-            _select(bench, (bench.visible_blocks if current is None else current) + by)
-
-        self.post_message(self.Moved(move))
-
-
-def _select(bench: Workbench, index: int) -> None:
-    if heap := bench.session.heap:
-        bench.select_block(heap[max(0, min(index, len(heap) - 1))])
+    def move(self, bench: Workbench, by: int) -> None:
+        current = bench.selected_block
+        self.select(bench, (bench.view.visible_blocks if current is None else current) + by)

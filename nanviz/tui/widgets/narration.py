@@ -1,38 +1,33 @@
 """What the lesson has to say on this page."""
 
-from rich.text import Text
-from textual.geometry import Size
-
-from nanviz.render.lines import heading
-from nanviz.tui.desk import Desk
-from nanviz.tui.widgets.pane import Pane
+from nanviz.tui.widgets.pane import Pane, Sheet
 
 _EASIEST_TO_READ = 110
 
 
 class NarrationPane(Pane):
-    _length = 0
+    _wrapped = Sheet.of("", "", [])
 
-    def content(self, desk: Desk, width: int) -> list[Text]:
-        if desk.player is None:
-            return []
-        from nanviz.classroom.prose import prose_lines
+    @property
+    def is_current(self) -> bool:
+        return True
 
-        lesson, page = desk.player.lesson, desk.player.page
-        title = heading(lesson.title, f"step {page.step} of {lesson.steps}", width, active=True)
-        lines = prose_lines(page.paragraphs, min(width, _EASIEST_TO_READ))
-        for line in lines:
-            line.style = "selected"
-        return [title, *lines]
+    def sheet(self, width: int) -> Sheet:
+        player = self.state.player
+        if player is None:
+            return Sheet.of("", "", [])
+        if self._wrapped.topic != (player, width):
+            from nanviz.classroom.prose import prose_lines
 
-    def draw(self, content: list[Text], size: Size, page: object) -> None:
-        lines = content[1:]
-        self._length = len(lines)
-        shown = self.window(len(lines), size.height - 1, follow=0, key=page)
-        self.show(content[:1] + self.with_thumb(lines[shown.start : shown.stop], len(lines), size))
+            lines = prose_lines(player.page.paragraphs, min(width, _EASIEST_TO_READ))
+            for line in lines:
+                line.style = "selected"
+            status = f"step {player.page.step} of {player.lesson.steps}"
+            self._wrapped = Sheet.of(player.lesson.title, status, lines, topic=(player, width))
+        return self._wrapped
 
     def turn(self, by: int) -> bool:
         """Scroll narration that is too long for the pane. False if there is no more that way."""
-        more = self.top > 0 if by < 0 else self.top + self.rows < self._length
-        self.top += by * self.rows * more
-        return more
+        before = self.scroll_y
+        self.page(by)
+        return self.scroll_y != before

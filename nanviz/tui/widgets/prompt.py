@@ -1,13 +1,14 @@
 """The `$> ` line, with history, completion, and pastes that keep all their lines."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 from rich.highlighter import Highlighter
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.message import Message
 from textual.suggester import SuggestFromList
 from textual.widget import Widget
@@ -16,7 +17,9 @@ from textual.widgets import Input, Static
 from nanviz import limits
 from nanviz.pasted.debuggers import looks_pasted
 from nanviz.render.transcript import PROMPT
+from nanviz.session.commands import Command
 from nanviz.session.preferences import is_recallable
+from nanviz.tui.keys import PROMPT_KEYS
 from nanviz.wording import split_lines
 
 
@@ -31,21 +34,24 @@ class _Inert(Highlighter):
 
 
 class Prompt(Input):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "recall(-1)"),
-        Binding("down", "recall(1)"),
-        Binding("ctrl+d", "delete_or_quit"),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [*PROMPT_KEYS]
 
+    @dataclass
     class Pasted(Message):
         """Text that is entered at once: several lines, a debugger's output, or a very long line."""
 
-        def __init__(self, text: str) -> None:
-            super().__init__()
-            self.text = text
+        text: str
 
-    def __init__(self, history: Sequence[str] = (), completions: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        history: Sequence[str] = (),
+        commands: Sequence[Command[Any]] = (),
+        placeholder: str = "",
+    ) -> None:
+        completions = [f":{command.name}" for command in commands]
+        completions += [f":{c.name} {choice}" for c in commands for choice in c.choices]
         super().__init__(
+            placeholder=placeholder,
             id="prompt",
             compact=True,
             select_on_focus=False,
@@ -53,10 +59,15 @@ class Prompt(Input):
             suggester=SuggestFromList(completions, case_sensitive=False),
         )
         self.cursor_blink = False
-        self._completions = completions
+        self.completions = completions
         self._history = list(history)
         self._recalled = len(history)
         self._unfinished = ""
+
+    @property
+    def content_width(self) -> int:
+        # Each change to this lays the whole screen out again, so hold it still while the line fits.
+        return max(super().content_width, self.size.width)
 
     def remember(self, lines: Sequence[str]) -> list[str]:
         """Add lines to the history, and give back those that were worth adding."""
@@ -67,13 +78,17 @@ class Prompt(Input):
         self._recalled = len(self._history)
         return new
 
+    def set_line(self, value: str) -> None:
+        self.value = value
+        self.cursor_position = len(value)
+
     def complete(self) -> bool:
         """False if the line is not a command, so that tab can do its other job."""
         typed = self.value.lower()
         if not typed.startswith(":"):
             return False
-        longer = (line for line in self._completions if line.startswith(typed) and line != typed)
-        self._set(next(longer, self.value))
+        longer = (line for line in self.completions if line.startswith(typed) and line != typed)
+        self.set_line(next(longer, self.value))
         return True
 
     def paste(self, text: str) -> None:
@@ -87,12 +102,10 @@ class Prompt(Input):
         else:
             self.replace(text, start, end)
 
-    async def on_key(self, event: events.Key) -> None:
-        """Left to bubble up to the app, Enter or Backspace is overtaken by the letters after it."""
-        active = None if event.is_printable else self.screen.active_bindings.get(event.key)
-        if active and active.node is self:
-            event.stop()
-            await self.run_action(active.binding.action)
+    def on_key(self, event: events.Key) -> None:
+        """Keep a character with no glyph, such as U+FEFF. To drop it would join two numbers."""
+        if event.character and not (event.is_printable or event.character.isascii()):
+            self.insert_text_at_cursor(event.character)
 
     async def action_submit(self) -> None:
         await super().action_submit()
@@ -102,23 +115,20 @@ class Prompt(Input):
         if self._recalled == len(self._history):
             self._unfinished = self.value
         self._recalled = max(0, min(len(self._history), self._recalled + by))
-        self._set([*self._history[self._recalled : self._recalled + 1], self._unfinished][0])
+        is_newest = self._recalled == len(self._history)
+        self.set_line(self._unfinished if is_newest else self._history[self._recalled])
 
-    def action_delete_or_quit(self) -> None:
+    async def action_delete_or_quit(self) -> None:
         if self.value:
             self.action_delete_right()
         else:
-            self.app.exit()
+            await self.app.run_action("quit")
 
     def _on_paste(self, event: events.Paste) -> None:
         # Input's own handler would keep the first line and drop the rest.
         event.prevent_default()
         event.stop()
         self.paste(event.text)
-
-    def _set(self, value: str) -> None:
-        self.value = value
-        self.cursor_position = len(value)
 
 
 class PromptLine(Widget):

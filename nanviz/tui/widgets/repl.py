@@ -1,46 +1,64 @@
 """The transcript above the prompt, and the latest notice or error."""
 
 from rich.text import Text
-from textual.geometry import Size
 
-from nanviz.render.lines import heading, plain, wrap
+from nanviz.render.lines import plain, wrap
 from nanviz.render.transcript import entry_lines
-from nanviz.tui.desk import Desk
-from nanviz.tui.widgets.pane import Pane
-from nanviz.wording import count
+from nanviz.tui.widgets.pane import Pane, Sheet
+from nanviz.tui.widgets.prompt import Prompt
 
-_MOST_ROWS_NEEDED = 6
+_MOST_ROWS_NEEDED = 7
+# To scroll without wrapping every entry, each is counted as a typed line and one line of reply.
+_ENTRY_ROWS = 2
 
 
 class ReplPane(Pane):
-    """It scrolls by entries. `top` counts back from the newest, which is 0."""
+    @property
+    def is_current(self) -> bool:
+        return isinstance(self.screen.focused, Prompt) and self.state.player is None
 
-    _entries = 0
+    @property
+    def is_urgent(self) -> bool:
+        """Whether there is a message or an error, which must be seen."""
+        entries = self.state.bench.session.entries
+        return bool(
+            self.state.error or self.state.bench.notice or (entries and entries[-1].failure)
+        )
 
-    def needs(self, desk: Desk, width: int) -> int:
-        session = desk.bench.session
-        latest = _message(desk, width)
+    def needs(self, width: int) -> int:
+        session, latest = self.state.bench.session, self._message(width)
         if not latest and session.entries:
             latest = entry_lines(session, session.entries[-1], width)
         return min(_MOST_ROWS_NEEDED, len(latest) + 1)
 
-    def draw(self, desk: Desk, size: Size, active: bool) -> None:
-        session, room = desk.bench.session, size.height - 1
-        lines = _message(desk, size.width)[:room]
-        if lines or self._entries != len(session.entries):
-            self._entries, self.top = len(session.entries), 0
-        self.rows = max(1, room // 2)
-        self.top = min(0, max(self.top, self.rows - self._entries))
-        for index in reversed(range(self._entries + self.top)):
-            if len(lines) >= room:
+    def sheet(self, width: int) -> Sheet:
+        session, message = self.state.bench.session, self._message(width)
+        length = _ENTRY_ROWS * len(session.entries) + len(message)
+
+        def lines(shown: range) -> list[Text]:
+            if shown.stop < length:
+                return self._lines_from(shown.start, width) + message
+            return self._latest_lines(message[: self.room], width)
+
+        return Sheet("REPL", "", length, lines, topic=(length, message), at_end=True)
+
+    def _lines_from(self, top: int, width: int) -> list[Text]:
+        session, (first, skipped) = self.state.bench.session, divmod(top, _ENTRY_ROWS)
+        entries = session.entries[first : first + self.room // _ENTRY_ROWS + 1]
+        return [line for entry in entries for line in entry_lines(session, entry, width)][skipped:]
+
+    def _latest_lines(self, lines: list[Text], width: int) -> list[Text]:
+        """Fill the pane from the bottom up, above the lines given."""
+        session = self.state.bench.session
+        for entry in reversed(session.entries):
+            if len(lines) >= self.room:
                 break
-            lines = entry_lines(session, session.entries[index], size.width) + lines
-        lines = [Text()] * (room - len(lines)) + lines[max(0, len(lines) - room) :]
-        status = f"{count(-self.top, 'line')} below" if self.top else ""
-        self.show([heading("REPL", status, size.width, active), *lines])
+            lines = entry_lines(session, entry, width) + lines
+        padded = [Text()] * self.room + lines
+        return padded[len(padded) - self.room :]
 
-
-def _message(desk: Desk, width: int) -> list[Text]:
-    if desk.error:
-        return wrap(plain(desk.error, "error"), width)
-    return wrap(plain(desk.bench.notice, "accent"), width) if desk.bench.notice else []
+    def _message(self, width: int) -> list[Text]:
+        error, notice = self.state.error, self.state.bench.notice
+        if error:
+            return wrap(plain(error, "error"), width)
+        return wrap(plain(notice, "accent"), width) if notice else []

@@ -1,0 +1,196 @@
+"""What the top pane can list: the tokens, a trace's steps, or every engine's answer.
+
+A view is a list with a cursor. It says which word the cursor is on, and the Bits and Heap panes
+follow that. To add one, subclass `View`, and open it from a command with `Workbench.open`.
+"""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from nanviz.errors import NanvizError
+from nanviz.memory.rows import Row
+from nanviz.session.comparison import Comparison
+from nanviz.session.session import Session
+from nanviz.syntax.parser import is_expression
+from nanviz.syntax.tokens import tokenise
+from nanviz.vm.trace import Register
+
+
+class View(ABC):
+    name: ClassVar[str]
+    """The command that opens it."""
+    stays_open: ClassVar[bool] = False
+    """Whether it remains while lines are typed and entered. Otherwise the tokens come back."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.cursor = 0
+
+    @property
+    @abstractmethod
+    def length(self) -> int:
+        """How many items the cursor can be on."""
+
+    @property
+    @abstractmethod
+    def subject(self) -> Row | Register | None:
+        """The word at the cursor."""
+
+    @abstractmethod
+    def replayed(self, tokens: TokensView) -> View:
+        """The view to show once the session has been replayed under another engine."""
+
+    @property
+    def visible_blocks(self) -> int:
+        """How many of the heap's blocks to show."""
+        return len(self.session.heap)
+
+    def selected_block(self, subject: Row | Register | None) -> int | None:
+        """The index of the block to mark, which is the one that `subject` points at."""
+        block = subject.meaning.block if isinstance(subject, Row) else None
+        return self.session.heap.index(block.address) if block else None
+
+    def select(self, index: int) -> None:
+        self.cursor = max(0, min(index, self.length - 1))
+
+    def move(self, by: int) -> None:
+        self.select(self.cursor + by)
+
+    def index_of(self, name: str) -> int | None:
+        """The item that `:select` means by a name, if this view's items have names."""
+        return None
+
+
+class TokensView(View):
+    """Every word that has been entered, and then those of the line being typed."""
+
+    name = "tokens"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.draft_line = ""
+        self.draft: list[Row] = []
+        self.draft_blocks = 0
+
+    @property
+    def length(self) -> int:
+        return len(self.session.rows) + len(self.draft)
+
+    @property
+    def subject(self) -> Row | None:
+        return self.row(self.cursor) if self.length else None
+
+    def replayed(self, tokens: TokensView) -> View:
+        return tokens
+
+    def row(self, index: int) -> Row:
+        rows = self.session.rows
+        return rows[index] if index < len(rows) else self.draft[index - len(rows)]
+
+    def set_draft(self, line: str) -> None:
+        self.draft_line = line
+        self.draft, self.draft_blocks = self.session.runner.preview(line) if line else ([], 0)
+
+    def selected_line(self) -> tuple[str, int]:
+        """The expression or the token at the cursor, and how many entries came before it."""
+        session = self.session
+        if self.cursor < len(session.rows):
+            before = session.entry_of_row(self.cursor)
+            line = session.entries[before].line
+        else:
+            before, line = len(session.entries), self.draft_line.strip()
+        return line if is_expression(tokenise(line)) else self.row(self.cursor).text, before
+
+
+class TraceView(View):
+    """The steps of the selected expression, or else of the latest one."""
+
+    name = "trace"
+
+    def __init__(self, tokens: TokensView) -> None:
+        super().__init__(session := tokens.session)
+        if not session.traces:
+            raise NanvizError("there is nothing to trace yet; try (+ 2147483647 1)")
+        index = session.entry_of_row(tokens.cursor)
+        if index not in session.traces:
+            if session.entries[index].result:
+                raise NanvizError("only recent expressions keep their trace; enter this one again")
+            if session.entries[index].failure:
+                raise NanvizError("the selected line has an error, and no trace")
+            index = max(session.traces)
+        self.line = session.entries[index].line
+        self.steps = session.traces[index].steps()
+
+    @property
+    def length(self) -> int:
+        return len(self.steps)
+
+    @property
+    def subject(self) -> Row | Register | None:
+        subject = self.steps[self.cursor].subject
+        return (
+            Row("", subject, self.session.machine, "other") if isinstance(subject, int) else subject
+        )
+
+    def replayed(self, tokens: TokensView) -> View:
+        try:
+            view = TraceView(tokens)
+        except NanvizError:  # The line has no trace under the new engine.
+            return tokens
+        view.select(self.cursor)
+        return view
+
+    @property
+    def visible_blocks(self) -> int:
+        """The heap is shown as it stood at the current step."""
+        return self.steps[self.cursor].blocks
+
+    def selected_block(self, subject: Row | Register | None) -> int | None:
+        if self.steps[self.cursor].phase == "allocate":
+            return self.visible_blocks - 1
+        return super().selected_block(subject)
+
+    def find_step(self, where: str) -> int:
+        """A step by its number, or the next one in a phase."""
+        if re.fullmatch("[0-9]{1,9}", where) and 1 <= int(where) <= self.length:
+            return int(where) - 1
+        for ahead in range(1, self.length + 1):
+            index = (self.cursor + ahead) % self.length
+            if self.steps[index].phase == where:
+                return index
+        phases = ", ".join(dict.fromkeys(step.phase for step in self.steps))
+        raise NanvizError(f"this trace has steps 1 to {self.length}, in the phases {phases}")
+
+
+class CompareView(View):
+    """Each engine's answer, with the cursor at first on the session's own engine."""
+
+    name = "compare"
+
+    def __init__(self, session: Session, comparison: Comparison) -> None:
+        super().__init__(session)
+        self.comparison = comparison
+        self.select(self.index_of(session.engine.name) or 0)
+
+    @property
+    def length(self) -> int:
+        return len(self.comparison.answers)
+
+    @property
+    def subject(self) -> Row | None:
+        return self.comparison.answers[self.cursor].row
+
+    def replayed(self, tokens: TokensView) -> View:
+        view = CompareView(tokens.session, self.comparison)
+        view.select(self.cursor)
+        return view
+
+    def selected_block(self, subject: Row | Register | None) -> None:
+        """Each answer has a heap of its own, so none points into the session's."""
+
+    def index_of(self, name: str) -> int | None:
+        names = [answer.engine.name.lower() for answer in self.comparison.answers]
+        return names.index(name.lower()) if name.lower() in names else None

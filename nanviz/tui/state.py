@@ -1,0 +1,54 @@
+"""All that the app draws: the user's own workbench, or a lesson's while one is playing."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nanviz.errors import NanvizError
+from nanviz.session.script import run_transcript
+from nanviz.session.workbench import Workbench
+from nanviz.spec.catalogue import Engine
+
+# The Markdown parser is slow to import, and most sessions never open a lesson.
+if TYPE_CHECKING:
+    from nanviz.classroom.lessons.lesson import Lesson
+    from nanviz.classroom.lessons.player import Player
+
+
+class AppState:
+    def __init__(self, engine: Engine) -> None:
+        self.own_bench = Workbench(engine)
+        self.player: Player | None = None
+        self.error = ""
+        self.partly_loaded: Path | None = None
+        """A transcript that has lines which the session lacks. Saving over it would cut them."""
+        self._lesson_engine = engine
+
+    @property
+    def bench(self) -> Workbench:
+        return self.player.bench if self.player else self.own_bench
+
+    @property
+    def playing(self) -> Player:
+        """The player, for commands that need there to be one."""
+        if self.player is None:
+            raise NanvizError("no lesson is playing; :lesson lists them")
+        return self.player
+
+    def clear_messages(self) -> None:
+        self.error = self.bench.notice = ""
+
+    def open_transcript(self, path: Path, text: str, engine: str | None = None) -> None:
+        self.partly_loaded = path
+        run_transcript(self.own_bench, text, str(path), engine)
+        self.partly_loaded = None
+
+    def start_lesson(self, lesson: Lesson, position: int = 0) -> None:
+        from nanviz.classroom.lessons.player import open_at
+
+        progress = self.bench.progress
+        progress.report(0.0)  # The user may have cancelled while the file was being read.
+        self.player = open_at(lesson, self._lesson_engine, position, progress)
+        if problem := min(self.player.problems + lesson.mistakes, default=None):
+            raise NanvizError(lesson.locate(problem))

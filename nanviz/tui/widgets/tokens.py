@@ -1,0 +1,55 @@
+"""Every token's word. With none yet, it says how to begin."""
+
+from rich.text import Text
+
+from nanviz.render.tokens import token_table
+from nanviz.session.views import TokensView
+from nanviz.tui.widgets.pane import Sheet, ViewPane
+
+_WAYS_IN = {
+    "Curious?": (
+        ("(+ 8 -8 .1234)", "type it: each token is one word"),
+        ("(+ 2147483647 1)", "an overflow; F3 steps through it"),
+    ),
+    "Teaching?": (
+        ("F5", "lessons to project, and a quiz"),
+        (":compare (sum 1 1000)", "what each engine allocates"),
+    ),
+    "Writing a VM?": (
+        (":decode 0x7ff900000000002a", "or paste from gdb or lldb"),
+        (":engine my-vm.toml", "your layout, live as you edit it"),
+    ),
+}
+
+
+class TokensPane(ViewPane[TokensView]):
+    VIEW = TokensView
+
+    def sheet(self, width: int) -> Sheet:
+        view = self.view
+        status = f"nanviz · {view.session.engine.name}"
+        if not view.length:
+            return Sheet.of("Tokens", status, [] if self.state.player else _welcome())
+        cursor = None if self.state.bench.orphan else view.cursor
+
+        def lines(shown: range) -> list[Text]:
+            rows = [view.row(index) for index in shown]
+            selected = None if cursor is None else cursor - shown.start
+            first_draft = len(view.session.rows) - shown.start
+            return token_table(rows, width, selected, first_draft) if rows else []
+
+        return Sheet("Tokens", status, view.length, lines, header_rows=1, cursor=cursor)
+
+
+def _welcome() -> list[Text]:
+    lines = [Text.assemble(("  See how dynamic languages pack values into 64 bits.", "strong"))]
+    lines.append(Text())
+    for who, examples in _WAYS_IN.items():
+        for index, (line, why) in enumerate(examples):
+            lead = "" if index else who
+            lines.append(
+                Text.assemble(
+                    (f"  {lead:<15}", "accent"), (f"{line:<28}", "payload"), (why, "muted")
+                )
+            )
+    return lines

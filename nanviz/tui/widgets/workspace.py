@@ -1,0 +1,101 @@
+"""All the panes, from the narration down to the prompt."""
+
+from typing import Any
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.geometry import Size
+from textual.widgets import ContentSwitcher
+
+from nanviz.tui import arrangement
+from nanviz.tui.arrangement import Needs
+from nanviz.tui.state import AppState
+from nanviz.tui.widgets.bits import BitsPane
+from nanviz.tui.widgets.compare import ComparePane
+from nanviz.tui.widgets.heap import HeapPane
+from nanviz.tui.widgets.narration import NarrationPane
+from nanviz.tui.widgets.pane import Pane, Sheet, ViewPane
+from nanviz.tui.widgets.prompt import Prompt, PromptLine
+from nanviz.tui.widgets.repl import ReplPane
+from nanviz.tui.widgets.tokens import TokensPane
+from nanviz.tui.widgets.too_small import TooSmall
+from nanviz.tui.widgets.trace import TracePane
+
+VIEW_PANES: tuple[type[ViewPane[Any]], ...] = (TokensPane, TracePane, ComparePane)
+
+
+class Workspace(Vertical):
+    def __init__(self, state: AppState, prompt: Prompt) -> None:
+        super().__init__()
+        self.state, self.prompt = state, prompt
+        self.narration = NarrationPane(state, "narration")
+        self.bits = BitsPane(state, "bits")
+        self.heap = HeapPane(state, "heap")
+        self.repl = ReplPane(state, "repl")
+        self._views = {pane.VIEW: pane(state) for pane in VIEW_PANES}
+        self._switcher = ContentSwitcher(*self._views.values(), initial=self.view.id)
+        self._too_small = TooSmall()
+
+    def compose(self) -> ComposeResult:
+        yield self.narration
+        yield self._switcher
+        yield self.bits
+        yield Vertical(self.heap, self.repl, PromptLine(self.prompt), id="lower")
+        yield self._too_small
+
+    @property
+    def view(self) -> ViewPane[Any]:
+        return self._views[type(self.state.bench.view)]
+
+    @property
+    def focusable_panes(self) -> list[Pane]:
+        return [pane for pane in (self.view, self.bits, self.heap) if pane.display]
+
+    def draw(self, size: Size) -> None:
+        self._too_small.display = not size.region.contains_region(arrangement.SMALLEST.region)
+        if self._too_small.display:
+            return
+        self._switch_view()
+        wide = arrangement.is_wide(size)
+        self.heap.set_class(wide, "-beside")
+        repl_width = arrangement.repl_width(size)
+        heap_width = size.width - repl_width - 1 if wide else size.width
+
+        narration = self.narration.sheet(size.width)
+        view = self.view.sheet(size.width)
+        details = self._shows_details(size, narration, view)
+        bits = self.bits.sheet(size.width, details, self.view.notes(size.width))
+        heap = self.heap.sheet(heap_width)
+        needs = Needs(
+            narration=narration.rows if self.state.player else 0,
+            view=view.rows,
+            bits=bits.rows,
+            heap=heap.rows,
+            repl=self.repl.needs(repl_width),
+            diagram=self.bits.diagram_rows,
+            tall_view=self.view.TALL,
+            details=details and not self.state.bench.details,
+            urgent_reply=self.repl.is_urgent,
+        )
+        heights = arrangement.share_rows(size, needs)
+        self.narration.draw(narration, Size(size.width, heights["narration"]))
+        self.view.draw(view, Size(size.width, heights["view"]))
+        self.bits.draw(bits, Size(size.width, heights["bits"]))
+        self.heap.draw(heap, Size(heap_width, heights["heap"]))
+        self.repl.draw(self.repl.sheet(repl_width), Size(repl_width, heights["repl"]))
+        if self.screen.focused not in (self.prompt, *self.focusable_panes):
+            self.screen.set_focus(self.prompt, scroll_visible=False)
+
+    def _switch_view(self) -> None:
+        if self._switcher.current != self.view.id:
+            self._switcher.current = self.view.id
+            if isinstance(self.screen.focused, ViewPane):
+                self.screen.set_focus(self.view, scroll_visible=False)
+
+    def _shows_details(self, size: Size, narration: Sheet, view: Sheet) -> bool:
+        """Where there is room they are shown unasked, and outside a lesson the key hides them."""
+        taken = narration.rows if self.state.player else 0
+        if self.view.TALL:
+            taken += max(0, view.rows - arrangement.FULL_LIST)
+        roomy, asked = size.height - taken >= arrangement.DETAILS_HEIGHT, self.state.bench.details
+        return (roomy or asked) if self.state.player else roomy != asked
