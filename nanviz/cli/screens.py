@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import gc
 import os
 import signal
 import sys
@@ -50,9 +51,13 @@ def launch(
         raise WrongCallError(
             f"{arguments.command} needs a terminal; without one, use export or lesson --check"
         )
+    # Start-up makes no garbage to speak of, and looking for it would delay the first frame.
+    gc.disable()
     from nanviz.tui.app import NanvizApp
 
     def begin(state: AppState) -> None:
+        gc.freeze()
+        gc.enable()
         try:
             if start:
                 start(state)
