@@ -19,7 +19,7 @@ from nanviz.pasted.spellings import Reading
 from nanviz.session.comparison import compare_line, compare_word
 from nanviz.session.session import Session
 from nanviz.session.views import CompareView, TraceView
-from nanviz.session.workbench import Workbench
+from nanviz.session.workbench import HIDEABLE, Workbench
 from nanviz.spec.catalogue import ENGINES, find_engine
 from nanviz.syntax.tokens import tokenise
 from nanviz.wording import clip, count, split_lines
@@ -142,6 +142,25 @@ def _details(bench: Workbench, state: str) -> None:
     bench.details = state.lower() == "on" if state else not bench.details
 
 
+def _hide(bench: Workbench, parts: str) -> None:
+    bench.hidden.update(_hideable(parts))
+    bench.tokens.move(0)  # Off any token that has just been hidden.
+
+
+def _show(bench: Workbench, parts: str) -> None:
+    bench.hidden.difference_update(_hideable(parts) or HIDEABLE)
+
+
+def _hideable(text: str) -> list[str]:
+    parts = text.lower().replace(",", " ").split()
+    for part in parts:
+        if part not in HIDEABLE:
+            raise NanvizError(
+                f"there is no {clip(part)} to hide or show; try {', '.join(HIDEABLE)}"
+            )
+    return parts
+
+
 def _trace(bench: Workbench, where: str) -> None:
     view = bench.view
     if not isinstance(view, TraceView):
@@ -194,6 +213,8 @@ _TABLE: tuple[Command[Workbench], ...] = (
     Command("undo", "take back the last flip", _undo),
     Command("field [NAME]", "highlight a field, such as tag", _field),
     Command("details [on|off]", "show the masks, or a double's exact value", _details),
+    Command("hide PART...", "hide panes, or the punctuation tokens", _hide, HIDEABLE),
+    Command("show [PART...]", "show what was hidden", _show, HIDEABLE),
     Command("reset", "forget every line and empty the heap", _reset),
 )
 COMMANDS = {command.name: command for command in _TABLE}

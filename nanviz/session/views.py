@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Collection, Sequence
 from typing import ClassVar
 
 from nanviz.errors import NanvizError
@@ -69,8 +71,12 @@ class TokensView(View):
 
     name = "tokens"
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, hidden: Collection[str]) -> None:
         super().__init__(session)
+        self._hidden = hidden
+        self._values: list[int] = []
+        """The rows that are not punctuation, among the first `_sifted`."""
+        self._sifted = 0
         self.draft_line = ""
         self.draft: list[Row] = []
         self.draft_blocks = 0
@@ -85,6 +91,29 @@ class TokensView(View):
 
     def replayed(self, tokens: TokensView) -> View:
         return tokens
+
+    @property
+    def listed(self) -> Sequence[int]:
+        """The rows on show: all of them, unless punctuation is hidden. A draft is shown whole."""
+        if "punctuation" not in self._hidden:
+            return range(self.length)
+        rows = self.session.rows
+        self._values += [i for i in range(self._sifted, len(rows)) if not _is_punctuation(rows, i)]
+        self._sifted = len(rows)
+        return [*self._values, *range(len(rows), self.length)] if self.draft else self._values
+
+    @property
+    def line(self) -> int:
+        """The cursor's place in `listed`."""
+        return max(0, bisect_right(self.listed, self.cursor) - 1)
+
+    def select(self, index: int) -> None:
+        super().select(index)
+        self.move(0)
+
+    def move(self, by: int) -> None:
+        if listed := self.listed:
+            self.cursor = listed[max(0, min(self.line + by, len(listed) - 1))]
 
     def row(self, index: int) -> Row:
         rows = self.session.rows
@@ -103,6 +132,12 @@ class TokensView(View):
         else:
             before, line = len(session.entries), self.draft_line.strip()
         return line if is_expression(tokenise(line)) else self.row(self.cursor).text, before
+
+
+def _is_punctuation(rows: Sequence[Row], index: int) -> bool:
+    """Whether a row is a parenthesis, or the operator that follows an opening one."""
+    text, opens_form = rows[index].text, index > 0 and rows[index - 1].text == "("
+    return text in ("(", ")") or (opens_form and is_expression(["(", text]))
 
 
 class TraceView(View):

@@ -17,10 +17,14 @@ from nanviz.session.views import TokensView, View
 from nanviz.spec.catalogue import DEFAULT_ENGINE, Engine
 from nanviz.vm.trace import Register
 
+HIDEABLE = ("tokens", "bits", "heap", "repl", "punctuation")
+
 
 class Workbench:
     def __init__(self, engine: Engine = DEFAULT_ENGINE) -> None:
-        self.tokens = TokensView(Session(engine))
+        self.hidden: set[str] = set()
+        """Those of `HIDEABLE` that are not to be drawn."""
+        self.tokens = TokensView(Session(engine), self.hidden)
         self.view: View = self.tokens
         self.progress = Progress()
         self.orphan: Row | None = None
@@ -116,7 +120,7 @@ class Workbench:
 
     def replace_session(self, session: Session) -> None:
         """Go to the new session's tokens, with the same draft and the same one selected."""
-        old, new = self.tokens, TokensView(session)
+        old, new = self.tokens, TokensView(session, self.hidden)
         new.set_draft(old.draft_line)
         was_last = old.cursor >= len(old.session.rows) - 1
         new.select(new.length if was_last else old.cursor)
@@ -144,7 +148,7 @@ class Workbench:
     def select_block(self, block: Block) -> None:
         index = self.session.row_pointing_at(block.address)
         self.select_token(self.tokens.cursor if index is None else index)
-        if index is None:
+        if index != self.tokens.cursor:
             machine = self.session.machine
             word = machine.layout.box_address(block.address, block.shape.body.kind)
             self.orphan = Row("", word, machine, "other")

@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 from textual.geometry import Size
 
-from nanviz.render.tokens import ALL_BITS_WIDTH
-
 SMALLEST = Size(80, 20)
 DETAILS_HEIGHT = 34
 """From this many rows up, the Bits pane has room for its details."""
@@ -16,7 +14,6 @@ _ROOMY_BITS = 15
 _USUAL_BITS = 6
 _USUAL_HEAP = 4
 _PROMPT_AND_FOOTER = 2
-_REPL_WIDTH_SHARE = 0.42
 
 
 class Needs(NamedTuple):
@@ -29,18 +26,11 @@ class Needs(NamedTuple):
     repl: int
     diagram: int
     """The part of `bits` that is never given up."""
+    beside: bool
+    """Whether the heap sits beside the REPL."""
     tall_view: bool
     details: bool
     urgent_reply: bool
-
-
-def is_wide(size: Size) -> bool:
-    """On a wide screen, the REPL and the heap sit side by side."""
-    return size.width >= ALL_BITS_WIDTH
-
-
-def repl_width(size: Size) -> int:
-    return int(size.width * _REPL_WIDTH_SHARE) if is_wide(size) else size.width
 
 
 def share_rows(size: Size, needs: Needs) -> dict[str, int]:
@@ -52,15 +42,19 @@ def share_rows(size: Size, needs: Needs) -> dict[str, int]:
         free -= granted
     # What is left is shared in fixed parts, so that the panes hold still while lists grow.
     spare = max(0, free - max(0, FULL_LIST - heights["view"]))
-    if needs.tall_view or not needs.view:
+    if needs.tall_view:
         shares = {"repl": free}
-    elif is_wide(size):
+    elif needs.beside:
         shares = {"repl": spare * 2 // 3}
     else:
-        shares = {"heap": spare // 4 if needs.heap else 0, "repl": spare // 4}
-    shares["view"] = free - sum(shares.values())
-    heights = {name: rows + shares.get(name, 0) for name, rows in heights.items()}
-    if is_wide(size) and needs.heap:
+        shares = {"heap": spare // 4, "repl": spare // 4}
+    for name, rows in shares.items():
+        if getattr(needs, name):
+            heights[name] += rows
+            free -= rows
+    takers = ("view", "bits") if needs.beside else ("view", "bits", "heap")
+    heights[next((name for name in takers if getattr(needs, name)), "repl")] += free
+    if needs.beside:
         heights["heap"] = heights["repl"] + 1
     return heights
 
@@ -72,7 +66,7 @@ def _priorities(size: Size, needs: Needs) -> list[tuple[str, int]]:
         reserved_bits, heap = 0, min(_USUAL_HEAP, needs.heap)
     else:
         reserved_bits, heap = _ROOMY_BITS if needs.details else _USUAL_BITS, _USUAL_HEAP
-    if is_wide(size) or needs.tall_view:
+    if needs.beside or needs.tall_view:
         heap = 0
     tall_view = needs.view if needs.tall_view else 0
     return [

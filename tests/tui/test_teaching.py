@@ -111,3 +111,31 @@ async def test_a_name_that_is_too_long_or_a_pipe_gets_a_message(command):
             assert state.error
         await act(pilot, "1\n")
         assert entered(state) == ["1"]
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+@pytest.mark.parametrize("parts", ["heap", "repl", "Tokens, bits", "tokens bits heap repl"])
+async def test_hidden_panes_give_up_their_rows_but_an_error_still_shows(size, parts):
+    titles = {"tokens": " Tokens ", "bits": " Bits ", "heap": " Heap ", "repl": " REPL "}
+    async with running() as (pilot, _, _):
+        await pilot.resize_terminal(*size)
+        await act(pilot, f"x\n:hide {parts}\n")
+        screen = screen_text(pilot)
+        for name, title in titles.items():
+            if name != "repl" or "tokens" not in parts:  # Something must fill the screen.
+                assert (f"─{title}" in screen or f"━{title}" in screen) != (name in parts.lower())
+        assert screen.splitlines()[-2].startswith(" $>")
+        await act(pilot, ":hide walls\n")
+        assert "there is no walls" in screen_text(pilot)
+        await act(pilot, ":show\n")
+        assert all(title in screen_text(pilot) for title in titles.values())
+
+
+async def test_a_lesson_can_hide_punctuation():
+    Path("plain.md").write_text("Sums.\n```nanviz\n:hide punctuation\n(+ 8 (* 2 3))\n+ (a)\n```")
+    async with running() as (pilot, panes, state):
+        await act(pilot, ":lesson plain.md\n", "<shift+up>", "<shift+up>", "<shift+up>")
+        labels = [line.plain[2:8].strip() for line in panes.view.lines[2:]]
+        assert (labels, state.bench.selected.text) == (["8", "2", "3", "= 14", "+", "a"], "3")
+        await pilot.click(panes.view, offset=(3, 2))
+        assert state.bench.selected.text == "8"

@@ -29,6 +29,7 @@ from nanviz.wording import split_lines
 
 
 class MainScreen(Screen[None], inherit_bindings=False):
+    AUTO_FOCUS = "Prompt"
     BINDINGS: ClassVar[list[BindingType]] = [*MAIN_KEYS]
 
     def __init__(

@@ -4,6 +4,7 @@ from rich.text import Text
 
 from nanviz.render.tokens import token_table
 from nanviz.session.views import TokensView
+from nanviz.session.workbench import Workbench
 from nanviz.tui.widgets.pane import Sheet, ViewPane
 
 _WAYS_IN = {
@@ -30,15 +31,18 @@ class TokensPane(ViewPane[TokensView]):
         status = f"nanviz · {view.session.engine.name}"
         if not view.length:
             return Sheet.of("Tokens", status, [] if self.state.player else _welcome())
-        cursor = None if self.state.bench.orphan else view.cursor
+        listed, cursor = view.listed, None if self.state.bench.orphan else view.line
 
         def lines(shown: range) -> list[Text]:
-            rows = [view.row(index) for index in shown]
+            rows = [view.row(listed[line]) for line in shown]
             selected = None if cursor is None else cursor - shown.start
-            first_draft = len(view.session.rows) - shown.start
+            first_draft = len(listed) - len(view.draft) - shown.start
             return token_table(rows, width, selected, first_draft) if rows else []
 
-        return Sheet("Tokens", status, view.length, lines, header_rows=1, cursor=cursor)
+        return Sheet("Tokens", status, len(listed), lines, header_rows=1, cursor=cursor)
+
+    def select(self, bench: Workbench, line: int) -> None:
+        bench.move(line - bench.tokens.line)
 
 
 def _welcome() -> list[Text]:

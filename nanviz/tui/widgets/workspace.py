@@ -7,6 +7,7 @@ from textual.containers import Vertical
 from textual.geometry import Size
 from textual.widgets import ContentSwitcher
 
+from nanviz.render.tokens import ALL_BITS_WIDTH
 from nanviz.tui import arrangement
 from nanviz.tui.arrangement import Needs
 from nanviz.tui.state import AppState
@@ -22,6 +23,7 @@ from nanviz.tui.widgets.too_small import TooSmall
 from nanviz.tui.widgets.trace import TracePane
 
 VIEW_PANES: tuple[type[ViewPane[Any]], ...] = (TokensPane, TracePane, ComparePane)
+_REPL_WIDTH_SHARE = 0.42
 
 
 class Workspace(Vertical):
@@ -56,10 +58,11 @@ class Workspace(Vertical):
         if self._too_small.display:
             return
         self._switch_view()
-        wide = arrangement.is_wide(size)
-        self.heap.set_class(wide, "-beside")
-        repl_width = arrangement.repl_width(size)
-        heap_width = size.width - repl_width - 1 if wide else size.width
+        hidden = self.state.bench.hidden - ({"repl"} if self.repl.is_urgent else set())
+        beside = size.width >= ALL_BITS_WIDTH and not hidden & {"heap", "repl"}
+        self.heap.set_class(beside, "-beside")
+        repl_width = int(size.width * _REPL_WIDTH_SHARE) if beside else size.width
+        heap_width = size.width - repl_width - 1 if beside else size.width
 
         narration = self.narration.sheet(size.width)
         view = self.view.sheet(size.width)
@@ -68,11 +71,12 @@ class Workspace(Vertical):
         heap = self.heap.sheet(heap_width)
         needs = Needs(
             narration=narration.rows if self.state.player else 0,
-            view=view.rows,
-            bits=bits.rows,
-            heap=heap.rows,
-            repl=self.repl.needs(repl_width),
+            view=0 if self.view.id in hidden else view.rows,
+            bits=0 if "bits" in hidden else bits.rows,
+            heap=0 if "heap" in hidden else heap.rows,
+            repl=0 if "repl" in hidden else self.repl.needs(repl_width),
             diagram=self.bits.diagram_rows,
+            beside=beside,
             tall_view=self.view.TALL,
             details=details and not self.state.bench.details,
             urgent_reply=self.repl.is_urgent,
