@@ -69,7 +69,7 @@ class NanvizApp(App[int]):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         """What the command palette finds."""
         for command in self.main.commands:
-            title = f":{command.usage:<18} {command.help}"
+            title = f":{command.name:<12} {command.help}"
             yield SystemCommand(title, "", partial(self.main.begin, command))
 
     def on_mount(self) -> None:

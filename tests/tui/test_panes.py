@@ -182,7 +182,7 @@ async def test_help_and_the_palette_find_every_command():
     async with running() as (pilot, panes, _):
         usages = [f":{command.usage}" for command in pilot.app.main.commands]
         titles = [found.title for found in pilot.app.get_system_commands(pilot.app.main)]
-        assert all(title.startswith(usage) for title, usage in zip(titles, usages, strict=True))
+        assert [title.split()[0] for title in titles] == [usage.split()[0] for usage in usages]
         await act(pilot, "<ctrl+p>", "raw words")
         await pilot.pause(1)  # The palette searches in a worker.
         await act(pilot, "<enter>")

@@ -42,8 +42,11 @@ class KeyFooter(Footer):
         self.bindings_changed(self.screen)
 
     def _choose(self) -> list[Binding]:
-        active = [found.binding for found in self.screen.active_bindings.values()]
-        keys = [key for key in active if key.show and key.key not in self._taken_keys]
+        by_action: dict[str, Binding] = {}
+        for _, binding, *_ in self.screen.active_bindings.values():
+            if binding.show and binding.key not in self._taken_keys:
+                by_action.setdefault(binding.action, binding)
+        keys = list(by_action.values())
         keys.sort(key=lambda key: (key.key != "pagedown", key.key in _ALWAYS_OFFERED))
         for key in reversed(keys.copy()):
             fits = sum(map(self._width, keys)) <= self.app.size.width + 1

@@ -53,9 +53,15 @@ class Workspace(Vertical):
     def focusable_panes(self) -> list[Pane]:
         return [pane for pane in (self.view, self.bits, self.heap) if pane.display]
 
+    @property
+    def _is_too_small(self) -> bool:
+        return not self.app.size.region.contains_region(arrangement.SMALLEST.region)
+
+    def on_resize(self) -> None:
+        self._too_small.display = self._is_too_small
+
     def draw(self, size: Size) -> None:
-        self._too_small.display = not size.region.contains_region(arrangement.SMALLEST.region)
-        if self._too_small.display:
+        if self._is_too_small:
             return
         self._switch_view()
         hidden = self.state.bench.hidden - ({"repl"} if self.repl.is_urgent else set())
