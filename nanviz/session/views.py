@@ -98,7 +98,7 @@ class TokensView(View):
         if "punctuation" not in self._hidden:
             return range(self.length)
         rows = self.session.rows
-        self._values += [i for i in range(self._sifted, len(rows)) if not _is_punctuation(rows, i)]
+        self._values += [i for i in range(self._sifted, len(rows)) if not is_punctuation(rows, i)]
         self._sifted = len(rows)
         return [*self._values, *range(len(rows), self.length)] if self.draft else self._values
 
@@ -134,7 +134,7 @@ class TokensView(View):
         return line if is_expression(tokenise(line)) else self.row(self.cursor).text, before
 
 
-def _is_punctuation(rows: Sequence[Row], index: int) -> bool:
+def is_punctuation(rows: Sequence[Row], index: int) -> bool:
     """Whether a row is a parenthesis, or the operator that follows an opening one."""
     text, opens_form = rows[index].text, index > 0 and rows[index - 1].text == "("
     return text in ("(", ")") or (opens_form and is_expression(["(", text]))

@@ -36,6 +36,11 @@ class AppState:
             raise NanvizError("no lesson is playing; :lesson lists them")
         return self.player
 
+    @property
+    def awaits_answer(self) -> bool:
+        """Whether what is typed answers a lesson's question, instead of being entered."""
+        return self.player is not None and self.player.awaits_answer
+
     def clear_messages(self) -> None:
         self.error = self.bench.notice = ""
 

@@ -154,3 +154,10 @@ def test_joined_characters_stay_joined(nanviz, suffix, glyph):
     text = exported(nanviz, "mine.md", suffix)
     assert text.count(glyph) >= 3
     assert text.count("\\u200") == 1
+
+
+def test_a_handout_leaves_out_what_the_lesson_hides(nanviz):
+    Path("mine.md").write_text("```nanviz\n:hide punctuation heap\n(+ 8 2)\n```")
+    text = exported(nanviz, "mine.md", ".md")
+    assert "0x7ff9000000000008" in text
+    assert "string" not in text

@@ -139,3 +139,21 @@ async def test_a_lesson_can_hide_punctuation():
         assert (labels, state.bench.selected.text) == (["8", "2", "3", "= 14", "+", "a"], "3")
         await pilot.click(panes.view, offset=(3, 2))
         assert state.bench.selected.text == "8"
+
+
+@pytest.mark.parametrize(
+    ("second", "reply"), [("Sign-bit.", "Right: sign"), ("sign tag", "The answer is sign")]
+)
+async def test_a_lessons_own_question_is_marked(second, reply):
+    question = "> Question: which field is bit 63?\n> Answer: sign\n> Hint: Think of -1.5."
+    Path("ask.md").write_text(f"---\nformat: 2\n---\n{question}\n\nSo it is.")
+    async with running() as (pilot, _, state):
+        await act(pilot, ":lesson ask.md\n")
+        assert "type your answer" in screen_text(pilot)
+        assert "Think" not in screen_text(pilot)
+        await act(pilot, "tag\n")
+        assert "Not yet. Think of -1.5. Try once more." in screen_text(pilot)
+        await act(pilot, f"{second}\n")
+        assert reply in screen_text(pilot)
+        await act(pilot, "42\n")
+        assert entered(state) == ["42"]

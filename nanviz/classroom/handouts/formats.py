@@ -12,7 +12,8 @@ from rich.text import Text
 from rich.theme import Theme
 
 from nanviz import limits
-from nanviz.classroom.handouts.handout import Figure, Handout, Part
+from nanviz.classroom.handouts.figures import Figure
+from nanviz.classroom.handouts.handout import Handout, Part
 from nanviz.classroom.prose import CODE_ROLE, Paragraph, prose_lines
 from nanviz.errors import NanvizError
 from nanviz.render.lines import PAGE_WIDTH

@@ -200,5 +200,5 @@ def _take_answers(page: Page, paragraphs: list[Paragraph]) -> list[Paragraph]:
             if label.lower() == "hint":
                 page.hint = words.strip()
             elif words.strip():
-                page.answers.append(words.strip())
+                page.answers.append(words.strip().removesuffix("."))
     return shown

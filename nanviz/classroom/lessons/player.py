@@ -3,15 +3,20 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from nanviz.classroom.answers import is_same_answer
 from nanviz.classroom.lessons.blocks import claim_in
 from nanviz.classroom.lessons.claims import check_claim, latest
 from nanviz.classroom.lessons.lesson import Lesson, Page
 from nanviz.classroom.lessons.source import Line
+from nanviz.classroom.prose import Paragraph
 from nanviz.errors import NanvizError
 from nanviz.progress import CancelledError, Progress
+from nanviz.render.lines import plain
 from nanviz.session.script import run_line
 from nanviz.session.workbench import Workbench
 from nanviz.spec.catalogue import Engine
+
+_TRIES = 2
 
 
 class Check(NamedTuple):
@@ -63,10 +68,34 @@ class Player(NamedTuple):
     position: int
     bench: Workbench
     problems: list[Line]
+    tries: tuple[bool, ...] = ()
+    """Whether each answer to this page's question was right."""
 
     @property
     def page(self) -> Page:
         return self.lesson.pages[self.position]
+
+    @property
+    def awaits_answer(self) -> bool:
+        return bool(self.page.answers) and not any(self.tries) and len(self.tries) < _TRIES
+
+    @property
+    def reply(self) -> list[Paragraph]:
+        """What the answers so far have earned, to be shown under the question."""
+        page = self.page
+        if not self.tries:
+            return []
+        if any(self.tries):
+            text = plain(f"Right: {page.answers[0]}.", "good")
+        elif self.awaits_answer:
+            text = plain("Not yet. ", "error") + plain(f"{page.hint} Try once more.".strip())
+        else:
+            text = plain("The answer is ", "error") + plain(f"{page.answers[0]}.", "strong")
+        return [Paragraph("text", text)]
+
+    def answered(self, text: str) -> "Player":
+        right = any(is_same_answer(text, answer) for answer in self.page.answers)
+        return self._replace(tries=(*self.tries, right))
 
 
 def open_at(lesson: Lesson, engine: Engine, position: int, progress: Progress) -> Player:

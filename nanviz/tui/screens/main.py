@@ -69,6 +69,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if self.jobs.busy:
             self.status.show_progress(self.jobs.progress.fraction)
             return
+        self.prompt.placeholder = "type your answer" if self.state.awaits_answer else ""
         self.workspace.draw(self.app.size)
         self.status.show_commands(self.prompt.value, self.commands, self.app.size.width)
         offered = tuple(self.check_action(name, ()) for name in ("reveal", "turn", "close_view"))
@@ -199,6 +200,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self._app_commands[name](self, argument)
         elif command and name not in COMMANDS:
             raise unknown_command(name, [known.name for known in self.commands])
+        elif not command and self.state.awaits_answer:
+            self.state.player = self.state.playing.answered(line)
         else:
             self.perform(lambda state: run_line(state.bench, line))
             self.perform(lambda _: self._focus_view_opened_by(name), on_screen=True)
@@ -209,7 +212,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def _preview(self) -> None:
         line, position = self.prompt.value, self.prompt.cursor_position
-        line = "" if split_command(line) else line.replace("\ufeff", " ")
+        is_boxed = not split_command(line) and not self.state.awaits_answer
+        line = line.replace("\ufeff", " ") if is_boxed else ""
         at_token = max(0, sum(start < position for start, _ in token_spans(line)) - 1)
         self.perform(lambda state: state.bench.preview(line, at_token), on_screen=True)
 

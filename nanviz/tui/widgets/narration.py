@@ -19,7 +19,8 @@ class NarrationPane(Pane):
         if self._wrapped.topic != (player, width):
             from nanviz.classroom.prose import prose_lines
 
-            lines = prose_lines(player.page.paragraphs, min(width, _EASIEST_TO_READ))
+            paragraphs = [*player.page.paragraphs, *player.reply]
+            lines = prose_lines(paragraphs, min(width, _EASIEST_TO_READ))
             for line in lines:
                 line.style = "selected"
             status = f"step {player.page.step} of {player.lesson.steps}"

@@ -1,0 +1,173 @@
+"""Reads what a student typed as an answer, however it is spelled.
+
+All of it is read. An answer that says two things, or nothing clear, is refused, to be asked again.
+"""
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from fractions import Fraction
+
+from nanviz.errors import NanvizError
+from nanviz.pasted.spellings import read_word
+from nanviz.wording import plain_minus
+
+_LONGEST = 400
+_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_VULGAR = {"½": " 1/2", "¼": " 1/4", "¾": " 3/4"}
+_NUMBER = re.compile(
+    r"""
+    (?P<sign>[+-]?) \ ?
+    (?: 0x(?P<hex>[0-9a-f]+)
+      | (?:(?P<whole>[0-9]+)\ )? (?P<over>[0-9]+) \ ?/\ ? (?P<under>0*[1-9][0-9]*)
+      | (?:(?P<times>[0-9]+(?:\.[0-9]+)?) \ ?[*×x]\ ?)? 2 (?:\^|\*\*) \(?(?P<power>-?[0-9]{1,4})\)?
+      | (?P<decimal>(?:[0-9]+\.?[0-9]*|\.[0-9]+) (?:e[+-]?[0-9]{1,3})?)
+    )
+    """,
+    re.VERBOSE,
+)
+_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
+
+_HEDGE = re.compile(r"\b(?:maybe|perhaps|or|sure|know|depends)\b")
+# In order: a phrase is taken whole before its words can be.
+_YES_OR_NO = (
+    (r"(?:\bno|not|n['’]t|\bnever) (?:an? )?overflow\w*", False),
+    (r"(?:not|n['’]t) fit\b", True),
+    (r"\b(?:y|yes|yeah|yep|true|overflow\w*)\b", True),
+    (r"\b(?:n|no|nope|not|false|fits?)\b|n['’]t\b", False),
+)
+
+_FILLER = {"the", "a", "an", "it", "its", "it's", "is", "bit", "bits", "field", "part", "flag"}
+_OTHER_NAMES = {
+    "fraction": {"fractional", "mantissa", "significand"},
+    "tag": {"type"},
+    "payload": {"value", "data"},
+    "address": {"pointer"},
+}
+_QUALIFIERS = {
+    "exponent": {"biased", "stored"},
+    "fraction": {"stored", "trailing"},
+    "quiet": {"nan"},
+    "box": {"nan"},
+    "tag": {"low", "high"},
+}
+
+
+def tidy(text: str) -> str:
+    """Lower case, with plain signs and single spaces, and no closing full stop."""
+    if len(text) > _LONGEST:
+        raise NanvizError("that is too long to be an answer")
+    return " ".join(plain_minus(text.lower()).split()).rstrip(".!").strip("` ")
+
+
+def is_same_answer(given: str, right: str) -> bool:
+    """For a lesson's own question: the same number, or the same words but for case and marks."""
+    given, right = tidy(given), tidy(right)
+    if re.fullmatch("0x[0-9a-f]+", right):
+        with suppress(NanvizError):
+            return int(right, 16) in read_bits(given, width=4 * len(right.removeprefix("0x")))
+    if (number := read_number(right)) is not None:
+        return read_number(given) == number
+    if right in ("yes", "no"):
+        with suppress(NanvizError):
+            return read_yes_or_no(given) == (right == "yes")
+    return _gist(given) == _gist(right)
+
+
+def _gist(text: str) -> list[str]:
+    # A hyphen may join two words, but before one it is a minus.
+    words = re.findall(r"[^\s,\"']+", re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text))
+    return [word for word in words if word not in _FILLER] or words
+
+
+def read_number(text: str) -> Fraction | None:
+    """The exact value of 5.5, 11/2, 5 1/2, 1.375 × 2^2 or 0x10."""
+    for vulgar, spelled in _VULGAR.items():
+        text = " ".join(text.replace(vulgar, spelled).split())
+    if _THOUSANDS.fullmatch(text):
+        text = text.replace(",", "")
+    found = _NUMBER.fullmatch(text)
+    if found is None:
+        return None
+    if found["hex"]:
+        size = Fraction(int(found["hex"], 16))
+    elif found["over"]:
+        size = int(found["whole"] or 0) + Fraction(int(found["over"]), int(found["under"]))
+    elif found["power"]:
+        size = Fraction(found["times"] or 1) * Fraction(2) ** int(found["power"])
+    else:
+        size = Fraction(found["decimal"])
+    return -size if found["sign"] == "-" else size
+
+
+def read_count(text: str) -> int:
+    said = re.sub(r" (?:heap )?(?:alloc\w*|blocks?)$", "", text)
+    said = "zero" if said in ("no", "none") else said
+    if said in _NUMBER_WORDS:
+        return _NUMBER_WORDS.index(said)
+    number = read_number(said)
+    if number is None or number < 0 or number.denominator != 1:
+        raise NanvizError("give a count, such as 0 or 3")
+    return int(number)
+
+
+def read_yes_or_no(text: str) -> bool:
+    said = set()
+    for phrase, means in _YES_OR_NO:
+        text, times = re.subn(phrase, " ", text)
+        if times:
+            said.add(means)
+    if len(said) != 1 or _HEDGE.search(text):
+        raise NanvizError("answer either yes or no")
+    return said.pop()
+
+
+def read_bits(text: str, width: int) -> list[int]:
+    """Each word that the text could mean, likeliest first. In 8 bits, 10 may be hex or decimal."""
+    digits = re.sub(r"[ _'`|]", "", text)
+    words = []
+    if re.fullmatch(f"[01]{{{width}}}", digits):
+        words.append(int(digits, 2))
+    elif re.fullmatch("0x[0-9a-f]+|0b[01]+", digits):
+        words.append(int(digits, 0))
+    if re.fullmatch(f"[0-9a-f]{{{(width + 3) // 4}}}", digits):
+        words.append(int(digits, 16))
+    if re.fullmatch("0|[1-9][0-9]*", text):
+        words.append(int(text))
+    if re.fullmatch("[0-9a-f]+", text):
+        words.append(int(text, 16))
+    if not words and not text.startswith("-"):
+        with suppress(NanvizError):  # Or it may be spelled as a debugger would.
+            reading = read_word(text)
+            words += [] if reading.read_as == "a double" else [reading.word]
+    words = [word for word in words if word.bit_length() <= width]
+    if not words:
+        raise NanvizError(f"give the {width} bits, in hex or binary")
+    return words
+
+
+def read_field_name(text: str, fields: Collection[str], type_names: Collection[str]) -> str:
+    """The one field that is named. A word's own type may qualify it, as in "int tag"."""
+    words = _words(text)
+    for field in fields:
+        if words == _words(field):
+            return field
+    words = [word for word in words if word not in _FILLER]
+    for field in fields:
+        qualifiers = {*_QUALIFIERS.get(field, ()), *type_names}
+        naming = [word for word in words if _names(word, field)]
+        if naming and all(word in naming or word in qualifiers for word in words):
+            return field
+    if len(words) != 1 or not words[0].isalpha():
+        raise NanvizError("give the name of one field, such as sign")
+    return words[0]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\s_(),-]+", text.lower())
+
+
+def _names(word: str, field: str) -> bool:
+    """A field may be cut to its initial, as the diagrams cut it, or to three letters or more."""
+    is_short_for = field.startswith(word) and len(word) != 2
+    return is_short_for or word in _OTHER_NAMES.get(field, ())

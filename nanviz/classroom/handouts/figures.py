@@ -1,0 +1,117 @@
+"""The pictures in a handout. Each is lines of text, as the app would draw them."""
+
+from collections.abc import Container, Iterator
+
+from rich.text import Text
+
+from nanviz.memory.rows import Row
+from nanviz.render.comparison import compare_table
+from nanviz.render.diagram import Marks
+from nanviz.render.heap import heap_table, heap_totals
+from nanviz.render.lines import PAGE_WIDTH, heading, plain, wrap
+from nanviz.render.tokens import token_table
+from nanviz.render.trace import trace_page
+from nanviz.render.transcript import PROMPT, reply_lines
+from nanviz.render.word import detail_lines, word_card
+from nanviz.session.session import Entry, Session
+from nanviz.session.views import CompareView, TraceView, View, is_punctuation
+from nanviz.session.workbench import Workbench
+from nanviz.wording import count
+
+_MOST_DIAGRAMS = 8
+_MOST_BLOCKS = 200
+_MOST_BLOCKS_IN_A_STEP = 6
+_MOST_REPLAYED_LINES = 10
+
+Figure = list[Text]
+
+
+def transcript_figures(session: Session) -> Iterator[Figure]:
+    for entry in session.entries:
+        yield _entry_figure(session, entry, hidden=())
+        yield from (word_card(row, PAGE_WIDTH) for row in _worth_a_diagram(session, entry))
+    yield _heap_figure(session, 0, _MOST_BLOCKS)
+
+
+class Illustrator:
+    """Follows a lesson as it is played, and draws only what each page has added."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self._withheld: set[str] = set()
+        self._note_what_is_there()
+
+    def draw(self, typed: list[str]) -> list[Figure]:
+        """The figures for a page that has just entered these lines."""
+        bench, session = self._bench, self._bench.session
+        if session is not self._session:  # It was reset, or replayed under another engine.
+            self._blocks = 0
+            self._entries = max(0, len(session.entries) - len(typed) - _MOST_REPLAYED_LINES)
+        self._withheld -= set(typed)
+        figures = [
+            _entry_figure(session, entry, bench.hidden)
+            for entry in session.entries[self._entries :]
+            if entry.line not in self._withheld
+        ]
+        figures += self._view_figures()
+        if len(session.heap) > self._blocks and "heap" not in bench.hidden:
+            figures.append(_heap_figure(session, self._blocks, _MOST_BLOCKS_IN_A_STEP))
+        self._note_what_is_there()
+        return figures
+
+    def withhold(self, typed: list[str]) -> None:
+        """Pass over a page, and keep what it entered out of later figures too."""
+        self._withheld |= set(typed)
+        self._note_what_is_there()
+
+    def _note_what_is_there(self) -> None:
+        bench = self._bench
+        self._session = bench.session
+        self._entries, self._blocks = len(bench.session.entries), len(bench.session.heap)
+        self._view: View = bench.view
+        self._cursor = bench.view.cursor
+
+    def _view_figures(self) -> Iterator[Figure]:
+        bench, view, row = self._bench, self._bench.view, self._bench.subject
+        if isinstance(view, CompareView):
+            subject, answers = view.comparison
+            table = compare_table(answers, PAGE_WIDTH, whole=True)
+            yield [heading(subject, "every engine", PAGE_WIDTH), *table]
+        elif isinstance(view, TraceView):
+            lines = trace_page(view.steps[: view.cursor + 1], PAGE_WIDTH)
+            if view is self._view and view.cursor > self._cursor:
+                del lines[: len(trace_page(view.steps[: self._cursor + 1], PAGE_WIDTH))]
+            yield [heading("Trace", view.line, PAGE_WIDTH), *lines]
+        elif isinstance(row, Row) and "bits" not in bench.hidden:
+            card = word_card(row, PAGE_WIDTH, Marks(bench.flipped, field=bench.highlight))
+            yield card + (detail_lines(row, PAGE_WIDTH) if bench.details else [])
+
+
+def _entry_figure(session: Session, entry: Entry, hidden: Container[str]) -> Figure:
+    rows = [
+        session.rows[index]
+        for index in entry.rows
+        if not ("punctuation" in hidden and is_punctuation(session.rows, index))
+    ]
+    return [
+        *wrap(plain(entry.line, "strong"), PAGE_WIDTH, first=f" {PROMPT}", rest=" " * 4),
+        *(token_table(rows, PAGE_WIDTH) if rows and "tokens" not in hidden else ()),
+        *reply_lines(session, entry, PAGE_WIDTH),
+    ]
+
+
+def _worth_a_diagram(session: Session, entry: Entry) -> list[Row]:
+    """An expression's numbers and its result, or each different token of any other line."""
+    rows = {session.rows[index].text: session.rows[index] for index in entry.rows}.values()
+    chosen = [row for row in rows if not entry.result or row.meaning.kind != "string"]
+    return chosen[-_MOST_DIAGRAMS:]
+
+
+def _heap_figure(session: Session, first: int, most: int) -> Figure:
+    heap = session.heap
+    blocks = [heap[index] for index in range(first, min(len(heap), first + most))]
+    lines = [heading("Heap", heap_totals(len(heap), heap.size, session.cost), PAGE_WIDTH)]
+    lines += heap_table(blocks, PAGE_WIDTH)
+    if left_out := len(heap) - first - len(blocks):
+        lines.append(plain(f"  … and {count(left_out, 'more block')}", "muted"))
+    return lines
