@@ -6,9 +6,12 @@ from nanviz.progress import Progress
 from nanviz.render.word import detail_lines, word_lines
 from nanviz.session.script import run_line
 from nanviz.session.workbench import Workbench
-from nanviz.spec.catalogue import ENGINES
+from nanviz.spec.catalogue import find_engine, find_engines
 from nanviz.vm.line_runner import LineRunner
 
+ENGINES = {engine.name: engine for engine in find_engines()}
+"""The eleven that are compared unless others are asked for."""
+EVERY_ENGINE = {engine.name: engine for engine in find_engines("all")}
 ROOT = Path(__file__).parent.parent
 
 
@@ -18,7 +21,7 @@ def vectors(name):
 
 
 def evaluate(line, engine="classic"):
-    return LineRunner(ENGINES[engine]).run(line, Progress(), must_evaluate=True)
+    return LineRunner(find_engine(engine)).run(line, Progress(), must_evaluate=True)
 
 
 def result(line, engine="classic"):
@@ -30,7 +33,7 @@ def result(line, engine="classic"):
 
 
 def bench_after(*lines, engine="classic"):
-    bench = Workbench(ENGINES[engine])
+    bench = Workbench(find_engine(engine))
     for line in lines:
         run_line(bench, line)
     return bench

@@ -3,9 +3,7 @@
 import doctest
 import re
 import shlex
-import sys
 from pathlib import Path
-from types import ModuleType
 
 import pytest
 from markdown_it import MarkdownIt
@@ -13,9 +11,7 @@ from markdown_it import MarkdownIt
 import nanviz.codec
 from nanviz import limits
 from nanviz.session.commands import COMMANDS
-from nanviz.spec import catalogue as engines
 from nanviz.tui.commands import APP_COMMANDS
-from tests.driving import act, running, text_of
 from tests.helpers import ROOT
 
 PAGES = {p.name: p.read_text("utf-8") for p in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
@@ -51,18 +47,10 @@ def test_the_example_lesson(nanviz):
     assert nanviz("lesson", "--check", "mine.md").out.endswith("1 claim: no problems\n")
 
 
-async def test_the_example_engine_works_in_every_pane(monkeypatch):
-    layout_file, table_entry = fences("python", ["engines.md"])
-    module = ModuleType("toy")
-    exec(layout_file, vars(module))
-    monkeypatch.setitem(sys.modules, "nanviz.codec.layouts.toy", module)
-    monkeypatch.setitem(engines.ENGINES, "toy", eval(table_entry, vars(engines)))
-    async with running() as (pilot, panes, _):
-        await act(pilot, ":engine toy\n", "(+ 20 22)\n")
-        assert "0x0000000000000055" in text_of(panes.view)
-        assert "Bit 0 is set, so the int 42." in text_of(panes.bits)
-        await act(pilot, ":compare (/ 1 2)\n")
-        assert re.search(r"toy +float +0\.5 .* 1 +16", text_of(panes.view))
+@pytest.mark.parametrize("text", fences("toml", ["engine-files.md"])[:2])
+def test_the_example_engines_add(nanviz, text):
+    Path("mine.toml").write_text(text)
+    assert " = 42  int" in nanviz("eval", "--engine", "mine.toml", "(+ 20 22)").out
 
 
 def test_every_limit_is_in_the_table_in_order():
@@ -83,7 +71,7 @@ def test_every_command_is_documented():
 def test_links_and_source_paths_exist(name):
     folder = ROOT if name == "README.md" else ROOT / "docs"
     links = [folder / link for link in re.findall(r"\]\((?!http)([^)#]+)", PAGES[name])]
-    sources = re.findall(r"`((?:codec|runtime|render|tui)/[\w/]+\.py)`", PAGES[name])
+    sources = re.findall(r"`((?!tests)\w+/[\w/]+\.(?:py|toml))`", PAGES[name])
     assert all(path.exists() for path in [*links, *(ROOT / "nanviz" / path for path in sources)])
 
 

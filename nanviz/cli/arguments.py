@@ -13,7 +13,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from nanviz import __version__
-from nanviz.spec.catalogue import ENGINES
+from nanviz.codec.built_in import built_in_name, index
+from nanviz.spec.catalogue import UnknownEngineError, is_path
+from nanviz.wording import inert
 
 MOST_QUESTIONS = 1000
 
@@ -32,6 +34,24 @@ def _question_count(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= MOST_QUESTIONS:
         raise ArgumentTypeError(f"must be a number from 1 to {MOST_QUESTIONS}")
     return int(text)
+
+
+def _engine_name(text: str) -> str:
+    """A name is checked here, and a file when the command reads it."""
+    name = text if is_path(text) else built_in_name(text)
+    if name is None:
+        raise ArgumentTypeError(str(UnknownEngineError(inert(text))))
+    return name
+
+
+def _engine_or_all(text: str) -> str:
+    return "all" if text.lower() == "all" else _engine_name(text)
+
+
+def _engine_names(text: str) -> str:
+    groups = ("all", *index()["groups"])
+    names = [name.strip() for name in text.split(",") if name.strip()] or [text]
+    return ",".join(name if name.lower() in groups else _engine_name(name) for name in names)
 
 
 def _flag(help: str) -> dict[str, Any]:
@@ -56,12 +76,17 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--count": {"type": _question_count, "default": 10, "metavar": "N", "help": "default: 10"},
     "-o --output": {"required": True, "metavar": "OUT", "help": "ends in .md, .html or .svg"},
     "--engine": {
-        "type": str.lower,
-        "choices": list(ENGINES),
+        "type": _engine_name,
         "metavar": "NAME",
         "default": SUPPRESS,
-        "help": "default: classic; `nanviz engines` lists them",
+        "help": "one that `nanviz engines` lists, or a .toml file",
     },
+    "--engines": {
+        "type": _engine_names,
+        "metavar": "A,B",
+        "help": "names, .toml files, or the groups all and floats",
+    },
+    "--show": {"type": _engine_name, "metavar": "NAME", "help": "print an engine's file"},
     # The themes are named again here, since importing `preferences` would slow every start.
     "--theme": {"type": str.lower, "choices": ["dark", "light", "mono"], "default": SUPPRESS},
 }
@@ -96,10 +121,15 @@ SUBCOMMANDS = {
     "compare": Subcommand(
         "commands.evaluate",
         "one value or expression in every engine",
-        ("VALUE", "--json"),
+        ("VALUE", "--engines", "--json"),
         "'(sum 1 1000)'",
     ),
-    "engines": Subcommand("commands.engines", "list the engines and the versions modelled", (), ""),
+    "engines": Subcommand(
+        "commands.engines",
+        "list the engines, or print one's file",
+        ("--show", "--json"),
+        "--show ruby",
+    ),
     "lesson": Subcommand(
         "commands.lesson", "list lessons, or play one", ("LESSON", "--check"), "boxing"
     ),
@@ -173,7 +203,7 @@ def _add(parser: ArgumentParser, names: Sequence[str], command: str | None) -> N
     for name in names:
         options = _ARGUMENTS[name]
         if name == "--engine" and command == "decode":
-            options = options | {"choices": [*ENGINES, "all"], "help": "an engine's name, or all"}
+            options = options | {"type": _engine_or_all, "help": "a name, a .toml file, or all"}
         if name.startswith("-"):
             parser.add_argument(*name.split(), **options)
         else:

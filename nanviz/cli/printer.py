@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
 
+    from nanviz.explain.steps import Step
     from nanviz.session.comparison import Comparison
-    from nanviz.vm.trace import Step
 
 _QUOTED_CHARACTERS = 60
 

@@ -2,47 +2,48 @@
 
 from typing import NamedTuple
 
-from nanviz.codec.payloads import Constant, Payload, Working, masking
-from nanviz.codec.word import WORD_MASK, Kind, Span, hex_word
+from nanviz.codec.payloads import Address, Payload
+from nanviz.codec.word import Kind, Span
 
 
-class TypeTest(NamedTuple):
-    """Every type test is one AND and one comparison: `word & mask == match`, or `!=`."""
+class Pattern(NamedTuple):
+    """A type test, which is one AND and one comparison. It stands for the words that pass."""
 
     mask: int
     match: int
-    equal: bool
 
-    def working(self, word: int) -> Working:
-        relation = "==" if self.equal else "!="
-        caption = f"word & {hex_word(self.mask)} {relation} {hex_word(self.match)}"
-        return masking(caption, word, self.mask)
+    def passes(self, word: int) -> bool:
+        return (word & self.mask) == self.match
 
+    def overlaps(self, other: "Pattern") -> bool:
+        """Whether some word passes both: they agree on every bit that both test."""
+        return ((self.match ^ other.match) & self.mask & other.mask) == 0
 
-def when(mask: int, match: int) -> TypeTest:
-    return TypeTest(mask, match, equal=True)
-
-
-def unless(mask: int, match: int) -> TypeTest:
-    return TypeTest(mask, match, equal=False)
+    def contains(self, other: "Pattern") -> bool:
+        """Whether every word that passes `other` passes this too."""
+        return (self.mask & ~other.mask) == 0 and self.passes(other.match)
 
 
-def exactly(word: int) -> TypeTest:
-    return when(WORD_MASK, word)
-
-
-OTHERWISE = when(0, 0)
+EVERY_WORD = Pattern(0, 0)
 
 
 class Case(NamedTuple):
-    """One sort of word: how to tell it, how to split it, and why it means what it does.
-
-    `why` is a sentence for the user. It may mention `{value}` (what the payload unpacks to),
-    `{double}` (that value described as IEEE 754 bits), and any field, such as `{tag}`.
-    """
+    """One sort of word: how to tell it, how to split it, and why it means what it does."""
 
     kind: Kind
-    test: TypeTest
+    test: Pattern
+    payload: Payload
     fields: tuple[Span, ...]
+    """How the word is drawn, from the top down."""
     why: str
-    payload: Payload = Constant()
+    """A sentence, with blanks that `reasons.fill_in` knows."""
+    name: str
+    """The engine's own term, such as "fixnum"."""
+    constant: str = ""
+    """What the value is called, if the case has only one, such as "nil"."""
+    literal: bool = True
+    """Whether that value can be typed."""
+
+    @property
+    def points(self) -> bool:
+        return isinstance(self.payload, Address)

@@ -73,6 +73,10 @@ def classify(bits: int) -> DoubleClass:
     return "quiet NaN" if bits & QUIET_BIT else "signalling NaN"
 
 
+def is_nan(bits: int) -> bool:
+    return 0 <= bits <= WORD_MASK and (bits & ~SIGN_BIT) > EXPONENT_MASK
+
+
 def biased_exponent(bits: int) -> int:
     return (bits & EXPONENT_MASK) >> FRACTION_BITS
 

@@ -1,64 +1,87 @@
 """Test, box and unbox: the same three families of operation, for any list of cases."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 from nanviz.codec import ieee754
-from nanviz.codec.cases import Case
-from nanviz.codec.errors import OutOfRangeError, WrongTypeError
-from nanviz.codec.payloads import Address
-from nanviz.codec.word import WORD_MASK, Field, Kind, hex_word, not_a_word, split
-
-Packer = tuple[int, Callable[[int, int], int | None]]
+from nanviz.codec.cases import Case, Pattern
+from nanviz.codec.errors import CollisionError, OutOfRangeError, WrongTypeError
+from nanviz.codec.reasons import fill_in
+from nanviz.codec.word import WORD_BITS, Field, Kind, hex_word, mask, not_a_word, split
 
 _NEVER_BOXED = ("invalid", "internal")
-_PREFIX_SHIFT = 48
-_BELOW_PREFIX = (1 << _PREFIX_SHIFT) - 1
 
 
 class Layout:
     """What the bits of a word mean in one engine. `get_layout` gives one by name."""
 
-    def __init__(self, name: str, *cases: Case, canonical_nan: int = ieee754.QUIET_NAN) -> None:
+    def __init__(
+        self,
+        name: str,
+        cases: Sequence[Case],
+        width: int = WORD_BITS,
+        canonical_nan: int = ieee754.QUIET_NAN,
+    ) -> None:
+        """The last of the cases must pass every word."""
         self.name = name
-        self.cases = cases
+        self.cases = tuple(cases)
+        self.width = width
+        self.all_ones = mask(width - 1, 0)
         self.canonical_nan = canonical_nan
-        self._tests = [(case, *case.test) for case in cases]
-        self._settled: dict[int, tuple[Kind, Callable[[int], int]]] = {}
+        self._tests = [(case.test.mask, case.test.match, case) for case in cases]
+        self._makers: dict[Kind, list[Case]] = {}
+        for case in cases:
+            if case.kind not in _NEVER_BOXED:
+                self._makers.setdefault(case.kind, []).append(case)
+        self._floats = [case for case in self.cases_of("float") if not case.points]
 
     def __repr__(self) -> str:
         return f"get_layout({self.name!r})"
 
     # Any word, any kind. A float's payload is its IEEE 754 bits, so every NaN stays intact.
 
+    def case(self, word: int) -> Case:
+        """The first case whose test the word passes."""
+        if 0 <= word <= self.all_ones:
+            for tested, match, case in self._tests:
+                if (word & tested) == match:
+                    return case
+        raise not_a_word(word, self.width)
+
     def decode(self, word: int) -> tuple[Kind, int]:
-        """The kind and the payload of a word. Every one of the 2^64 words has an answer."""
-        kind, unpack = self._settled.get(word >> _PREFIX_SHIFT) or self._settle(word)
-        return kind, unpack(word)
+        """The kind and the payload of a word. Every word has an answer."""
+        case = self.case(word)
+        return case.kind, case.payload.unpack(word)
 
     def box(self, kind: Kind, payload: int = 0) -> int:
-        """The word that decodes to this kind and payload."""
-        for tag, pack in self.packers(kind):
-            word = pack(tag, payload)
-            if word is None:
-                continue
-            if self.decode(word)[0] == kind:
-                return word
+        """The first word that decodes to this kind and payload."""
+        cases = self._floats if kind == "float" else self.cases_of(kind)
+        word = self.try_to_box(cases, payload)
+        if word is None and kind == "float" and cases and ieee754.is_nan(payload):
             # A NaN from outside can have any bits, even those of a box. Left alone, it would
             # forge an int or a pointer, so it is swapped for a NaN that is known to be safe.
-            if kind == "float":
-                return self.box("float", self.canonical_nan)
-        raise OutOfRangeError(f"a {self.name} word has no room for the {kind} {payload:#x}")
+            word = self.try_to_box(cases, self.canonical_nan)
+        if word is None:
+            raise self.refusal(kind, cases, payload)
+        return word
+
+    def try_to_box(self, cases: Sequence[Case], payload: int) -> int | None:
+        """Pack the payload as each case in turn. A word is good only if it decodes back."""
+        for case in cases:
+            word = case.payload.pack(case.test.match, payload)
+            if word is not None and self.decode(word) == (case.kind, payload):
+                return word
+        return None
 
     def unbox(self, kind: Kind, word: int) -> int:
         found, payload = self.decode(word)
-        if found != kind:
+        if found != kind or (kind == "float" and self.is_address(word)):
             raise self._wrong_type(word, kind)
         return payload
 
     # Integers
 
     def is_int(self, word: int) -> bool:
-        return self.decode(word)[0] == "int"
+        return self.case(word).kind == "int"
 
     def box_int(self, value: int) -> int:
         return self.box("int", value)
@@ -69,7 +92,8 @@ class Layout:
     # Doubles
 
     def is_double(self, word: int) -> bool:
-        return self.decode(word)[0] == "float"
+        """Whether the word holds a float itself. One that points at a float is an address."""
+        return self.case(word).kind == "float" and not self.is_address(word)
 
     def box_double(self, value: float) -> int:
         return self.box("float", ieee754.double_to_bits(value))
@@ -80,13 +104,16 @@ class Layout:
     # Addresses
 
     def is_address(self, word: int) -> bool:
-        return isinstance(self.case(word).payload, Address)
+        return self.case(word).points
 
     def box_address(self, address: int, kind: Kind = "string") -> int:
         """A pointer to a `kind`. Layouts with no tag for that kind use their plain pointer."""
-        word = self.box(self.pointer_kind(kind), address)
-        if not self.is_address(word):
+        case = self.pointer_case(kind) or self.pointer_case("pointer")
+        if case is None:
             raise OutOfRangeError(f"a {self.name} word cannot point at a {kind}")
+        word = self.try_to_box([case], address)
+        if word is None:
+            raise self.refusal(case.kind, [case], address)
         return word
 
     def unbox_address(self, word: int) -> int:
@@ -94,50 +121,58 @@ class Layout:
             raise self._wrong_type(word, "an address")
         return self.decode(word)[1]
 
-    def pointer_kind(self, kind: Kind) -> Kind:
-        """What a word that points at a `kind` will decode as."""
-        tagged = any(case.kind == kind and isinstance(case.payload, Address) for case in self.cases)
-        return kind if tagged else "pointer"
-
-    # Cases
-
-    def case(self, word: int) -> Case:
-        """The first case whose test the word passes."""
-        return self._search(word)[0]
-
-    def packers(self, kind: Kind) -> list[Packer]:
-        """The tag and the `pack` of each case that makes this kind. They check only for room."""
-        cases = [case for case in self.cases if case.kind == kind and kind not in _NEVER_BOXED]
-        return [(case.test.match if case.test.equal else 0, case.payload.pack) for case in cases]
+    # Fields and reasons
 
     def fields(self, word: int) -> tuple[Field, ...]:
-        """Named fields from the top down, which cover bits 63 to 0 exactly once."""
+        """Named fields from the top down, which cover every bit exactly once."""
         return split(word, self.case(word).fields)
 
     def explain(self, word: int) -> str:
         """One sentence on why the word means what it does."""
-        kind, value = self.decode(word)
-        double = ieee754.describe(value) if kind == "float" else ""
-        fields = {field.name: field.value for field in self.fields(word)}
-        return self.case(word).why.format(value=value, double=double, **fields)
+        reason = self.reason(word)
+        return f"Invalid: {reason}" if self.case(word).kind == "invalid" else reason
 
-    def _search(self, word: int) -> tuple[Case, int]:
-        """The word's case, and a mask of every bit that was tested on the way to it."""
-        tested = 0
-        for case, mask, match, equal in self._tests if 0 <= word <= WORD_MASK else ():
-            tested |= mask
-            if (word & mask == match) is equal:
-                return case, tested
-        raise not_a_word(word)
+    def reason(self, word: int) -> str:
+        return fill_in(self.case(word), word)
 
-    def _settle(self, word: int) -> tuple[Kind, Callable[[int], int]]:
-        """In a NaN box the top 16 bits usually decide the case, so the answer is kept for them."""
-        case, tested = self._search(word)
-        found = case.kind, case.payload.unpack
-        if not tested & _BELOW_PREFIX:
-            self._settled[word >> _PREFIX_SHIFT] = found
-        return found
+    def hex(self, word: int) -> str:
+        return hex_word(word, self.width)
+
+    # Cases
+
+    def cases_of(self, kind: Kind) -> Sequence[Case]:
+        return self._makers.get(kind, ())
+
+    def holds(self, kind: Kind) -> bool:
+        """Whether a word can hold an int, or a float, with no help from the heap."""
+        return bool(self._floats if kind == "float" else self.cases_of(kind))
+
+    def pointer_case(self, kind: Kind) -> Case | None:
+        return next((case for case in self.cases_of(kind) if case.points), None)
+
+    def exceptions_to(self, case: Case) -> list[Pattern]:
+        """The tests that a word must fail, besides passing the case's own, to be of its type."""
+        rivals = [
+            earlier.test
+            for earlier in self.cases[: self.cases.index(case)]
+            if earlier.kind != case.kind and earlier.test.overlaps(case.test)
+        ]
+        return [
+            test
+            for test in dict.fromkeys(rivals)
+            if not any(other != test and other.contains(test) for other in rivals)
+        ]
+
+    def refusal(self, kind: Kind, cases: Sequence[Case], payload: int) -> OutOfRangeError:
+        """Why none of these cases could box the payload."""
+        for case in cases:
+            word = case.payload.pack(case.test.match, payload)
+            if word is not None and case.test.passes(word):
+                rival = self.case(word)
+                taken_for = rival.constant or rival.name
+                return CollisionError(f"its word, {self.hex(word)}, would read as {taken_for}")
+        return OutOfRangeError(f"a {self.name} word has no room for the {kind} {payload:#x}")
 
     def _wrong_type(self, word: int, wanted: str) -> WrongTypeError:
         found = self.decode(word)[0]
-        return WrongTypeError(f"{hex_word(word)} decodes as {found} in {self.name}, not {wanted}")
+        return WrongTypeError(f"{self.hex(word)} decodes as {found} in {self.name}, not {wanted}")

@@ -5,20 +5,9 @@ fit), and `unpack`, which gets the value back. Testing the tag is the layout's b
 """
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from nanviz.codec.word import WORD_MASK, hex_word, mask
-
-
-class Working(NamedTuple):
-    """A calculation laid out as on a blackboard: a caption, then labelled rows of 64 bits."""
-
-    caption: str
-    rows: tuple[tuple[str, int], ...]
-
-
-def masking(caption: str, word: int, bits: int) -> Working:
-    return Working(caption, (("word", word), ("mask", bits), ("result", word & bits)))
+from nanviz.codec.word import WORD_BITS, WORD_MASK, mask, rotate_left
 
 
 class Payload(ABC):
@@ -27,10 +16,6 @@ class Payload(ABC):
 
     @abstractmethod
     def unpack(self, word: int) -> int: ...
-
-    def working(self, word: int) -> Working | None:
-        """`unpack` step by step, if there is anything to show."""
-        return None
 
 
 class Constant(Payload):
@@ -53,18 +38,16 @@ class Unsigned(Payload):
         self.low = low
         self.width = high - low + 1
         self.mask = mask(high, low)
+        self.smallest, self.largest = 0, 2**self.width - 1
 
     def pack(self, tag: int, value: int) -> int | None:
-        return tag | value << self.low if 0 <= value < 1 << self.width else None
+        if not self.smallest <= value <= self.largest:
+            return None
+        # Without the mask, the leading ones of a negative value would flood the tag.
+        return tag | ((value << self.low) & self.mask)
 
     def unpack(self, word: int) -> int:
         return (word & self.mask) >> self.low
-
-    def working(self, word: int) -> Working:
-        shift = f", shifted right by {self.low}," if self.low else ""
-        return masking(
-            f"word & {hex_word(self.mask)}{shift} is {self.unpack(word)}", word, self.mask
-        )
 
 
 class Signed(Unsigned):
@@ -72,14 +55,8 @@ class Signed(Unsigned):
 
     def __init__(self, high: int, low: int) -> None:
         super().__init__(high, low)
-        self.modulus = 1 << self.width
+        self.modulus = 2**self.width
         self.smallest, self.largest = -self.modulus // 2, self.modulus // 2 - 1
-
-    def pack(self, tag: int, value: int) -> int | None:
-        if not self.smallest <= value <= self.largest:
-            return None
-        # Without the mask, the leading ones of a negative value would flood the tag.
-        return tag | value << self.low & self.mask
 
     def unpack(self, word: int) -> int:
         bits = (word & self.mask) >> self.low
@@ -87,27 +64,65 @@ class Signed(Unsigned):
 
 
 class Address(Payload):
-    """A pointer, kept in place. Alignment makes the bits below `low` zero, so tags may use them."""
+    """A pointer, kept in place. Alignment makes its low bits zero, so a tag may use them.
 
-    def __init__(self, high: int, low: int = 0) -> None:
+    A few engines store it shifted left by `shift`, or point `offset` bytes short of the block.
+    """
+
+    def __init__(self, high: int, low: int, shift: int = 0, offset: int = 0) -> None:
+        self.high, self.low = high, low
         self.mask = mask(high, low)
+        self.shift, self.offset = shift, offset
 
     def pack(self, tag: int, value: int) -> int | None:
+        stored = (value - self.offset) << self.shift
         # Masking a wider address would point it somewhere else, so it is refused.
-        return tag | value if value & self.mask == value else None
+        return tag | stored if (stored & self.mask) == stored else None
 
     def unpack(self, word: int) -> int:
-        return word & self.mask
+        return ((word & self.mask) >> self.shift) + self.offset
 
-    def working(self, word: int) -> Working:
-        return masking(f"word & {hex_word(self.mask)} is {self.unpack(word):#x}", word, self.mask)
+
+class Transform(NamedTuple):
+    """One reversible step from a double's bits toward its word. Sums wrap at 64 bits."""
+
+    verb: Literal["add", "rotate", "xor"]
+    amount: int
+
+    def apply(self, bits: int) -> int:
+        match self.verb:
+            case "add":
+                return (bits + self.amount) & WORD_MASK
+            case "rotate":
+                return rotate_left(bits, self.amount, WORD_BITS)
+            case "xor":
+                return bits ^ self.amount
+
+    @property
+    def inverse(self) -> "Transform":
+        return self if self.verb == "xor" else Transform(self.verb, -self.amount)
 
 
 class Double(Payload):
-    """The IEEE 754 bits, unchanged. This is the point of NaN boxing: doubles cost nothing."""
+    """The IEEE 754 bits, from bit `low` up. With no steps they are unchanged, which is the point
+    of NaN boxing: doubles cost nothing. Steps move them to where they leave room for a tag."""
+
+    def __init__(self, low: int = 0, steps: tuple[Transform, ...] = ()) -> None:
+        self.low = low
+        self.mask = WORD_MASK << low
+        self.steps = steps
+        self.undoing = tuple(step.inverse for step in reversed(steps))
 
     def pack(self, tag: int, value: int) -> int | None:
-        return value if 0 <= value <= WORD_MASK else None
+        if not 0 <= value <= WORD_MASK:
+            return None
+        for step in self.steps:
+            value = step.apply(value)
+        # A tag inside the double's own bits is not written: it is there already, or it is not.
+        return (tag & ~self.mask) | (value << self.low)
 
     def unpack(self, word: int) -> int:
-        return word
+        bits = (word & self.mask) >> self.low
+        for step in self.undoing:
+            bits = step.apply(bits)
+        return bits

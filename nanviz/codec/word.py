@@ -1,4 +1,4 @@
-"""A word is an int from 0 to 2^64 - 1. Bit 0 is the lowest and bit 63 the highest."""
+"""A word is an unsigned int, usually of 64 bits. Bit 0 is the lowest."""
 
 from typing import Literal, NamedTuple
 
@@ -17,6 +17,10 @@ Kind = Literal[
     "undefined",
     "symbol",
     "atom",
+    "char",
+    "pair",
+    "vector",
+    "constant",
     "object",
     "pointer",  # An address, where the word does not say of what.
     "internal",  # Made by the engine, but never seen by a program.
@@ -42,7 +46,7 @@ class Field(NamedTuple):
 
 def mask(high: int, low: int) -> int:
     """Ones from bit `high` down to bit `low`, and zeros elsewhere."""
-    return (1 << high + 1) - (1 << low)
+    return (1 << (high + 1)) - (1 << low)
 
 
 def split(word: int, spans: tuple[Span, ...]) -> tuple[Field, ...]:
@@ -53,14 +57,20 @@ def split(word: int, spans: tuple[Span, ...]) -> tuple[Field, ...]:
 
 def wrap(value: int, width: int) -> int:
     """Keep the low `width` bits and read them in two's complement, as a C cast does."""
-    sign = 1 << width - 1
-    return (value + sign) % (sign << 1) - sign
+    half = 1 << (width - 1)
+    return (value + half) % (2 * half) - half
 
 
-def hex_word(word: int) -> str:
-    """All sixteen digits: a dropped leading zero would hide the sign bit."""
-    return f"{word:#018x}"
+def rotate_left(word: int, places: int, width: int) -> int:
+    """Shift left, and bring the bits that fall off the top back in at the bottom."""
+    places %= width
+    return ((word << places) | (word >> (width - places))) & mask(width - 1, 0)
 
 
-def not_a_word(number: int) -> OutOfRangeError:
-    return OutOfRangeError(f"{number:#x} is not a 64-bit word")
+def hex_word(word: int, width: int = WORD_BITS) -> str:
+    """One digit for every four bits. A dropped leading zero would hide the sign bit."""
+    return f"0x{word:0{(width + 3) // 4}x}"
+
+
+def not_a_word(number: int, width: int = WORD_BITS) -> OutOfRangeError:
+    return OutOfRangeError(f"{number:#x} is not a {width}-bit word")

@@ -1,14 +1,17 @@
 """A word of advice for a token or a line that is not what its author probably meant."""
 
 import re
+import struct
 from decimal import Decimal
 
+from nanviz.codec.layout_file import CONSTANT_KINDS
+from nanviz.codec.word import WORD_BITS, mask
 from nanviz.explain.floats import range_note
-from nanviz.memory.rows import Meaning, Row
+from nanviz.memory.rows import Row
+from nanviz.memory.values import Meaning
 from nanviz.syntax.literals import read_double, read_whole
 from nanviz.syntax.parser import USAGE, not_an_operator
 from nanviz.syntax.tokens import is_quoted
-from nanviz.vm.boxer import CONSTANT_TOKENS
 
 _NOT_QUITE_NUMBERS = (
     (r"[+-]?[0-9]+(,[0-9]+)+(\.[0-9]+)?", "A comma makes it a string: write 1.5 or 1500."),
@@ -34,9 +37,18 @@ def hint(row: Row, meaning: Meaning) -> str:
         return _number_hint(token, meaning)
     if token[0] == '"':
         return "The quote never closes, so it is part of the string."
-    if token in CONSTANT_TOKENS:
-        return f"In {row.machine.engine.name}, {token} is a string like any other token."
+    if token in CONSTANT_KINDS:
+        return f"In {row.engine.name}, {token} is a string like any other token."
     return next((why for form, why in _NOT_QUITE_NUMBERS if re.fullmatch(form, token)), "")
+
+
+def riscv_note(row: Row) -> str:
+    """RISC-V also says "NaN boxing", and means a float32 padded with ones."""
+    padding = mask(63, 32)
+    if row.source != "pasted" or row.engine.width != WORD_BITS or (row.word & padding) != padding:
+        return ""
+    (value,) = struct.unpack("<f", row.word.to_bytes(8, "little")[:4])
+    return f"In a RISC-V float register, this is the boxed float32 {float(f'{value:.9g}')}."
 
 
 def line_hint(tokens: list[str]) -> str:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from nanviz.codec.word import hex_word
 from nanviz.errors import Failure
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
 
 if TYPE_CHECKING:
-    from nanviz.vm.trace import Step
+    from nanviz.explain.steps import Step
 
 Record = dict[str, Any]
 
@@ -33,13 +32,14 @@ def failure_record(engine: str, text: str, failure: Failure, steps: list[Step] |
 def _describe(row: Row) -> Record:
     meaning = row.meaning
     return {
-        "engine": row.machine.engine.name,
+        "engine": row.engine.name,
         "text": row.text,
-        "word": hex_word(row.word),
+        "word": row.hex,
         "type": meaning.kind,
         "value": meaning.text,
         "address": None if meaning.address is None else f"{meaning.address:#x}",
         "fields": [field._asdict() for field in row.fields],
+        "name": row.term,
     }
 
 

@@ -1,136 +1,182 @@
-"""Puts each note of a trace into words. Every function takes the machine, then the facts."""
+"""Puts a trace's events into words, a step at a time."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from nanviz.codec.ieee754 import DOUBLE_FIELDS, describe, double_to_bits
-from nanviz.codec.word import WORD_BITS, WORD_MASK, hex_word, wrap
-from nanviz.errors import Failure
+from nanviz.codec.word import WORD_BITS, WORD_MASK, Kind, Span, wrap
+from nanviz.explain.workings import type_test
 from nanviz.memory.heap import Cost
-from nanviz.memory.rows import Row
-from nanviz.vm.boxer import Boxer
-from nanviz.vm.double_dispatch import Big, Float, Number, Small, Value
+from nanviz.memory.values import Meaning, decode
+from nanviz.vm import events
 from nanviz.vm.operators import NEGATE, Operator
-from nanviz.vm.trace import Register, Step
+from nanviz.vm.trace import Trace
 from nanviz.wording import brief_number, clip, count
 
-Steps = Iterator[Step]
-
-_BARE_ADDRESS = (("address", 63, 0),)
-_OVERFLOWS = {"bignum": "promote to a bignum", "double": "use a double", "wrap": "it wraps"}
-
-
-def unboxing(machine: Boxer, side: str, word: int, value: Value) -> Steps:
-    case = machine.layout.case(word)
-    meaning = Row("", word, machine).meaning
-    test = case.test.working(word).caption.replace("word", side)
-    yield Step("test", f"{test}: {case.kind}", word)
-    place = "the word" if meaning.address is None else f"the block at {meaning.address:#x}"
-    yield Step("unbox", f"{place} holds {_show(machine, value)}", word)
+_NUMBER_KINDS: tuple[Kind, ...] = ("int", "bignum", "float")
+_METHOD_SUFFIXES = {"int": "small", "bignum": "big", "float": "float"}
+_OVERFLOWS = {
+    "bignum": "promote to a bignum",
+    "float": "use a double",
+    "wrap": "it wraps",
+    "error": "an error",
+}
 
 
-def counter(machine: Boxer, side: str, value: Value) -> Steps:
-    yield Step("unbox", f"{side}: the loop's own {_show(machine, value)}, never boxed")
+class Register(NamedTuple):
+    """Bits that are not yet a boxed word, such as a 64-bit sum."""
+
+    name: str
+    bits: int
+    spans: tuple[Span, ...]
+    why: str
+    marked: int = 0
 
 
-def dispatch(machine: Boxer, method: str, left: Value, right: Value | None) -> Steps:
-    call = f"{_class_name(machine, left)}.{method}"
-    if not isinstance(left, Number):
+class Step(NamedTuple):
+    phase: str
+    text: str
+    subject: int | Register | None = None
+    """What the Bits pane shows. None keeps the subject of the step before."""
+    operation: int = 0
+    blocks: int = 0
+    """How many blocks the heap held after this step."""
+
+
+def steps_of(trace: Trace) -> list[Step]:
+    steps: list[Step] = []
+    for step in _with_skips(trace):
+        if step.subject is None and steps:
+            step = step._replace(subject=steps[-1].subject)
+        steps.append(step)
+    return steps
+
+
+def _with_skips(trace: Trace) -> Iterator[Step]:
+    """The steps of each operation that was kept, and the count and cost of those between."""
+    number, blocks = 0, trace.blocks_before
+    for operation in trace.kept:
+        told = [step for event in operation.events for step in _tell(trace, event)]
+        if skipped := operation.number - number - 1:
+            allocated = [step for step in told if step.phase == "allocate"]
+            first, blocks = blocks, operation.blocks_after - len(allocated)
+            cost = Cost(blocks - first, sum(trace.heap[at].size for at in range(first, blocks)))
+            text = f"{count(skipped, 'more operation')}: {cost}"
+            yield Step("skip", text, None, number + 1, blocks)
+        number = operation.number
+        for step in told:
+            if step.phase == "allocate":
+                blocks += 1
+            yield step._replace(operation=number, blocks=blocks)
+
+
+def _tell(trace: Trace, event: events.Event) -> Iterator[Step]:
+    layout = trace.engine.layout
+    match event:
+        case events.Unboxed(side, word):
+            meaning = _meaning(trace, word)
+            yield Step("test", f"{type_test(layout, word, side)}: {layout.case(word).kind}", word)
+            place = "the word" if meaning.address is None else f"the block at {meaning.address:#x}"
+            yield Step("unbox", f"{place} holds {_show(trace, meaning)}", word)
+        case events.TookRegister(side, kind, number):
+            shown = _show(trace, Meaning(kind, number))
+            yield Step("unbox", f"{side}: the loop's own {shown}, never boxed")
+        case events.Dispatched():
+            yield from _dispatch(trace, event)
+        case events.ComputedSmall():
+            yield from _small_result(trace, event)
+        case events.ComputedBig(op, left, right, result):
+            rules = trace.engine.numbers
+            yield Step("compute", f"{_sum(op, left, right)} = {brief_number(result)}, exactly")
+            verdict = "fits {} bits again: demote" if result in rules.ints else "needs over {} bits"
+            yield Step("check", "the result " + verdict.format(rules.int_bits))
+        case events.ComputedDouble(op, left, right, double):
+            text = f"{_sum(op, left, right)} = {double} as doubles"
+            yield Step("compute", text, _double_register(double))
+        case events.KeptNegativeZero():
+            text = "this zero has a sign, which no int can hold: use -0.0"
+            yield Step("check", text, _double_register(-0.0))
+        case events.Narrowed(double):
+            yield Step("check", f"{double} is whole and small, so it becomes an int")
+        case events.Compared(symbol, first, second, answer):
+            claim = f"{brief_number(first)} {symbol} {brief_number(second)}"
+            yield Step("compute", f"{claim} is {str(answer).lower()}, compared exactly")
+        case events.Boxed(word):
+            yield from _boxing(trace, word)
+        case events.Guarded(failure, word):
+            yield Step("guard", f"{failure.code}, so null instead: {failure.message}", word)
+        case events.Defined(name, word):
+            yield Step("define", f"{clip(name)} now names the word {layout.hex(word)}", word)
+        case events.Finished(word, cost):
+            meaning = _meaning(trace, word)
+            yield Step("result", f"{meaning.kind} {meaning.brief}: {cost}", word)
+        case events.Failed(failure):
+            yield Step("error", str(failure))
+
+
+def _dispatch(trace: Trace, event: events.Dispatched) -> Iterator[Step]:
+    call = f"{_class_name(trace, event.left_kind)}.{event.method}"
+    if event.left_kind not in _NUMBER_KINDS or not isinstance(event.left, int | float):
         yield Step("dispatch", f"{call}: the base class refuses")
-    elif right is None:
+    elif event.right_kind is None:
         yield Step("dispatch", f"{call}: one operand needs only one call")
     else:
-        raw, sort = brief_number(left.raw), type(left).__name__.lower()
+        raw = brief_number(event.left)
         yield Step("dispatch", f"{call} hands its raw {raw} to the right operand")
-        outcome = "both types known" if isinstance(right, Number) else "the base class refuses"
-        yield Step("redispatch", f"{_class_name(machine, right)}.r_{method}_{sort}: {outcome}")
+        method = f"r_{event.method}_{_METHOD_SUFFIXES[event.left_kind]}"
+        is_number = event.right_kind in _NUMBER_KINDS
+        outcome = "both types known" if is_number else "the base class refuses"
+        yield Step("redispatch", f"{_class_name(trace, event.right_kind)}.{method}: {outcome}")
 
 
-def wide_result(
-    machine: Boxer, op: Operator, left: int, right: int, wide: int, narrowed: int
-) -> Steps:
-    bits = machine.engine.int_bits
-    spans = (("upper", 63, bits), ("lower", bits - 1, 0))
-    fits_register = wrap(wide, WORD_BITS) == wide
+def _small_result(trace: Trace, event: events.ComputedSmall) -> Iterator[Step]:
+    op, left, right, wide, narrowed = event
+    rules = trace.engine.numbers
+    bits = rules.int_bits
+    width = WORD_BITS if bits < WORD_BITS else 2 * WORD_BITS
+    ones = 2**width - 1
+    spans = (("upper", width - 1, bits), ("lower", bits - 1, 0))
+    fits_register = wrap(wide, width) == wide
     why = f"No tag yet. It fits {bits} bits only if the upper part is all copies of bit {bits - 1}."
-    name = "the 64-bit result" if fits_register else "the low half of the 128-bit result"
-    text = f"{_sum(op, left, right)} = {wide} in {64 if fits_register else 128} bits"
-    yield Step("compute", text, Register(name, wide & WORD_MASK, spans, why))
+    name = f"the {width}-bit result" if fits_register else "the low half of the 128-bit result"
+    text = f"{_sum(op, left, right)} = {wide} in {width if fits_register else 2 * width} bits"
+    yield Step("compute", text, Register(name, wide & ones, spans, why))
 
     if narrowed == wide:
         verdict, why = "the same, so it fits", "No bit changed, so the result is a small int."
     else:
-        verdict = f"{narrowed}: {_OVERFLOWS[machine.engine.overflow]}"
+        verdict = f"{narrowed}: {_OVERFLOWS[rules.overflow]}"
         why = f"The marked bits changed: {wide} came back as {narrowed}."
-    changed = (narrowed ^ wide) & WORD_MASK
-    register = Register(
-        "the result, narrowed and widened", narrowed & WORD_MASK, spans, why, changed
-    )
+    changed = (narrowed ^ wide) & ones
+    register = Register("the result, narrowed and widened", narrowed & ones, spans, why, changed)
     yield Step("check", f"to {bits} bits and back gives {verdict}", register)
 
 
-def negative_zero(machine: Boxer) -> Steps:
-    text = "this zero has a sign, which no int can hold: use -0.0"
-    yield Step("check", text, _double_register(-0.0))
-
-
-def big_result(machine: Boxer, op: Operator, left: int, right: int, result: Number) -> Steps:
-    yield Step("compute", f"{_sum(op, left, right)} = {brief_number(result.raw)}, exactly")
-    verdict = "fits {} bits again: demote" if isinstance(result, Small) else "needs over {} bits"
-    yield Step("check", "the result " + verdict.format(machine.engine.int_bits))
-
-
-def double_result(machine: Boxer, op: Operator, left: float, right: float, result: float) -> Steps:
-    yield Step(
-        "compute", f"{_sum(op, left, right)} = {result} as doubles", _double_register(result)
-    )
-
-
-def whole_double(machine: Boxer, result: float) -> Steps:
-    yield Step("check", f"{result} is whole and small, so it becomes an int")
-
-
-def comparison(machine: Boxer, symbol: str, left: Number, right: Number, answer: bool) -> Steps:
-    claim = f"{brief_number(left.raw)} {symbol} {brief_number(right.raw)}"
-    yield Step("compute", f"{claim} is {'true' if answer else 'false'}, compared exactly")
-
-
-def boxing(machine: Boxer, word: int) -> Steps:
-    meaning = Row("", word, machine).meaning
+def _boxing(trace: Trace, word: int) -> Iterator[Step]:
+    meaning = _meaning(trace, word)
     if block := meaning.block:
-        size = count(block.size, "byte")
-        text = f"{size} at {block.address:#x} for a new {block.shape.name}"
+        text = f"{count(block.size, 'byte')} at {block.address:#x} for a new {block.shape.name}"
         why = "A bare address, as the allocator gave it. Boxing comes next."
-        yield Step("allocate", text, Register("the address", block.address, _BARE_ADDRESS, why))
+        spans = (("address", min(trace.engine.width, WORD_BITS) - 1, 0),)
+        yield Step("allocate", text, Register("the address", block.address & WORD_MASK, spans, why))
     packed = "its address" if block else f"the {meaning.kind} {meaning.brief}"
-    yield Step("box", f"{packed} goes in the word {hex_word(word)}", word)
+    yield Step("box", f"{packed} goes in the word {trace.engine.layout.hex(word)}", word)
 
 
-def guarded(machine: Boxer, failure: Failure, word: int) -> Steps:
-    yield Step("guard", f"{failure.code}, so null instead: {failure.message}", word)
+def _meaning(trace: Trace, word: int) -> Meaning:
+    return decode(word, trace.engine, trace.heap)
 
 
-def definition(machine: Boxer, name: str, word: int) -> Steps:
-    yield Step("define", f"{clip(name)} now names the word {hex_word(word)}", word)
+def _class_name(trace: Trace, kind: Kind) -> str:
+    if kind not in _NUMBER_KINDS:
+        return "Value"
+    return trace.engine.numbers.classes[_NUMBER_KINDS.index(kind)]
 
 
-def result(machine: Boxer, word: int, cost: Cost) -> Steps:
-    meaning = Row("", word, machine).meaning
-    yield Step("result", f"{meaning.kind} {meaning.brief}: {cost}", word)
-
-
-def error(machine: Boxer, failure: Failure) -> Steps:
-    yield Step("error", str(failure))
-
-
-def _class_name(machine: Boxer, value: Value) -> str:
-    names: dict[type, str] = dict(zip((Small, Big, Float), machine.engine.class_names, strict=True))
-    return names.get(type(value), "Value")
-
-
-def _show(machine: Boxer, value: Value) -> str:
-    if isinstance(value, Number):
-        return f"{_class_name(machine, value)} {brief_number(value.raw)}"
-    return str(value.raw)
+def _show(trace: Trace, meaning: Meaning) -> str:
+    if meaning.kind in _NUMBER_KINDS:
+        return f"{_class_name(trace, meaning.kind)} {meaning.brief}"
+    return meaning.phrase
 
 
 def _sum(op: Operator, left: float, right: float) -> str:

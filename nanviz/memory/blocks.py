@@ -1,96 +1,64 @@
-"""What a heap block holds: a value as real bytes, and the room that an engine takes for it."""
+"""A heap block, and how each kind of value is written in its bytes. Numbers are little-endian."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable
-from struct import Struct
-from typing import Any
+import struct
+from typing import Literal, NamedTuple
 
-from nanviz.codec.word import Kind
+from nanviz.spec.shapes import Shape, round_up
 
 LIMB_BYTES = 8
 
+Origin = Literal["reader", "arithmetic"]
+Scalar = int | float | str
 
-class Body(ABC):
-    """How one kind of value is written as bytes and read back. Numbers are little-endian."""
-
-    def __init__(self, kind: Kind) -> None:
-        self.kind = kind
-
-    @abstractmethod
-    def write(self, value: Any) -> bytes: ...
-
-    @abstractmethod
-    def read(self, body: bytes) -> int | float | str: ...
+_DOUBLE = struct.Struct("<d")
 
 
-class _String(Body):
-    """UTF-8 and a NUL, as in C."""
+class Block(NamedTuple):
+    address: int
+    shape: Shape
+    body: bytes
+    size: int
+    """In the real engine, with its header and padding."""
+    origin: Origin
 
-    def write(self, value: str) -> bytes:
-        return value.encode() + b"\0"
+    @property
+    def value(self) -> Scalar:
+        match self.shape.kind:
+            case "int":
+                return int.from_bytes(self.body, "little", signed=True)
+            case "bignum":
+                magnitude = int.from_bytes(self.body[LIMB_BYTES:], "little")
+                return -magnitude if self.is_negative_bignum else magnitude
+            case "float":
+                double: float = _DOUBLE.unpack(self.body)[0]
+                return double
+        return self.body[:-1].decode()
 
-    def read(self, body: bytes) -> str:
-        return body[:-1].decode()
-
-
-class _Scalar(Body):
-    def __init__(self, kind: Kind, struct_format: str) -> None:
-        super().__init__(kind)
-        self._struct = Struct(struct_format)
-
-    def write(self, value: float) -> bytes:
-        return self._struct.pack(value)
-
-    def read(self, body: bytes) -> float:
-        value: float = self._struct.unpack(body)[0]
-        return value
+    @property
+    def is_negative_bignum(self) -> bool:
+        return self.body[LIMB_BYTES - 1] >= 0x80
 
 
-class _Bignum(Body):
+def write_block(address: int, shape: Shape, value: Scalar, origin: Origin) -> Block:
+    if isinstance(value, str):
+        body = value.encode() + b"\0"
+    elif isinstance(value, float):
+        body = _DOUBLE.pack(value)
+    elif shape.kind == "int":
+        body = value.to_bytes(_bytes_for(shape.digit_bits), "little", signed=True)
+    else:
+        digits = round_up(value.bit_length(), shape.digit_bits) // shape.digit_bits
+        size = shape.size(digits * _bytes_for(shape.digit_bits))
+        return Block(address, shape, _bignum_bytes(value), size, origin)
+    return Block(address, shape, body, shape.size(len(body)), origin)
+
+
+def _bytes_for(bits: int) -> int:
+    return (bits + 7) // 8
+
+
+def _bignum_bytes(value: int) -> bytes:
     """One word counts the limbs and carries the sign. The magnitude follows, low limb first."""
-
-    def write(self, value: int) -> bytes:
-        limbs = -(-value.bit_length() // 64)
-        count = (-limbs if value < 0 else limbs).to_bytes(LIMB_BYTES, "little", signed=True)
-        return count + abs(value).to_bytes(limbs * LIMB_BYTES, "little")
-
-    def read(self, body: bytes) -> int:
-        magnitude = int.from_bytes(body[LIMB_BYTES:], "little")
-        return -magnitude if self.is_negative(body) else magnitude
-
-    def is_negative(self, body: bytes) -> bool:
-        return body[LIMB_BYTES - 1] >= 0x80
-
-
-STRING = _String("string")
-INT32 = _Scalar("int", "<i")
-DOUBLE = _Scalar("float", "<d")
-BIGNUM = _Bignum("bignum")
-
-
-class Shape:
-    """One engine's block for one kind of value. Its header and padding are counted, not filled."""
-
-    def __init__(
-        self, name: str, body: Body, size: Callable[[bytes], int] = len, approximate: bool = False
-    ) -> None:
-        self.name = name
-        self.body = body
-        self.size = size
-        self.approximate = approximate
-
-
-def after_header(header: int, least: int = 0) -> Callable[[bytes], int]:
-    """The usual size rule: a header, then the body, rounded up to whole words."""
-    return lambda body: max(least, -(-(header + len(body)) // 8) * 8)
-
-
-def ruby_bignum_size(body: bytes) -> int:
-    """Up to 192 bits fit in the 40-byte slot. More go in a separate array of 32-bit digits."""
-    magnitude_bytes = len(body[LIMB_BYTES:].rstrip(b"\0"))
-    return 40 if magnitude_bytes <= 24 else 40 + -(-magnitude_bytes // 4) * 4
-
-
-def rough_string(header: int, least: int = 0) -> Shape:
-    """Real strings vary with length, encoding and interning, so their sizes are approximate."""
-    return Shape("string", STRING, after_header(header, least), approximate=True)
+    limbs = round_up(value.bit_length(), 64) // 64
+    count = (-limbs if value < 0 else limbs).to_bytes(LIMB_BYTES, "little", signed=True)
+    return count + abs(value).to_bytes(limbs * LIMB_BYTES, "little")

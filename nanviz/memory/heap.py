@@ -3,30 +3,13 @@ lines give the same addresses on every machine, and a handout matches the screen
 
 from bisect import bisect_left
 from collections.abc import Collection
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from nanviz.memory.blocks import Shape
+from nanviz.codec.cases import Case
+from nanviz.memory.blocks import Block, Origin, Scalar, write_block
+from nanviz.spec.engine import Engine
+from nanviz.spec.shapes import Shape, round_up
 from nanviz.wording import count
-
-HEAP_BASE = 0x5555_5555_A000
-ALIGNMENT = 16
-
-Origin = Literal["reader", "arithmetic"]
-
-
-class Block(NamedTuple):
-    address: int
-    shape: Shape
-    body: bytes
-    origin: Origin
-
-    @property
-    def size(self) -> int:
-        return self.shape.size(self.body)
-
-    @property
-    def value(self) -> int | float | str:
-        return self.shape.body.read(self.body)
 
 
 class Cost(NamedTuple):
@@ -51,59 +34,63 @@ class Mark(NamedTuple):
 
 
 class Heap:
-    def __init__(self, below: "Heap | None" = None) -> None:
+    def __init__(self, engine: Engine, below: "Heap | None" = None) -> None:
         """A heap that has another `below` it carries on from there, and leaves it untouched."""
         self._below = below
-        self._top: int = HEAP_BASE if below is None else below._top
-        self._addresses: list[int] = []
-        self.contents: dict[int, tuple[Shape, bytes, Origin]] = {}
+        self._alignment = engine.alignment
+        self._top: int = engine.heap_base if below is None else below._top
+        self._blocks: list[Block] = []
+        self._by_address: dict[int, Block] = {}
         self.size = 0
 
     def __len__(self) -> int:
-        return len(self._addresses)
+        return len(self._blocks)
 
     def __getitem__(self, index: int) -> Block:
-        address = self._addresses[index]
-        return Block(address, *self.contents[address])
+        return self._blocks[index]
 
-    def allocate(self, shape: Shape, body: bytes, origin: Origin) -> int:
-        address, measure = self._top, shape.size
-        size = measure(body)
-        self._top = address + (size + -size % ALIGNMENT)
-        self.size += size
-        self._addresses.append(address)
-        self.contents[address] = shape, body, origin
-        return address
+    def allocate(self, shape: Shape, value: Scalar, origin: Origin) -> int:
+        block = write_block(self._top, shape, value, origin)
+        self._top += round_up(block.size, self._alignment)
+        self._add(block)
+        return block.address
 
     def find(self, address: int) -> Block | None:
         """The block that starts at this address."""
-        if address in self.contents:
-            return Block(address, *self.contents[address])
-        return None if self._below is None else self._below.find(address)
+        block = self._by_address.get(address)
+        return self._below.find(address) if block is None and self._below is not None else block
+
+    def follow(self, address: int, case: Case) -> Block | None:
+        """The block that starts at this address, if pointers of this case are for such blocks."""
+        block = self.find(address)
+        return block if block and block.shape.case is case else None
 
     def index(self, address: int) -> int | None:
-        return bisect_left(self._addresses, address) if address in self.contents else None
+        if address not in self._by_address:
+            return None
+        return bisect_left(self._blocks, address, key=lambda block: block.address)
 
     def mark(self) -> Mark:
-        return Mark(len(self._addresses), self.size, self._top)
+        return Mark(len(self._blocks), self.size, self._top)
 
     def cost_since(self, mark: Mark) -> Cost:
-        return Cost(len(self._addresses) - mark.blocks, self.size - mark.size)
+        return Cost(len(self._blocks) - mark.blocks, self.size - mark.size)
 
     def free_since(self, mark: Mark, keep: Collection[int] = ()) -> None:
         """Free newer blocks without reusing their addresses, so that a stream needs no memory."""
-        kept = [self.find(address) for address in sorted(keep) if address >= mark.top]
-        if not mark.blocks:  # Line mode's case, and quicker than one block at a time.
-            self.contents.clear()
-        while len(self.contents) > mark.blocks:
-            self.contents.popitem()
-        del self._addresses[mark.blocks :]
+        newer = self._blocks[mark.blocks :]
+        del self._blocks[mark.blocks :]
         self.size = mark.size
-        for block in filter(None, kept):
-            self._addresses.append(block.address)
-            self.contents[block.address] = block.shape, block.body, block.origin
-            self.size += block.size
+        for block in newer:
+            del self._by_address[block.address]
+            if block.address in keep:
+                self._add(block)
 
     def roll_back(self, mark: Mark) -> None:
         self.free_since(mark)
         self._top = mark.top
+
+    def _add(self, block: Block) -> None:
+        self._blocks.append(block)
+        self._by_address[block.address] = block
+        self.size += block.size

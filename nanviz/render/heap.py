@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from nanviz.memory.blocks import BIGNUM, LIMB_BYTES
-from nanviz.memory.heap import Block, Cost
-from nanviz.memory.rows import Meaning
+from nanviz.memory.blocks import LIMB_BYTES, Block
+from nanviz.memory.heap import Cost
+from nanviz.memory.values import Meaning
 from nanviz.render.lines import crop, fit, gutter
 from nanviz.wording import count
 
@@ -28,9 +28,7 @@ def heap_table(blocks: Sequence[Block], width: int, selected: int | None = None)
             f"{block.shape.name:<{name_width}} {size:>{size_width}}  ",
             (fit(_contents(block), bytes_width), "muted"),
             " "
-            + crop(
-                Meaning(block.shape.body.kind, block.value).abbreviated(value_width), value_width
-            ),
+            + crop(Meaning(block.shape.kind, block.value).abbreviated(value_width), value_width),
         )
         for index, (block, size) in enumerate(zip(blocks, sizes, strict=True))
     ]
@@ -41,9 +39,13 @@ def heap_totals(blocks: int, size: int, arithmetic: Cost) -> str:
     return f"{arithmetic.allocations:,} by arithmetic · {totals}" if arithmetic.bytes else totals
 
 
+def _value(block: Block, width: int) -> str:
+    return Meaning(block.shape.kind, block.value).abbreviated(width)
+
+
 def _contents(block: Block) -> str:
     """Bytes in memory order; for a bignum, its sign and then its limbs from the top."""
-    if block.shape.body is not BIGNUM:
+    if block.shape.kind != "bignum":
         return block.body[:_MOST_BYTES_SHOWN].hex(" ")
     limbs = block.body[LIMB_BYTES:][-_MOST_BYTES_SHOWN:][::-1].hex(" ", LIMB_BYTES)
-    return f"{'-' if BIGNUM.is_negative(block.body) else '+'} {limbs.lstrip('0')}"
+    return f"{'-' if block.is_negative_bignum else '+'} {limbs.lstrip('0')}"

@@ -6,6 +6,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
+from nanviz.explain.diagram import Line
 from nanviz.wording import visible
 
 PAGE_WIDTH = 80
@@ -25,6 +26,17 @@ def fit(text: str, width: int) -> str:
 
 def plain(text: str, role: str = "") -> Text:
     return Text.assemble((visible(text), role))
+
+
+def from_runs(runs: Line) -> Text:
+    """Runs that were made with no Rich. A run's later roles are laid over its earlier ones."""
+    line = Text()
+    for text, roles in runs:
+        start = len(line)
+        line.append(visible(text))
+        for role in roles.split():
+            line.stylize(role, start)
+    return line
 
 
 def wrap(text: Text, width: int, first: str = " ", rest: str = " ") -> list[Text]:

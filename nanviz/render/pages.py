@@ -2,7 +2,8 @@
 
 from rich.text import Text
 
-from nanviz.codec.word import hex_word
+from nanviz.explain.hints import riscv_note
+from nanviz.explain.steps import Step
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
 from nanviz.render.comparison import compare_table
@@ -11,7 +12,6 @@ from nanviz.render.trace import trace_page
 from nanviz.render.transcript import result_line
 from nanviz.render.word import word_lines
 from nanviz.session.comparison import Comparison
-from nanviz.vm.trace import Step
 
 _WIDEST_TABLE = 132
 
@@ -22,7 +22,7 @@ def steps_page(text: str, status: str, steps: list[Step]) -> list[Text]:
 
 def result_page(text: str, row: Row, cost: Cost, steps: list[Step]) -> list[Text]:
     return [
-        *steps_page(text, f"{row.machine.engine.name} · {hex_word(row.word)}", steps),
+        *steps_page(text, f"{row.engine.name} · {row.hex}", steps),
         *wrap(result_line(row, cost), PAGE_WIDTH),
         *word_lines(row, PAGE_WIDTH),
     ]
@@ -33,5 +33,5 @@ def comparison_page(comparison: Comparison, terminal_width: int) -> list[Text]:
     subject, answers = comparison
     lines = [heading(subject, "every engine", width), *compare_table(answers, width, whole=True)]
     if (row := answers[0].row) and row.read_as:
-        lines += wrap(plain(f"Read as {row.read_as}. {row.aside}".strip(), "accent"), width)
+        lines += wrap(plain(f"Read as {row.read_as}. {riscv_note(row)}".strip(), "accent"), width)
     return lines

@@ -28,8 +28,6 @@ _MARKS = {
     "marked": "bold reverse",
     "pointed": "bold underline",
 }
-_FIELD_ROLES = {"box": "tag", "upper": "tag", "offset": "exponent", "segment": "quiet"}
-_FIELD_ROLES |= {name: name for name in ("sign", "exponent", "quiet", "tag", "fraction", "unused")}
 
 
 class Palette(NamedTuple):
@@ -73,8 +71,3 @@ def choose_palette(name: str, colour_system: str | None) -> Palette:
     if colour_system in ("standard", "windows"):
         return SIXTEEN_COLOUR_PALETTES[name]
     return (_256_COLOUR_PALETTES if colour_system == "256" else PALETTES)[name]
-
-
-def field_role(name: str) -> str:
-    """A field with a name of its own, such as "address", is drawn as a payload."""
-    return _FIELD_ROLES.get(name, "payload")

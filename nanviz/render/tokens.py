@@ -7,10 +7,10 @@ from rich.text import Text
 
 from nanviz.codec.ieee754 import DOUBLE_FIELDS
 from nanviz.codec.word import WORD_BITS, Field, hex_word
-from nanviz.memory.rows import Meaning, Row
-from nanviz.render.diagram import short_label
+from nanviz.explain.diagram import field_role, short_label
+from nanviz.memory.rows import Row
+from nanviz.memory.values import Meaning
 from nanviz.render.lines import fit, gutter
-from nanviz.render.palette import field_role
 
 ALL_BITS_WIDTH = 116
 """From this width up, every bit of every word is shown."""
@@ -18,6 +18,8 @@ COMPACT_FIELDS_WIDTH = 36
 _BINARY_FIELDS_WIDTH = WORD_BITS + 5
 _LONGEST_BINARY_FIELD = 15
 _WIDEST_LABEL = 40
+_DOUBLE_WORD_FIELDS_WIDTH = 50
+_GAPS = 6
 
 
 def token_table(
@@ -25,22 +27,23 @@ def token_table(
 ) -> list[Text]:
     """A header, then a line for each row. Rows from `first_draft` on are not yet entered."""
     words = [(row, row.fields, row.meaning) for row in rows]
-    binary = width >= ALL_BITS_WIDTH
-    fields_width = _BINARY_FIELDS_WIDTH if binary else COMPACT_FIELDS_WIDTH
+    fields_width, word_width = _plan(rows[0].engine.width, width)
     type_width = max([6, *(len(meaning.kind) for _, _, meaning in words)])
-    label_width = min(_WIDEST_LABEL, width - fields_width - type_width - 24)
+    label_width = min(_WIDEST_LABEL, width - fields_width - type_width - word_width - _GAPS)
     every = [fields for _, fields, _ in words]
     named = _fields_to_name(every, selected)
     names = tuple(field.name for field in named)
 
     header = Text.assemble((f"  {'token':<{label_width}} {'type':<{type_width}} ", "muted"))
-    for field, digits in zip(named, _digits(named, binary), strict=True):
-        header.append(short_label(field, len(digits)) + " ", field_role(field.name))
+    for field, digits in zip(named, _digits(named, fields_width), strict=True):
+        label = short_label(field, len(digits), field is named[-1])
+        header.append(label + " ", field_role(field.name))
+    binary = _fits_in_binary(named, fields_width)
     if binary and not _is_plain_double(named) and any(map(_is_plain_double, every)):
         header.rstrip()
         header.append("  or ", "muted").append("fraction", "fraction")
-    header.truncate(label_width + type_width + fields_width + 5, pad=True)
-    lines = [header.append("word", "muted")]
+    header.truncate(label_width + type_width + fields_width + 4, pad=True)
+    lines = [header.append(" word" if word_width else "", "muted")]
     for index, (row, fields, meaning) in enumerate(words):
         is_draft = first_draft is not None and index >= first_draft
         role = "accent" if row.source == "result" else "emphasis" if is_draft else ""
@@ -49,10 +52,20 @@ def token_table(
             (fit(_label(row, meaning, label_width), label_width), role),
             (f" {meaning.kind:<{type_width}} ", "error" if meaning.kind == "invalid" else "muted"),
             *field_cells(fields, fields_width, names),
-            " " + hex_word(row.word),
+            f" {row.hex}" if word_width else "",
         )
         lines.append(line)
     return lines
+
+
+def _plan(word_bits: int, width: int) -> tuple[int, int]:
+    """The widths of the fields and of the hex. On a narrow screen, 128 bits get no hex."""
+    hex_width = len(hex_word(0, word_bits))
+    if word_bits > WORD_BITS:
+        return _DOUBLE_WORD_FIELDS_WIDTH, hex_width if width >= ALL_BITS_WIDTH else 0
+    if word_bits == WORD_BITS and width >= ALL_BITS_WIDTH:
+        return _BINARY_FIELDS_WIDTH, hex_width
+    return COMPACT_FIELDS_WIDTH, hex_width
 
 
 def _fields_to_name(every: list[tuple[Field, ...]], selected: int | None) -> tuple[Field, ...]:
@@ -70,10 +83,10 @@ def field_cells(
     fields: tuple[Field, ...], width: int, header: tuple[str, ...] | None = None
 ) -> list[tuple[str, str]]:
     """Fields in exactly `width` cells. If the header is for other fields, the widest is named."""
-    binary = width >= WORD_BITS
+    binary = _fits_in_binary(fields, width)
     cells = [
         (digits + " ", field_role(field.name))
-        for field, digits in zip(fields, _digits(fields, binary), strict=True)
+        for field, digits in zip(fields, _digits(fields, width), strict=True)
     ]
     cells[-1] = (cells[-1][0].rstrip(), cells[-1][1])
     spare = width - sum(len(text) for text, _ in cells)
@@ -87,18 +100,22 @@ def field_cells(
     return [*cells, (" " * (width - sum(len(text) for text, _ in cells)), "")]
 
 
+def _fits_in_binary(fields: tuple[Field, ...], width: int) -> bool:
+    return sum(field.width + 1 for field in fields) - 1 <= width
+
+
 @lru_cache(maxsize=1024)
-def _digits(fields: tuple[Field, ...], binary: bool) -> list[str]:
-    """Short fields in binary, and long ones in hex unless there is room for every bit."""
-    if binary:
+def _digits(fields: tuple[Field, ...], width: int) -> list[str]:
+    """Every bit if there is room. Otherwise long fields go into hex, and then short ones too."""
+    if _fits_in_binary(fields, width):
         return [f"{field.value:0{field.width}b}" for field in fields]
     texts = [_compact(field) for field in fields]
-    if len(" ".join(texts)) > COMPACT_FIELDS_WIDTH:
-        return [
-            f"{f.value:x}" if f.width > 4 and f.name != "exponent" else t
-            for f, t in zip(fields, texts, strict=True)
+    if len(" ".join(texts)) > width:
+        texts = [
+            f"{field.value:x}" if field.width > 4 and field.name != "exponent" else text
+            for field, text in zip(fields, texts, strict=True)
         ]
-    return texts
+    return texts if len(" ".join(texts)) <= width else [f"{field.value:x}" for field in fields]
 
 
 def _compact(field: Field) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from nanviz.explain.steps import Register, Step
 from nanviz.render.lines import crop, gutter, plain, wrap
 from nanviz.render.word import register_lines
-from nanviz.vm.trace import Register, Step
 
 _PHASE_ROLES = {
     "test": "tag",

@@ -5,7 +5,8 @@ from rich.text import Text
 from nanviz.errors import Failure
 from nanviz.explain.hints import line_hint
 from nanviz.memory.heap import Cost
-from nanviz.memory.rows import Meaning, Row
+from nanviz.memory.rows import Row
+from nanviz.memory.values import Meaning
 from nanviz.render.lines import crop, plain, wrap
 from nanviz.session.session import Entry, Session
 from nanviz.syntax.tokens import token_spans

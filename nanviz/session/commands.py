@@ -12,7 +12,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 from nanviz import limits
 from nanviz.codec import OutOfRangeError
+from nanviz.codec.built_in import built_in_names
 from nanviz.errors import NanvizError
+from nanviz.explain.steps import steps_of
 from nanviz.memory.rows import Row
 from nanviz.pasted.debuggers import Refusal, read_pasted
 from nanviz.pasted.spellings import Reading
@@ -100,10 +102,10 @@ def _block(bench: Workbench, text: str) -> None:
 
 
 def _flip(bench: Workbench, bits: str) -> None:
-    word = bench.selected.word
+    word, width = bench.selected.word, bench.selected.engine.width
     for bit in bits.replace(",", " ").split():
-        if not re.fullmatch("[0-9]{1,2}", bit) or int(bit) > 63:
-            raise NanvizError(f"bits are numbered from 0 to 63, not {clip(bit)}")
+        if not re.fullmatch("[0-9]{1,3}", bit) or int(bit) >= width:
+            raise NanvizError(f"bits are numbered from 0 to {width - 1}, not {clip(bit)}")
         word ^= 1 << int(bit)
     bench.edits.append(word)
 
@@ -116,7 +118,7 @@ def _undo(bench: Workbench, _: str) -> None:
 
 def _neighbour(bench: Workbench, toward: float) -> None:
     row = bench.selected
-    layout = row.machine.layout
+    layout = row.engine.layout
     if not layout.is_double(row.word):
         raise NanvizError("this word does not hold a double; try 0.1")
     value = layout.unbox_double(row.word)
@@ -196,7 +198,9 @@ def _decode(bench: Workbench, text: str) -> None:
 
 
 _TABLE: tuple[Command[Workbench], ...] = (
-    Command("engine NAME", "replay everything under another engine", _engine, tuple(ENGINES)),
+    Command(
+        "engine NAME", "replay everything under another engine", _engine, tuple(built_in_names())
+    ),
     Command("trace [STEP]", "step through an expression, by number or phase", _trace),
     Command("compare [EXPR]", "a value, expression or word in every engine", _compare),
     Command("decode TEXT", "read raw words, as a debugger prints them", _decode),

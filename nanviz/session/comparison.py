@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nanviz.codec.word import hex_word
 from nanviz.errors import Failure
 from nanviz.memory.heap import Cost
-from nanviz.memory.rows import Row
+from nanviz.memory.likelihood import odds
+from nanviz.memory.rows import Row, pasted_row
 from nanviz.pasted.spellings import Reading
 from nanviz.progress import Progress
-from nanviz.spec.catalogue import ENGINES, Engine
-from nanviz.vm.boxer import Boxer
+from nanviz.spec.engine import Engine
 from nanviz.vm.line_runner import LineRunner
 
 
@@ -26,33 +25,31 @@ class Comparison(NamedTuple):
     answers: list[Answer]
 
 
-def compare_line(line: str, progress: Progress, definitions: Sequence[str] = ()) -> Comparison:
+def compare_line(
+    line: str, engines: Sequence[Engine], progress: Progress, definitions: Sequence[str] = ()
+) -> Comparison:
     """Evaluate a line in each engine, after the lines that define its names."""
     answers = []
-    for index, engine in enumerate(ENGINES.values()):
-        progress.start_part(index, len(ENGINES))
+    for index, engine in enumerate(engines):
+        progress.start_part(index, len(engines))
         runner = LineRunner(engine)
-        start = runner.machine.heap.mark()
+        start = runner.heap.mark()
         for definition in definitions:
             runner.run(definition, progress)
         outcome = runner.run(line, progress, must_evaluate=True)
         row = outcome.result
-        # Eleven heaps of partial results could be large, and only the last block is shown.
+        # So many heaps of partial results could be large, and only the last block is shown.
         runner.free_since(start, keep=[row.word] if row else [])
         answers.append(Answer(engine, row, outcome.cost, outcome.failure))
     return Comparison(line, answers)
 
 
-def compare_word(reading: Reading) -> Comparison:
-    """What each engine would make of a word, with the likeliest readings first."""
+def compare_word(reading: Reading, engines: Sequence[Engine]) -> Comparison:
+    """What each engine that has room for a word would make of it, the likeliest first."""
     rows = [
-        Row(reading.text, reading.word, Boxer(engine), "pasted", reading.read_as)
-        for engine in ENGINES.values()
+        pasted_row(reading.text, reading.word, engine, reading.read_as)
+        for engine in engines
+        if reading.word <= engine.layout.all_ones
     ]
-    rows.sort(key=_unlikeliness)
-    return Comparison(hex_word(reading.word), [Answer(row.machine.engine, row) for row in rows])
-
-
-def _unlikeliness(row: Row) -> tuple[bool, bool]:
-    meaning = row.meaning
-    return meaning.kind == "invalid", bool(meaning.why_unlikely)
+    subject = rows[0].hex
+    return Comparison(subject, [Answer(row.engine, row) for row in sorted(rows, key=odds)])

@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nanviz import limits
-from nanviz.codec.word import hex_word
 from nanviz.errors import Failure, LimitError
 from nanviz.memory.heap import Cost
-from nanviz.memory.rows import Row
+from nanviz.memory.rows import Row, pasted_row
 from nanviz.pasted.spellings import Reading
 from nanviz.progress import Progress
-from nanviz.spec.catalogue import Engine
-from nanviz.syntax.tokens import token_spans
+from nanviz.spec.engine import Engine
 from nanviz.vm.line_runner import LineRunner, Outcome
 from nanviz.vm.trace import Trace
 
@@ -28,21 +26,15 @@ class Entry(NamedTuple):
     failure: Failure | None
     defines: bool
     pasted: Sequence[Reading] = ()
-
-    @property
-    def culprit(self) -> int | None:
-        """The row of the operand that an error blames."""
-        blame = self.failure.blame if self.failure else None
-        every_token_boxed = len(self.rows) == len(token_spans(self.line)) if blame else False
-        return self.rows[blame[0]] if blame and every_token_boxed else None
+    culprit: int | None = None
+    """The row of the operand that an error blames."""
 
 
 class Session:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.runner = LineRunner(engine)
-        self.machine = self.runner.machine
-        self.heap = self.machine.heap
+        self.heap = self.runner.heap
         self.entries: list[Entry] = []
         self.rows: list[Row] = []
         self.cost = Cost()
@@ -58,8 +50,8 @@ class Session:
 
     def enter_pasted(self, readings: Sequence[Reading]) -> Entry:
         self._check_room()
-        rows = [Row(r.text, r.word, self.machine, "pasted", r.read_as) for r in readings]
-        line = " ".join([":decode", *(hex_word(reading.word) for reading in readings)])
+        rows = [pasted_row(r.text, r.word, self.engine, r.read_as) for r in readings]
+        line = " ".join([":decode", *(row.hex for row in rows)])
         return self._add(line, Outcome(rows), readings)
 
     def catch_up(self, other: "Session", progress: Progress) -> None:
@@ -85,6 +77,10 @@ class Session:
         """The lines that rebuild this session when they are entered again."""
         lines = [f":engine {self.engine.name}", *(entry.line for entry in self.entries)]
         return "\n".join(lines) + "\n"
+
+    def row(self, word: int) -> Row:
+        """A word of this session's that no token stands for."""
+        return self.runner.boxer.row(word)
 
     def entry_of_row(self, row: int) -> int:
         return bisect_right(self.entries, row, key=lambda entry: entry.rows.start) - 1
@@ -114,13 +110,15 @@ class Session:
             defines,
             pasted,
         )
+        if outcome.culprit is not None:
+            entry = entry._replace(culprit=first + outcome.culprit)
         self.entries.append(entry)
         if not pasted:
             self._link_blocks(rows)
         return entry
 
     def _link_blocks(self, rows: range) -> None:
-        layout = self.machine.layout
+        layout = self.engine.layout
         for index in rows:
             if layout.is_address(word := self.rows[index].word):
                 self._row_of_block.setdefault(layout.unbox_address(word), index)

@@ -8,7 +8,8 @@ from typing import Literal
 
 from nanviz import limits
 from nanviz.errors import NanvizError
-from nanviz.memory.heap import Block
+from nanviz.explain.steps import Register, Step
+from nanviz.memory.blocks import Block
 from nanviz.memory.rows import Row
 from nanviz.pasted.spellings import Reading
 from nanviz.progress import Progress
@@ -53,8 +54,7 @@ class Workbench:
         row = self.original
         if not (self.edits and isinstance(row, Row)):
             return row
-        source: Literal["pasted", "other"] = "pasted" if row.source == "pasted" else "other"
-        return Row("", self.edits[-1], row.machine, source)
+        return row.with_word(self.edits[-1])
 
     @property
     def flipped(self) -> int:

@@ -1,16 +1,22 @@
-"""From a token to the number that it spells."""
+"""From a token to the number or the character that it spells."""
 
 import math
 import re
+import sys
 from decimal import Decimal
 
 from nanviz import limits
-from nanviz.errors import LimitError
+from nanviz.errors import InputError, LimitError
+from nanviz.wording import clip
 
 _NUMBER_STARTS = frozenset("0123456789+-.iInN")
 _HEX_FLOAT = re.compile(r"[+-]?0x([0-9a-f]+(\.[0-9a-f]*)?|\.[0-9a-f]+)(p[+-]?[0-9]+)?", re.I | re.A)
 _WHOLE = re.compile(r"([+-]?)(?:0x([0-9a-f]+)|([0-9]+))n?", re.I | re.A)
 _MOST_DIGITS = math.ceil(limits.BIGNUM_BITS * math.log10(2))
+
+_CHARACTER_MARK = "#\\"
+_CHARACTER_NAMES = {"space": " ", "newline": "\n", "tab": "\t", "return": "\r", "nul": "\0"}
+_CODE_POINT = re.compile("x([0-9a-f]{1,6})")
 
 
 def read_double(token: str) -> float | None:
@@ -39,6 +45,33 @@ def read_whole(token: str) -> int | None:
     if size.bit_length() > limits.BIGNUM_BITS:
         raise too_big()
     return -size if sign == "-" else size
+
+
+def read_character(token: str) -> str | None:
+    """The character of a token such as `#\\a`, `#\\space` or `#\\x28`, as Scheme writes it."""
+    if not token.startswith(_CHARACTER_MARK):
+        return None
+    name = token.removeprefix(_CHARACTER_MARK)
+    if len(name) == 1:
+        return name
+    if name.lower() in _CHARACTER_NAMES:
+        return _CHARACTER_NAMES[name.lower()]
+    code = _CODE_POINT.fullmatch(name.lower())
+    if code and is_character(int(code[1], 16)):
+        return chr(int(code[1], 16))
+    advice = "write one as #\\a, #\\space, or #\\x28 for a parenthesis"
+    raise InputError(f"{clip(token)} is not a character; {advice}")
+
+
+def spell_character(character: str) -> str:
+    names = [name for name, named in _CHARACTER_NAMES.items() if named == character]
+    if names:
+        return _CHARACTER_MARK + names[0]
+    return _CHARACTER_MARK + (character if character.isprintable() else f"x{ord(character):x}")
+
+
+def is_character(code: int) -> bool:
+    return code <= sys.maxunicode and not 0xD800 <= code <= 0xDFFF
 
 
 def too_big() -> LimitError:

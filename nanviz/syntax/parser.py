@@ -1,14 +1,12 @@
 """From tokens to a tree of forms. A leaf is the index of a token."""
 
-from difflib import get_close_matches
 from typing import NamedTuple
 
 from nanviz import limits
+from nanviz.codec.layout_file import CONSTANT_KINDS
 from nanviz.errors import InputError, LimitError
 from nanviz.syntax.literals import read_double, read_whole
 from nanviz.syntax.tokens import is_quoted
-from nanviz.vm.boxer import CONSTANT_TOKENS
-from nanviz.vm.operators import RELATIONS
 from nanviz.wording import clip, count
 
 # How each operator is written. Those that end in "..." take any number of further operands.
@@ -16,7 +14,7 @@ USAGE = {
     "+": "...",
     "-": "a ...",
     "*": "...",
-    **dict.fromkeys(("/", "div", "rem", *RELATIONS), "a b"),
+    **dict.fromkeys(("/", "div", "rem", "<", ">", "<=", ">=", "="), "a b"),
     "define": "name expr",
     "guard": "expr",
     "sum": "from to",
@@ -45,6 +43,8 @@ def is_expression(tokens: list[str]) -> bool:
 
 
 def not_an_operator(token: str) -> str:
+    from difflib import get_close_matches  # Slow to import, and only a mistake needs it.
+
     near = get_close_matches(token[:20].lower(), list(USAGE), n=1, cutoff=0.7)
     return f"{clip(token, 20)} is not an operator; try {' '.join(near or USAGE)}"
 
@@ -63,6 +63,19 @@ def parse(tokens: list[str]) -> Node:
         raise InputError("this ) closes nothing; remove it", (end, end))
     message = "give one value or one expression at a time, such as (+ 1 2)"
     raise InputError(message, (end, len(tokens) - 1))
+
+
+def least_steps(node: Node) -> int:
+    """How many operations it takes just to fold the operands that were written."""
+    if not isinstance(node, Form):
+        return 0
+    folds = max(0, len(node.operands) - 1) if USAGE[node.operator].endswith("...") else 0
+    return folds + sum(least_steps(inner) for inner in node.operands if isinstance(inner, Form))
+
+
+def is_punctuation(token: str) -> bool:
+    """Whether a token is there for the syntax, and is no value of the user's."""
+    return token in ("(", ")", "'") or token.lower() in USAGE
 
 
 def _parse_form(tokens: list[str], start: int, depth: int) -> Form:
@@ -96,6 +109,6 @@ def _check_operands(form: Form, tokens: list[str]) -> None:
 
 
 def _is_name(token: str) -> bool:
-    reserved = token.lower() in USAGE or token.lower() in CONSTANT_TOKENS or token == "'"
+    reserved = token.lower() in USAGE or token.lower() in CONSTANT_KINDS or token == "'"
     is_number = read_double(token) is not None or read_whole(token) is not None
     return not (reserved or is_number or is_quoted(token) or token.startswith(":"))

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from nanviz import limits
 from nanviz.classroom import COURSE
-from nanviz.codec.word import hex_word
 from nanviz.errors import NanvizError
 from nanviz.files import exists, is_same_file
 from nanviz.render.svg import self_contained

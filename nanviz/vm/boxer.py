@@ -1,143 +1,165 @@
-"""An engine with a heap: the one place where values become words and words become values."""
+"""An engine with a heap: the one place where tokens and values become words."""
 
 import math
-from typing import Any
 
+from nanviz.codec import OutOfRangeError
+from nanviz.codec.errors import CollisionError
 from nanviz.codec.ieee754 import SIGN_BIT, bits_to_double, double_to_bits
-from nanviz.codec.layout import Packer
+from nanviz.codec.layout_file import CONSTANT_KINDS
 from nanviz.codec.word import Kind
-from nanviz.errors import InputError, OperandError
-from nanviz.memory.heap import HEAP_BASE, Heap, Origin
-from nanviz.spec.catalogue import Engine
-from nanviz.syntax.literals import read_double, read_whole
+from nanviz.errors import InputError, LimitError, OperandError
+from nanviz.memory.blocks import Origin, Scalar
+from nanviz.memory.heap import Heap
+from nanviz.memory.rows import Row, Source
+from nanviz.spec.engine import Engine
+from nanviz.syntax.literals import read_character, read_double, read_whole
+from nanviz.syntax.parser import is_punctuation
 from nanviz.syntax.tokens import is_quoted
-from nanviz.wording import clip
+from nanviz.vm.operators import narrowed
+from nanviz.wording import brief_number, clip
 
-CONSTANTS: dict[str, tuple[Kind, int]] = {
-    "false": ("bool", 0),
-    "true": ("bool", 1),
-    "null": ("null", 0),
-    "undefined": ("undefined", 0),
-}
-CONSTANT_TOKENS = {"nil": "null"} | {name: name for name in CONSTANTS}
 
-# Constants that are objects exist before any program runs, so they sit below the heap.
-STATIC_BASE = HEAP_BASE - 0x1000
+class NoStringsError(InputError):
+    """A token could only be a string, and the engine has none."""
 
 
 class Boxer:
     def __init__(self, engine: Engine, heap: Heap | None = None) -> None:
         self.engine = engine
-        self.layout = layout = engine.layout
-        self.heap = Heap() if heap is None else heap
-        half = 1 << engine.int_bits >> 1
-        self.smallest, self.largest = -half, half - 1
-        # Every value passes through these, so they are looked up once.
-        self._int_packer, self._double_packer = self._packer("int"), self._packer("float")
-        self._blocks = {
-            shape.body.kind: (shape, *self._packer(layout.pointer_kind(shape.body.kind)))
-            for shape in engine.shapes
-        }
-        # Comparisons and guards give these three even where no token names them.
-        names = dict.fromkeys(("false", "true", "null", *engine.constants))
-        self.constant_words = {name: self._constant_word(name) for name in names}
-        self.constants = {word: CONSTANTS[name] for name, word in self.constant_words.items()}
-        self._constant_tokens = {
-            token: self.constant_words[name]
-            for token, name in CONSTANT_TOKENS.items()
-            if name in engine.constants
-        }
-        self._exact_literals = engine.literals == "exact"
-        self._dots_stay_double = engine.literals == "undotted"
+        self.layout = engine.layout
+        self.rules = engine.numbers
+        self.heap = Heap(engine) if heap is None else heap
+
+    def row(self, word: int, text: str = "", source: Source = "other") -> Row:
+        return Row(text, word, self.engine, self.heap, source)
+
+    # Tokens
+
+    def boxable(self, tokens: list[str]) -> list[str]:
+        """With no strings, a line's parentheses and operators have no words, and are left out."""
+        if self.engine.has_strings:
+            return tokens
+        return [token for token in tokens if not is_punctuation(token)] or tokens
 
     def read(self, token: str) -> int:
-        """A token's word: a float first, then an int if that is exact, and else a string."""
-        number = read_double(token)
-        if number is None:
-            if token[-1] in "nN" and (whole := read_whole(token)) is not None:
-                return self._read_exact(token, whole)
-            if self._constant_tokens and token.lower() in self._constant_tokens:
-                return self._constant_tokens[token.lower()]
-            if token[0] == '"' and is_quoted(token):
-                token = token[1:-1]
-            return self.allocate("string", token, "reader")
-        if self._exact_literals:
-            if (whole := read_whole(token)) is not None:
-                return self._read_exact(token, whole)
-        elif number.is_integer() and not (self._dots_stay_double and "." in token):
-            word = self.narrow(number)
-            if word is not None:
-                return word
-        if not math.isfinite(number):
-            number = self._read_non_finite(token, number)
-        return self.box_double(number, "reader")
-
-    def narrow(self, whole: float) -> int | None:
-        """The word of the int that stands for a whole double. None does for -0.0."""
-        if not whole and math.copysign(1, whole) < 0:
-            return None
-        tag, pack = self._int_packer
-        return pack(tag, int(whole))
-
-    def box_int(self, value: int, origin: Origin) -> int:
-        tag, pack = self._int_packer
-        word = pack(tag, value)
-        return self.allocate("int", value, origin) if word is None else word
-
-    def box_double(self, value: float, origin: Origin) -> int:
-        """The only NaNs that a machine makes are a processor's own, so none needs cleaning."""
-        tag, pack = self._double_packer
-        word = pack(tag, double_to_bits(value))
-        return self.allocate("float", value, origin) if word is None else word
-
-    def allocate(self, kind: Kind, value: float | str, origin: Origin) -> int:
-        """Copy a value to the heap, and box its address."""
-        shape, tag, pack = self._blocks[kind]
-        word = pack(tag, self.heap.allocate(shape, shape.body.write(value), origin))
-        assert word is not None, "every layout has room for the heap's addresses"
-        return word
-
-    def load(self, word: int) -> tuple[Kind, Any]:
-        """The kind and value of a word that this machine made, following it if it points."""
-        kind, payload = self.layout.decode(word)
-        if kind == "int":
-            return kind, payload
-        if kind == "float":
-            return kind, bits_to_double(payload)
-        if word in self.constants:
-            return self.constants[word]
-        shape, body, _ = self.heap.contents[payload]
-        return shape.body.kind, shape.body.read(body)
-
-    def _packer(self, kind: Kind) -> Packer:
-        return next(iter(self.layout.packers(kind)), (0, lambda tag, value: None))
-
-    def _read_exact(self, token: str, value: int) -> int:
-        engine = self.engine
-        if self.smallest <= value <= self.largest:
-            return self.box_int(value, "reader")
-        if engine.overflow == "bignum":
-            return self.allocate("bignum", value, "reader")
-        if engine.overflow == "wrap":
-            raise InputError(
-                f"{clip(token)} is too wide for {engine.name}'s {engine.int_bits} bits"
+        """A token's word: a number, a constant or a character if it is one, and else a string."""
+        number = self._read_number(token)
+        if number is not None:
+            return self.box_number(number, "reader")
+        if token.lower() in self.engine.literals:
+            return self._box_constant(token.lower())
+        if self.layout.cases_of("char") and (character := read_character(token)):
+            return self._box_character(token, character)
+        if not self.engine.has_strings:
+            raise NoStringsError(
+                f"{clip(token)} would be a string, and {self.engine.name} has none"
             )
-        if read_double(token[:-1]) != value:
-            raise InputError(f"{engine.name} would have to round {clip(token)}; drop the n")
-        return self.box_double(float(value), "reader")
+        return self._allocate("string", token[1:-1] if is_quoted(token) else token, "reader")
 
-    def _read_non_finite(self, token: str, number: float) -> float:
-        if self.engine.finite_only:
+    def _read_number(self, token: str) -> float | None:
+        double = read_double(token)
+        if double is None or self.rules.literals == "exact":
+            whole = read_whole(token)
+            if whole is not None:
+                return self._fit_whole(token, whole, may_round=double is not None)
+        if double is None:
+            return None
+        if not self.rules.has_floats:
+            raise InputError(f"{clip(token)} would be a float, and {self.engine.name} has none")
+        if not math.isfinite(double):
+            return self._non_finite(token, double)
+        rule = self.rules.literals
+        may_be_int = rule == "whole" or (rule == "undotted" and "." not in token)
+        return narrowed(double, self.rules.ints) if may_be_int else double
+
+    def _fit_whole(self, token: str, whole: int, may_round: bool) -> float:
+        """An exact integer as it is, or as a float if that is what the engine would make of it."""
+        name = self.engine.name
+        if whole in self.rules.ints or self.rules.overflow == "bignum":
+            return whole
+        if self.rules.overflow != "float":
+            if not self.rules.int_bits:
+                raise InputError(f"{clip(token)} would be a number, and {name} has none")
+            raise InputError(f"{clip(token)} is too wide for {name}'s {self.rules.int_bits} bits")
+        double = read_double(token.rstrip("nN"))
+        if double is None or (double != whole and not may_round):
+            raise InputError(f"{name} would have to round {clip(token)}; drop the n")
+        return double if math.isfinite(double) else self._non_finite(token, double)
+
+    def _non_finite(self, token: str, double: float) -> float:
+        if self.rules.finite_only:
             message = f"{clip(token)} is not finite, and every float in {self.engine.name} is"
             raise OperandError("badarith", message)
-        if math.isnan(number):
-            return bits_to_double(self.layout.canonical_nan ^ (SIGN_BIT if token[0] == "-" else 0))
-        return number
+        if math.isnan(double):
+            sign = SIGN_BIT if token[0] == "-" else 0
+            return bits_to_double(self.layout.canonical_nan ^ sign)
+        return double
 
-    def _constant_word(self, name: str) -> int:
-        kind, payload = CONSTANTS[name]
-        if self.layout.packers(kind):
-            return self.layout.box(kind, payload)
-        if self.engine.stand_ins == "objects":
-            return self.layout.box_address(STATIC_BASE + 16 * list(CONSTANTS).index(name), kind)
-        return self.layout.box("atom" if self.engine.stand_ins == "atoms" else "int", payload)
+    def _box_character(self, token: str, character: str) -> int:
+        try:
+            return self.layout.box("char", ord(character))
+        except OutOfRangeError as error:
+            raise self._refusal(token, error, "reader") from None
+
+    def _box_constant(self, name: str) -> int:
+        word = self.engine.constants[name]
+        row = self.row(word)
+        kind, value = row.meaning.kind, row.meaning.value
+        is_a_null = kind == "null" and CONSTANT_KINDS.get(name) == "null"
+        if value == name or is_a_null or word in self.engine.stand_ins:
+            return word
+        collision = CollisionError(f"its word, {row.hex}, would read as {row.term}")
+        raise self._refusal(name, collision, "reader")
+
+    # Values
+
+    def kind_of(self, number: float) -> Kind:
+        if isinstance(number, float):
+            return "float"
+        return "int" if number in self.rules.ints else "bignum"
+
+    def box_number(self, number: float, origin: Origin) -> int:
+        """In the word if it fits there, and else in a block that the word points at."""
+        kind = self.kind_of(number)
+        if self.rules.clean_nans and kind == "float" and math.isnan(number):
+            number = bits_to_double(self.layout.canonical_nan)
+        payload = double_to_bits(number) if isinstance(number, float) else number
+        if kind != "bignum" and self.layout.holds(kind):
+            try:
+                return self.layout.box(kind, payload)
+            except OutOfRangeError as error:
+                if kind not in self.engine.shapes:
+                    what = f"the {kind} {brief_number(number)}"
+                    raise self._refusal(what, error, origin) from None
+        return self._allocate(kind, number, origin)
+
+    def box_truth(self, truth: bool) -> int:
+        """An engine with no bools gives 1 or 0, as C does."""
+        name = "true" if truth else "false"
+        if name in self.engine.constants:
+            return self._box_constant(name)
+        return self.box_number(int(truth) if self.rules.int_bits else float(truth), "arithmetic")
+
+    def box_null(self) -> int:
+        """An engine with no null gives false."""
+        has_null = "null" in self.engine.constants
+        return self._box_constant("null") if has_null else self.box_truth(False)
+
+    def _allocate(self, kind: Kind, value: Scalar, origin: Origin) -> int:
+        """Copy a value to the heap, and box its address."""
+        shape = self.engine.shapes[kind]
+        address = self.heap.allocate(shape, value, origin)
+        word = self.layout.try_to_box([shape.case], address)
+        if word is not None:
+            return word
+        refusal = self.layout.refusal(kind, [shape.case], address)
+        if isinstance(refusal, CollisionError):
+            raise self._refusal(f"a {shape.name} at {address:#x}", refusal, origin)
+        raise LimitError(f"the heap has outgrown {self.engine.name}'s addresses; :reset empties it")
+
+    def _refusal(self, what: str, error: OutOfRangeError, origin: Origin) -> InputError:
+        """A value with no word of its own is refused, so that it is never misread as another."""
+        message = f"{self.engine.name} has no word for {what}"
+        if isinstance(error, CollisionError):
+            message += f": {error}"
+        return InputError(message) if origin == "reader" else OperandError("badarith", message)

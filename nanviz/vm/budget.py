@@ -6,12 +6,18 @@ from nanviz.memory.heap import Heap
 from nanviz.progress import Progress
 
 _STEPS_BETWEEN_CHECKS = 256
+# In the time of one step, Python adds about this many bits, or multiplies this many pairs of them.
+_BITS_ADDED_IN_A_STEP = 2**13
+_BIT_PAIRS_MULTIPLIED_IN_A_STEP = 2**21
+
+
+def check_steps(steps: int) -> None:
+    if steps > limits.EXPRESSION_STEPS:
+        raise LimitError(f"an expression may take at most {limits.EXPRESSION_STEPS:,} steps")
 
 
 class Budget:
     """A step is one operation on small numbers. Bignums cost more, in line with their time."""
-
-    FREE_BITS = 1 << 11
 
     def __init__(self, heap: Heap, progress: Progress) -> None:
         self.heap = heap
@@ -24,8 +30,7 @@ class Budget:
     def expect(self, steps: int) -> None:
         """Refuse a loop that cannot finish, before it starts."""
         self._expected = self.spent + steps
-        if self._expected > limits.EXPRESSION_STEPS:
-            raise LimitError(f"an expression may take at most {limits.EXPRESSION_STEPS:,} steps")
+        check_steps(self._expected)
 
     def spend(self, steps: int) -> None:
         self.spent += steps
@@ -34,11 +39,13 @@ class Budget:
             self.check()
 
     def spend_on_bignums(self, left_bits: int, right_bits: int, quadratic: bool) -> None:
-        self.spend((left_bits + right_bits >> 13) + (left_bits * right_bits >> 21) * quadratic)
+        steps = (left_bits + right_bits) // _BITS_ADDED_IN_A_STEP
+        if quadratic:
+            steps += (left_bits * right_bits) // _BIT_PAIRS_MULTIPLIED_IN_A_STEP
+        self.spend(steps)
 
     def check(self) -> None:
-        if self.spent > min(self._expected, limits.EXPRESSION_STEPS):
-            self.expect(0)
+        check_steps(self.spent)
         if self.heap.size - self._heap_before > limits.EXPRESSION_BYTES:
             megabytes = limits.EXPRESSION_BYTES // limits.MIB
             raise LimitError(f"an expression may allocate at most {megabytes} MiB")

@@ -11,41 +11,40 @@ the three `r_plus` methods apart by overloading, and Python needs the type in th
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
+from nanviz.codec.word import Kind
+from nanviz.memory.values import Meaning
+from nanviz.vm.arithmetic import Arithmetic
 from nanviz.vm.operators import DIV, DIVIDE, MINUS, NEGATE, PLUS, REM, TIMES
-
-if TYPE_CHECKING:
-    from nanviz.vm.arithmetic import Arithmetic
 
 
 class Value:
     """An unboxed operand. This base class is every one that is not a number."""
 
-    __slots__ = ("alu", "raw")
+    def __init__(self, arithmetic: Arithmetic, meaning: Meaning) -> None:
+        self.arithmetic = arithmetic
+        self.kind = meaning.kind
+        self.raw: object = meaning
 
-    def __init__(self, alu: Arithmetic, raw: object) -> None:
-        self.alu = alu
-        self.raw = raw
+    def negate(self) -> float:
+        self.refuse(side=0)
 
-    def negate(self) -> Number:
-        self._refuse(side=0)
+    def plus(self, right: Value) -> float:
+        self.refuse(side=0)
 
-    def plus(self, right: Value) -> Number:
-        self._refuse(side=0)
+    def r_plus_small(self, left: int) -> float:
+        self.refuse(side=1)
 
-    def r_plus_small(self, left: int) -> Number:
-        self._refuse(side=1)
-
-    def r_plus_float(self, left: float) -> Number:
-        self._refuse(side=1)
+    def r_plus_float(self, left: float) -> float:
+        self.refuse(side=1)
 
     def compare(self, right: Value) -> float:
         """Below, at or above zero as this is less than, equal to or greater than `right`."""
-        self._refuse(side=0)
+        self.refuse(side=0)
 
     def r_compare_float(self, left: float) -> float:
-        self._refuse(side=1)
+        self.refuse(side=1)
 
     minus = times = divide = div = rem = plus
     r_minus_small = r_times_small = r_divide_small = r_div_small = r_rem_small = r_plus_small
@@ -53,62 +52,65 @@ class Value:
     r_minus_float = r_times_float = r_divide_float = r_div_float = r_rem_float = r_plus_float
     r_compare_small = r_compare_big = r_compare_float
 
-    def _refuse(self, side: int) -> NoReturn:
-        raise self.alu.not_a_number(self, side)
+    def refuse(self, side: int) -> NoReturn:
+        assert isinstance(self.raw, Meaning)
+        raise self.arithmetic.not_a_number(self.raw.phrase, side)
 
 
 class Number(Value):
     """What all numbers do alike: a float on the left makes it a sum of doubles."""
 
-    __slots__ = ()
     raw: float
 
-    def r_plus_float(self, left: float) -> Number:
-        return self.alu.doubles(PLUS, left, self.raw)
+    def __init__(self, arithmetic: Arithmetic, kind: Kind, raw: float) -> None:
+        self.arithmetic = arithmetic
+        self.kind = kind
+        self.raw = raw
 
-    def r_minus_float(self, left: float) -> Number:
-        return self.alu.doubles(MINUS, left, self.raw)
+    def r_plus_float(self, left: float) -> float:
+        return self.arithmetic.doubles(PLUS, left, self.raw)
 
-    def r_times_float(self, left: float) -> Number:
-        return self.alu.doubles(TIMES, left, self.raw)
+    def r_minus_float(self, left: float) -> float:
+        return self.arithmetic.doubles(MINUS, left, self.raw)
 
-    def r_divide_float(self, left: float) -> Number:
-        return self.alu.doubles(DIVIDE, left, self.raw)
+    def r_times_float(self, left: float) -> float:
+        return self.arithmetic.doubles(TIMES, left, self.raw)
 
-    def r_div_float(self, left: float) -> Number:
-        return self.alu.doubles(DIV, left, self.raw)
+    def r_divide_float(self, left: float) -> float:
+        return self.arithmetic.doubles(DIVIDE, left, self.raw)
 
-    def r_rem_float(self, left: float) -> Number:
-        return self.alu.doubles(REM, left, self.raw)
+    def r_div_float(self, left: float) -> float:
+        return self.arithmetic.doubles(DIV, left, self.raw)
+
+    def r_rem_float(self, left: float) -> float:
+        return self.arithmetic.doubles(REM, left, self.raw)
 
     def r_compare_float(self, left: float) -> float:
-        return self.alu.order(left, self.raw)
+        return self.arithmetic.order(left, self.raw)
 
     r_compare_small = r_compare_big = r_compare_float
 
 
 class Float(Number):
-    __slots__ = ()
+    def negate(self) -> float:
+        return self.arithmetic.negate_double(self.raw)
 
-    def negate(self) -> Number:
-        return self.alu.negate_double(self.raw)
-
-    def plus(self, right: Value) -> Number:
+    def plus(self, right: Value) -> float:
         return right.r_plus_float(self.raw)
 
-    def minus(self, right: Value) -> Number:
+    def minus(self, right: Value) -> float:
         return right.r_minus_float(self.raw)
 
-    def times(self, right: Value) -> Number:
+    def times(self, right: Value) -> float:
         return right.r_times_float(self.raw)
 
-    def divide(self, right: Value) -> Number:
+    def divide(self, right: Value) -> float:
         return right.r_divide_float(self.raw)
 
-    def div(self, right: Value) -> Number:
+    def div(self, right: Value) -> float:
         return right.r_div_float(self.raw)
 
-    def rem(self, right: Value) -> Number:
+    def rem(self, right: Value) -> float:
         return right.r_rem_float(self.raw)
 
     def compare(self, right: Value) -> float:
@@ -126,50 +128,49 @@ class Float(Number):
 class Big(Number):
     """An integer of any size."""
 
-    __slots__ = ()
     raw: int
 
-    def negate(self) -> Number:
-        return self.alu.bigs(NEGATE, 0, self.raw)
+    def negate(self) -> float:
+        return self.arithmetic.bigs(NEGATE, 0, self.raw)
 
-    def plus(self, right: Value) -> Number:
+    def plus(self, right: Value) -> float:
         return right.r_plus_big(self.raw)
 
-    def minus(self, right: Value) -> Number:
+    def minus(self, right: Value) -> float:
         return right.r_minus_big(self.raw)
 
-    def times(self, right: Value) -> Number:
+    def times(self, right: Value) -> float:
         return right.r_times_big(self.raw)
 
-    def divide(self, right: Value) -> Number:
+    def divide(self, right: Value) -> float:
         return right.r_divide_big(self.raw)
 
-    def div(self, right: Value) -> Number:
+    def div(self, right: Value) -> float:
         return right.r_div_big(self.raw)
 
-    def rem(self, right: Value) -> Number:
+    def rem(self, right: Value) -> float:
         return right.r_rem_big(self.raw)
 
     def compare(self, right: Value) -> float:
         return right.r_compare_big(self.raw)
 
-    def r_plus_big(self, left: int) -> Number:
-        return self.alu.bigs(PLUS, left, self.raw)
+    def r_plus_big(self, left: int) -> float:
+        return self.arithmetic.bigs(PLUS, left, self.raw)
 
-    def r_minus_big(self, left: int) -> Number:
-        return self.alu.bigs(MINUS, left, self.raw)
+    def r_minus_big(self, left: int) -> float:
+        return self.arithmetic.bigs(MINUS, left, self.raw)
 
-    def r_times_big(self, left: int) -> Number:
-        return self.alu.bigs(TIMES, left, self.raw)
+    def r_times_big(self, left: int) -> float:
+        return self.arithmetic.bigs(TIMES, left, self.raw)
 
-    def r_divide_big(self, left: int) -> Number:
-        return self.alu.doubles(DIVIDE, left, self.raw)
+    def r_divide_big(self, left: int) -> float:
+        return self.arithmetic.doubles(DIVIDE, left, self.raw)
 
-    def r_div_big(self, left: int) -> Number:
-        return self.alu.bigs(DIV, left, self.raw)
+    def r_div_big(self, left: int) -> float:
+        return self.arithmetic.bigs(DIV, left, self.raw)
 
-    def r_rem_big(self, left: int) -> Number:
-        return self.alu.bigs(REM, left, self.raw)
+    def r_rem_big(self, left: int) -> float:
+        return self.arithmetic.bigs(REM, left, self.raw)
 
     # A small on the left is widened.
     r_plus_small = r_plus_big
@@ -183,43 +184,44 @@ class Big(Number):
 class Small(Big):
     """An integer that fits in a machine register. With another small, it takes the fast path."""
 
-    __slots__ = ()
+    def negate(self) -> float:
+        return self.arithmetic.smalls(NEGATE, 0, self.raw)
 
-    def negate(self) -> Number:
-        return self.alu.smalls(NEGATE, 0, self.raw)
-
-    def plus(self, right: Value) -> Number:
+    def plus(self, right: Value) -> float:
         return right.r_plus_small(self.raw)
 
-    def minus(self, right: Value) -> Number:
+    def minus(self, right: Value) -> float:
         return right.r_minus_small(self.raw)
 
-    def times(self, right: Value) -> Number:
+    def times(self, right: Value) -> float:
         return right.r_times_small(self.raw)
 
-    def divide(self, right: Value) -> Number:
+    def divide(self, right: Value) -> float:
         return right.r_divide_small(self.raw)
 
-    def div(self, right: Value) -> Number:
+    def div(self, right: Value) -> float:
         return right.r_div_small(self.raw)
 
-    def rem(self, right: Value) -> Number:
+    def rem(self, right: Value) -> float:
         return right.r_rem_small(self.raw)
 
     def compare(self, right: Value) -> float:
         return right.r_compare_small(self.raw)
 
-    def r_plus_small(self, left: int) -> Number:
-        return self.alu.smalls(PLUS, left, self.raw)
+    def r_plus_small(self, left: int) -> float:
+        return self.arithmetic.smalls(PLUS, left, self.raw)
 
-    def r_minus_small(self, left: int) -> Number:
-        return self.alu.smalls(MINUS, left, self.raw)
+    def r_minus_small(self, left: int) -> float:
+        return self.arithmetic.smalls(MINUS, left, self.raw)
 
-    def r_times_small(self, left: int) -> Number:
-        return self.alu.smalls(TIMES, left, self.raw)
+    def r_times_small(self, left: int) -> float:
+        return self.arithmetic.smalls(TIMES, left, self.raw)
 
-    def r_div_small(self, left: int) -> Number:
-        return self.alu.smalls(DIV, left, self.raw)
+    def r_div_small(self, left: int) -> float:
+        return self.arithmetic.smalls(DIV, left, self.raw)
 
-    def r_rem_small(self, left: int) -> Number:
-        return self.alu.smalls(REM, left, self.raw)
+    def r_rem_small(self, left: int) -> float:
+        return self.arithmetic.smalls(REM, left, self.raw)
+
+
+NUMBER_CLASSES: dict[Kind, type[Number]] = {"int": Small, "bignum": Big, "float": Float}

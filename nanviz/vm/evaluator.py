@@ -3,38 +3,42 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from nanviz.codec.word import Kind
 from nanviz.errors import InputError, OperandError
-from nanviz.explain import steps as narration
 from nanviz.memory.rows import Row
+from nanviz.memory.values import decode
 from nanviz.progress import Progress
 from nanviz.syntax.parser import Form, Node, span_of
+from nanviz.vm import events
 from nanviz.vm.arithmetic import Arithmetic
 from nanviz.vm.boxer import Boxer
 from nanviz.vm.budget import Budget
-from nanviz.vm.double_dispatch import Big, Float, Number, Small, Value
+from nanviz.vm.double_dispatch import NUMBER_CLASSES, Float, Number, Value
 from nanviz.vm.operators import DIV, DIVIDE, MINUS, PLUS, RELATIONS, REM, TIMES, Operator
 from nanviz.vm.trace import Trace
 from nanviz.wording import brief_number, clip
 
 _OPERATORS = {op.symbol: op for op in (PLUS, MINUS, TIMES, DIVIDE, DIV, REM)}
-_NUMBER_CLASSES: dict[str, type[Number]] = {"int": Small, "bignum": Big, "float": Float}
 
 # A word, or a number that a built-in loop keeps in a register, as compiled code would.
 Operand = int | Number
 
 
 class Evaluator:
-    def __init__(self, machine: Boxer, tokens: list[Row], progress: Progress) -> None:
-        self.machine = machine
-        self.tokens = tokens
+    def __init__(
+        self, boxer: Boxer, texts: list[str], rows: dict[int, Row], progress: Progress
+    ) -> None:
+        """`texts` are the line's tokens, and `rows` has those that were boxed."""
+        self.boxer, self.engine = boxer, boxer.engine
+        self.texts, self.rows = texts, rows
         self.defined: dict[str, int] = {}
-        self.trace = Trace(machine)
-        self.budget = Budget(machine.heap, progress)
-        self.alu = Arithmetic(machine, self.trace, self.budget)
+        self.trace = Trace(boxer.engine, boxer.heap)
+        self.budget = Budget(boxer.heap, progress)
+        self.arithmetic = Arithmetic(boxer.engine, self.trace, self.budget)
 
     def evaluate(self, node: Node) -> int:
         if not isinstance(node, Form):
-            return self.defined.get(self.tokens[node].text, self.tokens[node].word)
+            return self._leaf(node)
         if node.operator == "define":
             return self._define(*node.operands)
         if node.operator == "guard":
@@ -50,24 +54,36 @@ class Evaluator:
         """One operation from end to end: unbox twice, dispatch twice, box once."""
         self.budget.spend(1)
         a, b = self._unbox(left, "left"), self._unbox(right, "right")
-        self.trace.notes.append((narration.dispatch, op.name, a, b))
+        self.trace.record(events.Dispatched(op.name, a.kind, a.raw, b.kind))
         return self._box(getattr(a, op.name)(b))
 
     # Forms
 
+    def _leaf(self, index: int) -> int:
+        text = self.texts[index]
+        if text in self.defined:
+            return self.defined[text]
+        if index in self.rows:
+            return self.rows[index].word
+        error = OperandError(
+            "badarg", f"{clip(text)} is no name, and {self.engine.name} has no strings"
+        )
+        error.blame = index, index
+        raise error
+
     def _define(self, name: Node, expression: Node) -> int:
-        text = self.tokens[span_of(name)[0]].text
+        text = self.texts[span_of(name)[0]]
         word = self.defined[text] = self.evaluate(expression)
-        self.trace.notes.append((narration.definition, text, word))
+        self.trace.record(events.Defined(text, word))
         return word
 
     def _guard(self, expression: Node) -> int:
         try:
             return self.evaluate(expression)
         except OperandError as error:
-            null = self.machine.constant_words["null"]
-            self.trace.notes.append((narration.guarded, error.failure, null))
-            self.trace.close_operation(None)
+            null = self.boxer.box_null()
+            self.trace.record(events.Guarded(error.failure, null))
+            self.trace.close_operation("null")
             return null
 
     def _apply(self, form: Form, words: list[int]) -> int:
@@ -92,7 +108,7 @@ class Evaluator:
 
     def _fold(self, op: Operator, words: list[int], nodes: list[Node]) -> int:
         if not words:
-            return self._box(self.alu.integer(1 if op is TIMES else 0))
+            return self._box(self.arithmetic.integer(1 if op is TIMES else 0))
         if len(words) == 1:
             self._number(words[0], nodes[0])
         self.budget.expect(len(words) - 1)
@@ -105,39 +121,40 @@ class Evaluator:
     def _negate(self, word: int) -> int:
         self.budget.spend(1)
         operand = self._unbox(word, "operand")
-        self.trace.notes.append((narration.dispatch, "negate", operand, None))
+        self.trace.record(events.Dispatched("negate", operand.kind, operand.raw, None))
         return self._box(operand.negate())
 
     def _compare(self, symbol: str, left: int, right: int) -> int:
         self.budget.spend(1)
         a, b = self._unbox(left, "left"), self._unbox(right, "right")
-        self.trace.notes.append((narration.dispatch, "compare", a, b))
+        self.trace.record(events.Dispatched("compare", a.kind, a.raw, b.kind))
         answer = RELATIONS[symbol](a.compare(b), 0)
-        self.trace.notes.append((narration.comparison, symbol, a, b, answer))
-        return self._boxed(self.machine.constant_words["true" if answer else "false"], bool)
+        assert isinstance(a, Number) and isinstance(b, Number), "anything else has refused"
+        self.trace.record(events.Compared(symbol, a.raw, b.raw, answer))
+        return self._close(self.boxer.box_truth(answer), "bool")
 
     # Loops
 
     def _sum(self, first: Number, last: Number) -> int:
         low, high = int(first.raw), int(last.raw)
         inexact = isinstance(first, Float) or isinstance(last, Float)
-        total: Operand = self.alu.integer(0)
+        total: Operand = self._register(0)
         with self._loop(high - low + 1):
             for i in range(low, high + 1):
-                term = self.alu.as_float(i) if inexact else self.alu.integer(i)
+                term = self._register(self.arithmetic.to_double(i, 1) if inexact else i)
                 total = self.combine(PLUS, total, term)
         return self._word(total)
 
     def _fact(self, n: int) -> int:
-        product: Operand = self.alu.integer(1)
+        product: Operand = self._register(1)
         with self._loop(n):
             for i in range(1, n + 1):
-                product = self.combine(TIMES, product, self.alu.integer(i))
+                product = self.combine(TIMES, product, self._register(i))
         return self._word(product)
 
     def _fib(self, n: int) -> int:
-        previous: Operand = self.alu.integer(0)
-        current: Operand = self.alu.integer(min(n, 1))
+        previous: Operand = self._register(0)
+        current: Operand = self._register(min(n, 1))
         with self._loop(n - 1):
             for _ in range(n - 1):
                 previous, current = current, self.combine(PLUS, previous, current)
@@ -145,7 +162,7 @@ class Evaluator:
 
     def _pow(self, base: int, n: int) -> int:
         """Square and multiply from the top bit of n down, so no step outgrows the answer."""
-        power: Operand = base if n else self.alu.integer(1)
+        power: Operand = base if n else self._register(1)
         with self._loop(n.bit_length() + n.bit_count() - 2):
             for bit in f"{n:b}"[1:]:
                 power = self.combine(TIMES, power, power)
@@ -166,14 +183,14 @@ class Evaluator:
         value = self._load(word)
         if not isinstance(value, Number):
             with _blaming(node):
-                raise self.alu.not_a_number(value, side=0)
+                value.refuse(side=0)
         return value
 
     def _whole(self, word: int, node: Node) -> Number:
         """A loop's bound. A float will do only where the reader may make one of a whole number."""
         number = self._number(word, node)
         if isinstance(number, Float) and (
-            self.machine.engine.literals == "exact" or not number.raw.is_integer()
+            self.engine.numbers.literals == "exact" or not number.raw.is_integer()
         ):
             with _blaming(node):
                 raise OperandError("badarith", f"a loop needs an integer, not {number.raw}", 0)
@@ -189,36 +206,36 @@ class Evaluator:
     # Words and values
 
     def _load(self, word: int) -> Value:
-        kind, raw = self.machine.load(word)
-        if number_class := _NUMBER_CLASSES.get(kind):
-            return number_class(self.alu, raw)
-        name = clip(Row("", word, self.machine).meaning.brief)
-        return Value(self.alu, f"the string {name}" if kind == "string" else name)
+        meaning = decode(word, self.engine, self.boxer.heap)
+        if meaning.kind in NUMBER_CLASSES and isinstance(meaning.value, int | float):
+            return NUMBER_CLASSES[meaning.kind](self.arithmetic, meaning.kind, meaning.value)
+        return Value(self.arithmetic, meaning)
 
-    def _unbox(self, operand: Operand, side: str) -> Value:
-        if not isinstance(operand, int):
-            self.trace.notes.append((narration.counter, side, operand))
+    def _register(self, number: float) -> Number:
+        """A loop's own number. A whole one follows the engine's rule if it is too wide."""
+        if isinstance(number, int):
+            number = self.arithmetic.integer(number)
+        kind = self.boxer.kind_of(number)
+        return NUMBER_CLASSES[kind](self.arithmetic, kind, number)
+
+    def _unbox(self, operand: Operand, side: events.Side) -> Value:
+        if isinstance(operand, Number):
+            self.trace.record(events.TookRegister(side, operand.kind, operand.raw))
             return operand
-        value = self._load(operand)
-        self.trace.notes.append((narration.unboxing, side, operand, value))
-        return value
+        self.trace.record(events.Unboxed(side, operand))
+        return self._load(operand)
 
-    def _box(self, number: Number) -> int:
-        if isinstance(number, Small):
-            word = self.machine.box_int(number.raw, "arithmetic")
-        elif isinstance(number, Big):
-            word = self.machine.allocate("bignum", number.raw, "arithmetic")
-        else:
-            word = self.machine.box_double(number.raw, "arithmetic")
-        return self._boxed(word, type(number))
+    def _box(self, number: float) -> int:
+        return self._close(self.boxer.box_number(number, "arithmetic"), self.boxer.kind_of(number))
 
-    def _boxed(self, word: int, result_type: type) -> int:
-        self.trace.notes.append((narration.boxing, word))
-        self.trace.close_operation(result_type)
+    def _close(self, word: int, kind: Kind) -> int:
+        """End an operation with the word that it made."""
+        self.trace.record(events.Boxed(word))
+        self.trace.close_operation(kind)
         return word
 
     def _word(self, operand: Operand) -> int:
-        return self._box(operand) if isinstance(operand, Number) else operand
+        return self._box(operand.raw) if isinstance(operand, Number) else operand
 
 
 @contextmanager

@@ -3,116 +3,139 @@
 from typing import NamedTuple
 
 from nanviz import limits
-from nanviz.errors import Failure, InputError, LimitError, OperandError
-from nanviz.explain import steps as narration
+from nanviz.errors import Failure, InputError, LimitError
 from nanviz.memory.heap import Cost, Heap, Mark
 from nanviz.memory.rows import Row
 from nanviz.progress import CancelledError, Progress
-from nanviz.spec.catalogue import Engine
-from nanviz.syntax.parser import Node, is_expression, parse
+from nanviz.spec.engine import Engine
+from nanviz.syntax.parser import Node, is_expression, least_steps, parse
 from nanviz.syntax.tokens import tokenise
-from nanviz.vm.boxer import Boxer
+from nanviz.vm import events
+from nanviz.vm.boxer import Boxer, NoStringsError
+from nanviz.vm.budget import check_steps
 from nanviz.vm.evaluator import Evaluator
 from nanviz.vm.trace import Trace
 
 
 class Outcome(NamedTuple):
     tokens: list[Row]
+    """The tokens that were boxed."""
     result: Row | None = None
     cost: Cost = Cost()
     """What the arithmetic allocated, apart from the reading of its literals."""
     failure: Failure | None = None
     trace: Trace | None = None
     defined: tuple[str, ...] = ()
+    culprit: int | None = None
+    """Which of `tokens` the failure blames."""
 
 
 class LineRunner:
     def __init__(self, engine: Engine) -> None:
-        self.machine = Boxer(engine)
+        self.engine = engine
+        self.boxer = Boxer(engine)
+        self.heap = self.boxer.heap
         self.names: dict[str, int] = {}
 
     def run(self, line: str, progress: Progress, must_evaluate: bool = False) -> Outcome:
         """A line that passes a limit, or is cancelled, leaves the heap as it was."""
-        heap = self.machine.heap
-        mark = heap.mark()
+        mark = self.heap.mark()
         try:
-            outcome = self._run(tokenise(line), progress, must_evaluate)
-        except InputError as error:
-            heap.roll_back(mark)
+            return self._run(tokenise(line), progress, must_evaluate)
+        except LimitError as error:
+            self.heap.roll_back(mark)
+            return Outcome([], failure=error.failure)
+        except InputError as error:  # The line could not even be split into tokens.
             return Outcome([], failure=error.failure)
         except CancelledError:
-            heap.roll_back(mark)
+            self.heap.roll_back(mark)
             raise
-        return outcome
 
     def preview(self, line: str) -> tuple[list[Row], int]:
         """The words that a line would make and how many blocks it would add, with no effect."""
-        scratch = Boxer(self.machine.engine, Heap(below=self.machine.heap))
+        scratch = Boxer(self.engine, Heap(self.engine, below=self.heap))
         try:
-            return self._read(tokenise(line), scratch)[0], len(scratch.heap)
+            rows, _ = self._read(tokenise(line), scratch, in_expression=True)
         except InputError:
             return [], 0
+        return list(rows.values()), len(scratch.heap)
 
     def free_since(self, mark: Mark, keep: list[int]) -> None:
         """Free the blocks made since `mark`, except those that the words in `keep` point at."""
-        layout = self.machine.layout
+        layout = self.engine.layout
         addresses = {layout.unbox_address(word) for word in keep if layout.is_address(word)}
-        self.machine.heap.free_since(mark, addresses)
+        self.heap.free_since(mark, addresses)
 
     def _run(self, texts: list[str], progress: Progress, must_evaluate: bool) -> Outcome:
-        # Parsing first refuses deep nesting before any time is spent on boxing.
-        tree = _parsed(texts) if must_evaluate or is_expression(texts) else None
-        tokens, failure = self._read(texts, self.machine)
+        # Parsing first refuses what is too deep or too long before any time is spent on boxing.
+        tree = _parse_or_fail(texts) if must_evaluate or is_expression(texts) else None
+        rows, failure = self._read(texts, self.boxer, in_expression=tree is not None)
         if isinstance(tree, Failure):
-            tree, failure = None, tree
-        if tree is not None and failure is None:
-            return self._evaluate(tree, tokens, progress)
-        _check_room(self.machine.heap)
-        return Outcome(tokens, failure=failure)
+            outcome = Outcome([], failure=tree)
+        elif tree is None or failure:
+            outcome = Outcome([], failure=failure)
+        else:
+            outcome = self._evaluate(tree, texts, rows, progress)
+        _check_room(self.heap)
+        blame = outcome.failure.blame if outcome.failure else None
+        culprit = list(rows).index(blame[0]) if blame and blame[0] in rows else None
+        return outcome._replace(tokens=list(rows.values()), culprit=culprit)
 
-    def _read(self, texts: list[str], machine: Boxer) -> tuple[list[Row], Failure | None]:
-        """Box every token that can be boxed, and report the first that cannot."""
-        rows, failure = [], None
+    def _read(
+        self, texts: list[str], boxer: Boxer, in_expression: bool
+    ) -> tuple[dict[int, Row], Failure | None]:
+        """The row of each token that can be boxed, by its index, and the first failure."""
+        rows, failures = {}, []
+        boxable = set(boxer.boxable(texts))
         for index, text in enumerate(texts):
             try:
                 if text in self.names:
-                    rows.append(Row(text, self.names[text], machine, "name"))
+                    rows[index] = boxer.row(self.names[text], text, "name")
                 else:
-                    rows.append(Row(text, machine.read(text), machine))
+                    rows[index] = boxer.row(boxer.read(text), text, "token")
             except LimitError:
                 raise
             except InputError as error:
-                failure = failure or error.failure._replace(blame=(index, index))
-        return rows, failure
+                # With no strings, operators and names do their work without being boxed.
+                is_syntax = in_expression or text not in boxable
+                if not (is_syntax and isinstance(error, NoStringsError)):
+                    failures.append(error.failure._replace(blame=(index, index)))
+        return rows, failures[0] if failures else None
 
-    def _evaluate(self, tree: Node, tokens: list[Row], progress: Progress) -> Outcome:
-        heap = self.machine.heap
-        mark = heap.mark()
-        evaluator = Evaluator(self.machine, tokens, progress)
+    def _evaluate(
+        self, tree: Node, texts: list[str], rows: dict[int, Row], progress: Progress
+    ) -> Outcome:
+        mark = self.heap.mark()
+        evaluator = Evaluator(self.boxer, texts, rows, progress)
         word, failure = None, None
         try:
             word = evaluator.evaluate(tree)
-        except OperandError as error:
+        except LimitError:
+            raise
+        except InputError as error:
             failure = error.failure
         evaluator.budget.check()
-        _check_room(heap)
-        cost, trace = heap.cost_since(mark), evaluator.trace
+        cost, trace = self.heap.cost_since(mark), evaluator.trace
         if word is None:
-            trace.finish((narration.error, failure))
-            return Outcome(tokens, None, cost, failure, trace)
-        trace.finish((narration.result, word, cost))
+            assert failure is not None
+            trace.finish(events.Failed(failure))
+            return Outcome([], None, cost, failure, trace)
+        _check_room(self.heap)
+        trace.finish(events.Finished(word, cost))
         self.names.update(evaluator.defined)
-        result = Row("", word, self.machine, "result")
-        return Outcome(tokens, result, cost, None, trace, tuple(evaluator.defined))
+        result = self.boxer.row(word, source="result")
+        return Outcome([], result, cost, None, trace, tuple(evaluator.defined))
 
 
-def _parsed(texts: list[str]) -> Node | Failure:
+def _parse_or_fail(texts: list[str]) -> Node | Failure:
     try:
-        return parse(texts)
+        tree = parse(texts)
     except LimitError:
         raise
     except InputError as error:
         return error.failure
+    check_steps(least_steps(tree))
+    return tree
 
 
 def _check_room(heap: Heap) -> None:

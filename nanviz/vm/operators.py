@@ -31,6 +31,14 @@ def ieee_quotient(left: float, right: float) -> float:
     return left / right if right else left * math.copysign(math.inf, right)
 
 
+def narrowed(double: float, ints: range) -> float:
+    """The int that a whole double stands for. A fraction, -0.0 or one too wide stays a double."""
+    is_negative_zero = double == 0 and math.copysign(1, double) < 0
+    if double.is_integer() and int(double) in ints and not is_negative_zero:
+        return int(double)
+    return double
+
+
 PLUS = Operator("plus", "+", operator.add, operator.add)
 MINUS = Operator("minus", "-", operator.sub, operator.sub)
 TIMES = Operator("times", "*", operator.mul, operator.mul)

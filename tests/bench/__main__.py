@@ -13,9 +13,9 @@ from statistics import median
 
 import nanviz
 from nanviz.progress import Progress
-from nanviz.spec.catalogue import ENGINES
 from nanviz.vm.line_runner import LineRunner
 from tests.bench.terminal import Terminal
+from tests.helpers import ENGINES
 
 HERE = Path(__file__).parent
 NANVIZ = [str(Path(sys.executable).with_name("nanviz"))]

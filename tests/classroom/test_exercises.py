@@ -6,8 +6,7 @@ from nanviz.classroom.exercises.marking import mark_answer
 from nanviz.classroom.exercises.questions import Question, make_questions
 from nanviz.classroom.exercises.quiz import verdict_lines
 from nanviz.errors import NanvizError
-from nanviz.spec.catalogue import ENGINES
-from tests.helpers import as_text, evaluate
+from tests.helpers import ENGINES, as_text, evaluate
 
 MINUS_EIGHT = evaluate("-8").result
 

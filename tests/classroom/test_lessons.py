@@ -11,7 +11,7 @@ from nanviz.classroom.lessons.claims import check_claim, latest
 from nanviz.classroom.lessons.lesson import load_lesson, parse_lesson
 from nanviz.classroom.lessons.player import check_lesson
 from nanviz.errors import NanvizError
-from nanviz.spec.catalogue import DEFAULT_ENGINE
+from nanviz.spec.catalogue import find_engine
 from tests.helpers import bench_after
 
 LESSON = """\
@@ -168,7 +168,7 @@ def test_any_markdown_is_checked_or_refused(lines):
     except NanvizError as error:
         assert "no steps" in str(error)
         return
-    problems = check_lesson(lesson, DEFAULT_ENGINE).problems
+    problems = check_lesson(lesson, find_engine()).problems
     assert all(problem.number >= 1 for problem in problems)
     for write in FORMATS.values() if not problems else ():
-        assert "\x1b" not in write(lesson_handout(lesson, DEFAULT_ENGINE))
+        assert "\x1b" not in write(lesson_handout(lesson, find_engine()))

@@ -34,6 +34,7 @@ def test_the_json_of_a_word(nanviz):
                 {"name": "tag", "high": 50, "low": 48, "value": 1},
                 {"name": "payload", "high": 47, "low": 0, "value": 4294967288},
             ],
+            "name": "int",
         }
     ]
 

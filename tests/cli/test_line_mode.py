@@ -6,8 +6,13 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from tests.helpers import vectors
+from nanviz.cli.commands.line_mode import describe, has_short_cut, short_cut
+from nanviz.vm.boxer import Boxer
+from tests.helpers import EVERY_ENGINE, vectors
+from tests.strategies import integers_near_edges
 
 COMMAND = [sys.executable, "-m", "nanviz"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -95,3 +100,23 @@ def test_a_full_disk_is_one_line(argv):
         done = subprocess.run(COMMAND + argv, input=b"1", stdout=full, stderr=subprocess.PIPE)
     assert done.returncode == 1
     assert done.stderr == b"nanviz: cannot write the output: no space left on device\n"
+
+
+def test_a_negative_nan_is_printed_as_c_prints_it(nanviz):
+    assert nanviz(stdin="nan -nan").out == "type: float, value: nan\ntype: float, value: -nan\n"
+
+
+@pytest.mark.parametrize("engine", EVERY_ENGINE.values(), ids=EVERY_ENGINE)
+@settings(max_examples=settings().max_examples // 5)
+@given(
+    tokens=st.lists(
+        integers_near_edges.map(str)
+        | st.floats().map(repr)
+        | st.text("-0123456789.en", min_size=1, max_size=5)
+        | st.text(st.characters(categories=["L"]), min_size=1, max_size=4)
+    )
+)
+def test_the_short_cut_says_what_boxing_would(engine, tokens):
+    for token in [*tokens, "0.1", "-7", "-0", "007", "NIL", "true", "eof", "n", "word"]:
+        if has_short_cut(engine) and (line := short_cut(engine, token)):
+            assert line == describe(Boxer(engine), token)

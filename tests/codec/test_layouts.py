@@ -1,7 +1,6 @@
 """What must hold in every layout, and the words recorded from real engines."""
 
 import re
-from importlib import import_module
 
 import pytest
 from hypothesis import given
@@ -9,8 +8,8 @@ from hypothesis import strategies as st
 
 from nanviz.codec import OutOfRangeError, get_layout
 from nanviz.codec.payloads import Unsigned
-from nanviz.spec.catalogue import ENGINES
-from tests.helpers import vectors
+from nanviz.explain.workings import type_test, unboxing_working
+from tests.helpers import ENGINES, EVERY_ENGINE, vectors
 from tests.strategies import words
 
 every_layout = pytest.mark.parametrize("layout", [*map(get_layout, ENGINES)], ids=ENGINES)
@@ -52,7 +51,7 @@ def test_a_boxed_double_is_still_a_double(layout, bits):
 @pytest.mark.parametrize("name", [name for name in ENGINES if name != "erjang"])
 @given(data=st.data())
 def test_ints_round_trip_over_exactly_the_engines_range(name, data):
-    layout, half = get_layout(name), 2 ** ENGINES[name].int_bits // 2
+    layout, half = get_layout(name), 2 ** ENGINES[name].numbers.int_bits // 2
     for outside in (half, -half - 1):
         with pytest.raises(OutOfRangeError):
             layout.box_int(outside)
@@ -66,28 +65,54 @@ def test_addresses_round_trip(layout, address):
     assert layout.unbox_address(layout.box_address(address)) == address
 
 
+def passes(test, word):
+    """Runs a test as C would. With its parentheses, Python's precedence is the same."""
+    return eval(test.replace("&&", "and"), {"word": word})
+
+
+@every_layout
+@given(word=words, other=words)
+def test_the_type_test_shown_is_true_only_of_that_type(layout, word, other):
+    test = type_test(layout, word)
+    assert not re.search(r"& 0x\w+ [!=]=", test)
+    assert passes(test, word)
+    for candidate in (other, *(case.test.match for case in layout.cases)):
+        if passes(test, candidate):
+            assert layout.decode(candidate)[0] == layout.decode(word)[0]
+
+
 @every_layout
 @given(word=words)
-def test_the_masks_shown_are_the_masks_used(layout, word):
-    case = layout.case(word)
-    *_, (_, masked) = case.test.working(word).rows
-    assert (masked == case.test.match) == case.test.equal
-    if working := case.payload.working(word):
-        shown, payload = working.rows[-1][1], layout.decode(word)[1]
-        if isinstance(case.payload, Unsigned):
-            shown, payload = shown >> case.payload.low, payload % 2**case.payload.width
+def test_the_unboxing_shown_gives_the_payload(layout, word):
+    if working := unboxing_working(layout, word):
+        shown, payload, holder = (
+            working.rows[-1][1],
+            layout.decode(word)[1],
+            layout.case(word).payload,
+        )
+        if isinstance(holder, Unsigned):
+            shown, payload = shown >> holder.low, payload % 2**holder.width
         assert shown == payload
 
 
-@pytest.mark.parametrize("name", ENGINES)
-def test_each_diagram_agrees_with_its_constant(name):
-    module = import_module(f"nanviz.codec.layouts.{name}")
-    diagrams = re.findall(r"^    ([01a-z-]{20,})  (.+)$", module.__doc__, re.MULTILINE)
-    assert diagrams
-    for bits, label in diagrams:
-        assert len(bits) == 64
-        if label.isupper():
-            assert int(re.sub("[^1]", "0", bits), 2) == getattr(module, label)
+@pytest.mark.parametrize("engine", EVERY_ENGINE.values(), ids=EVERY_ENGINE)
+def test_each_diagram_in_an_essay_is_a_word_of_the_type_beside_it(engine):
+    assert engine.text.startswith("# ")
+    for bits, kind in re.findall(r"^#     ([01a-z-]{32,})(?:  (\w+))?$", engine.text, re.MULTILINE):
+        assert len(bits) in (engine.width, 64)
+        if kind and len(bits) == engine.width:
+            # Every other free bit is set, so that the word is no constant and no real NaN.
+            filled = (bit if bit in "01" else str(at % 2) for at, bit in enumerate(bits))
+            assert engine.layout.decode(int("".join(filled), 2))[0] == kind
+
+
+@pytest.mark.parametrize(
+    ("name", "word"),
+    [("jsc", 0xFFFF000000000005), ("spidermonkey", 0xFFF8800100000005), ("v8", 0x500000002)],
+)
+def test_an_invalid_int_says_what_the_engine_would_read(name, word):
+    assert get_layout(name).decode(word)[0] == "invalid"
+    assert get_layout(name).explain(word).endswith("reads the int 5.")
 
 
 @pytest.mark.parametrize(("name", "source", "text", "kind", "value"), vectors("words"))

@@ -10,9 +10,8 @@ import struct
 
 import pytest
 
-from nanviz.spec.catalogue import ENGINES
 from tests.conformance.engines import REAL_ENGINES
-from tests.helpers import evaluate
+from tests.helpers import ENGINES, evaluate
 
 pytestmark = pytest.mark.conformance
 

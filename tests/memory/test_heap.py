@@ -24,8 +24,7 @@ def test_a_bignum_is_a_signed_count_and_limbs():
 def test_a_value_is_found_by_following_the_word():
     bench = bench_after("hello")
     heap = bench.session.heap
-    shape, _, origin = heap.contents[0x55555555A000]
-    heap.contents[0x55555555A000] = shape, b"other\0", origin
+    heap._by_address[0x55555555A000] = heap[0]._replace(body=b"other\0")
     assert bench.selected.meaning.value == "other"
 
 

@@ -4,16 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nanviz.memory.rows import Row
+from nanviz.explain.diagram import bit_places
+from nanviz.memory.rows import pasted_row
 from nanviz.render.comparison import compare_table
-from nanviz.render.diagram import bit_columns, diagram
+from nanviz.render.diagram import diagram
 from nanviz.render.heap import heap_table
 from nanviz.render.tokens import token_table
 from nanviz.render.transcript import entry_lines
 from nanviz.render.word import detail_lines, word_card, word_lines
-from nanviz.spec.catalogue import ENGINES
-from nanviz.vm.boxer import Boxer
-from tests.helpers import as_text, bench_after, explained
+from tests.helpers import ENGINES, as_text, bench_after, explained
 from tests.strategies import words
 
 
@@ -21,10 +20,10 @@ from tests.strategies import words
 @settings(max_examples=settings().max_examples // 3)
 @given(word=words)
 def test_any_word_is_drawn_whole_in_80_columns(engine, word):
-    row = Row("x", word, Boxer(ENGINES[engine]), "pasted")
+    row = pasted_row("x", word, ENGINES[engine])
     ruler, bits, _ = diagram(row.fields)
     assert bits.plain.replace(" ", "") == f"{word:064b}"
-    columns = bit_columns(row.fields)
+    columns = {bit: column for bit, (column, _) in bit_places(row.fields).items()}
     for number in re.finditer(r"\d+", ruler.plain):
         assert number.start() <= columns[int(number[0])] < number.end()
     assert re.fullmatch(r" *63 .* 0", ruler.plain)
@@ -106,7 +105,7 @@ def test_a_line_that_was_meant_otherwise_gets_advice(line, advice):
         ("1.0000000000000000001", "rounds to a whole double"),
         ("-0.0", "negative zero"),
         ("nan", "equals nothing"),
-        ("-8", "word & 0xffff000000000000 == 0x7ff9000000000000"),
+        ("-8", "(word & 0xffff000000000000) == 0x7ff9000000000000"),
         ("1,5", "A comma makes it a string"),
         ("0x7ff900000000002a", "not as raw bits"),
         ("7ff900000000002a", "use :decode"),

@@ -6,8 +6,9 @@ from itertools import pairwise
 import pytest
 from rich.color import Color, ColorSystem
 
-from nanviz.render.palette import PALETTES, SIXTEEN_COLOUR_PALETTES, choose_palette, field_role
-from nanviz.spec.catalogue import ENGINES
+from nanviz.explain.diagram import field_role
+from nanviz.render.palette import PALETTES, SIXTEEN_COLOUR_PALETTES, choose_palette
+from tests.helpers import ENGINES
 
 EYES = {
     "typical": ((1, 0, 0), (0, 1, 0), (0, 0, 1)),

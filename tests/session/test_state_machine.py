@@ -12,8 +12,8 @@ from nanviz.memory.rows import Row
 from nanviz.session.commands import COMMANDS
 from nanviz.session.script import run_line, run_transcript
 from nanviz.session.workbench import Workbench
-from nanviz.spec.catalogue import ENGINES
 from nanviz.syntax.parser import USAGE
+from tests.helpers import ENGINES
 from tests.strategies import integers_near_edges, words
 
 atoms = (

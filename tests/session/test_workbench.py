@@ -62,8 +62,8 @@ def test_a_foreign_pointer_is_never_looked_up():
 
 @pytest.mark.parametrize(("address", "likely"), [(2**47 - 8, True), (2**47, False)])
 def test_no_process_has_an_address_from_2_to_the_47(address, likely):
-    meaning = bench_after(f":decode {0x7FFA << 48 | address:#x}").selected.meaning
-    assert (not meaning.why_unlikely) == likely
+    row = bench_after(f":decode {0x7FFA << 48 | address:#x}").selected
+    assert (not row.why_unlikely) == likely
 
 
 def test_switching_engine_replays_and_remembers_the_old_cost():

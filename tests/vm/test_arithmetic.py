@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nanviz.spec.catalogue import ENGINES
-from tests.helpers import bench_after, evaluate, result, vectors
+from tests.helpers import ENGINES, bench_after, evaluate, result, vectors
 from tests.strategies import integers_near_edges
 
 EXACT = {

@@ -2,12 +2,13 @@ import sys
 
 import pytest
 
+from nanviz.explain.steps import steps_of
 from nanviz.vm import double_dispatch as numbers
 from tests.helpers import evaluate
 
 
 def steps(line, engine="classic"):
-    return evaluate(line, engine).trace.steps()
+    return steps_of(evaluate(line, engine).trace)
 
 
 def test_the_phases_of_an_overflow():
@@ -41,7 +42,7 @@ def test_an_operation_is_two_calls_and_the_trace_names_them(left, right, symbol,
         sys.setprofile(None)
     told = [
         step.text.split()[0].rstrip(":")
-        for step in outcome.trace.steps()
+        for step in steps_of(outcome.trace)
         if "dispatch" in step.phase
     ]
     assert told[0].endswith(f".{method}")
@@ -53,7 +54,7 @@ def test_an_operation_is_two_calls_and_the_trace_names_them(left, right, symbol,
 
 def test_a_long_loop_keeps_its_ends_and_its_overflow_with_exact_totals():
     outcome = evaluate("(sum 1 100000)")
-    trace = outcome.trace.steps()
+    trace = steps_of(outcome.trace)
     sums = [step.text for step in trace if step.phase == "compute"]
     assert len(trace) < 80
     assert "2147450880 + 65536 = 2147516416 in 64 bits" in sums

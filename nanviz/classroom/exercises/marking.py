@@ -7,9 +7,10 @@ from typing import NamedTuple
 from nanviz.classroom.exercises.questions import Question
 from nanviz.classroom.lessons.claims import same_number
 from nanviz.errors import NanvizError
-from nanviz.memory.rows import Row
+from nanviz.memory.rows import Row, pasted_row
 from nanviz.pasted.spellings import read_word
 from nanviz.syntax.literals import read_double
+from nanviz.vm.boxer import Boxer
 from nanviz.wording import plain_minus
 
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -33,7 +34,7 @@ def _box(question: Question, answer: str) -> Verdict:
     reading = read_word(answer)
     if reading.read_as == "a double" or answer.startswith("-"):
         raise NanvizError("give the 64 bits, in hex or binary")
-    given = Row("", reading.word, question.row.machine, "pasted")
+    given = pasted_row("", reading.word, question.row.engine)
     return Verdict(reading.word == question.row.word, given)
 
 
@@ -43,8 +44,8 @@ def _decode(question: Question, answer: str) -> Verdict:
         raise NanvizError("give a number, such as -8 or 1.5")
     if same_number(number, question.row.meaning.value):
         return Verdict(True)
-    machine = question.row.machine
-    given = Row("", machine.read(number), machine, "other")
+    boxer = Boxer(question.row.engine)
+    given = boxer.row(boxer.read(number))
     return Verdict(False, given if given.meaning.address is None else None)
 
 

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple, TypeVar
 from nanviz.codec.word import hex_word, mask
 from nanviz.memory.rows import Row
 from nanviz.progress import Progress
-from nanviz.spec.catalogue import DEFAULT_ENGINE, ENGINES, Engine
+from nanviz.spec.catalogue import contrasting_engine, find_engine
+from nanviz.spec.engine import Engine
 from nanviz.vm.line_runner import LineRunner, Outcome
 from nanviz.wording import count
 
@@ -41,14 +42,14 @@ class _Dice:
 
 def make_questions(seed: int, total: int, engine: Engine | None = None) -> list[Question]:
     """The topics come round in turn. With no engine named, costs contrast classic and erjang."""
-    dice, chosen = _Dice(seed), engine or DEFAULT_ENGINE
+    dice, chosen = _Dice(seed), engine or find_engine()
     makers: list[Callable[[], Question]] = []
     if _run(chosen, "1")[1].meaning.address is None:
         makers += [lambda: _box(dice, chosen), lambda: _decode(dice, chosen)]
         makers.append(lambda: _field(dice, chosen))
-    if chosen.int_bits:
+    if chosen.numbers.int_bits:
         makers.append(lambda: _overflow(dice, chosen))
-    makers.append(lambda: _allocations(dice, engine or dice.pick((chosen, ENGINES["erjang"]))))
+    makers.append(lambda: _allocations(dice, engine or dice.pick((chosen, contrasting_engine()))))
     questions: list[Question] = []
     for index in range(total):
         asked = {question.prompt for question in questions[-50:]}
@@ -95,7 +96,7 @@ def _field(dice: _Dice, engine: Engine) -> Question:
 
 
 def _overflow(dice: _Dice, engine: Engine) -> Question:
-    edge = 1 << (engine.int_bits - 1)
+    edge = 1 << (engine.numbers.int_bits - 1)
     gap = dice.between(1, 60)
     step = gap + dice.between(-3, 2)
     symbol, left, right = dice.pick(

@@ -9,9 +9,10 @@ from nanviz.classroom.exercises.marking import Verdict, mark_answer
 from nanviz.classroom.exercises.questions import Question, make_questions
 from nanviz.classroom.prose import CODE_ROLE
 from nanviz.codec.word import Field, hex_word, split
-from nanviz.render.diagram import Marks, diagram
+from nanviz.explain.diagram import Marks
+from nanviz.render.diagram import diagram
 from nanviz.render.lines import plain, wrap
-from nanviz.spec.catalogue import Engine
+from nanviz.spec.engine import Engine
 from nanviz.wording import count
 
 
@@ -84,7 +85,7 @@ def verdict_lines(question: Question, verdict: Verdict, width: int) -> list[Text
         wrong, spans = given.word ^ row.word, tuple(field[:3] for field in row.fields)
         lines += [Text(), *wrap(plain(_difference(given.word, split(wrong, spans))), width)]
         lines += diagram(split(given.word, spans), Marks(wrong))[1:]
-        lines += wrap(plain(given.machine.layout.explain(given.word), "muted"), width)
+        lines += wrap(plain(given.why, "muted"), width)
     return lines
 
 

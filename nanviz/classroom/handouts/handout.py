@@ -14,7 +14,7 @@ from nanviz.errors import NanvizError
 from nanviz.render.lines import plain
 from nanviz.session.session import Session
 from nanviz.session.workbench import Workbench
-from nanviz.spec.catalogue import Engine
+from nanviz.spec.engine import Engine
 
 _LINES_TO_WRITE_ON = 3
 _EXERCISE_NUMBER = re.compile(r"[0-9]+\. ")

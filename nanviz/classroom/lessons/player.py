@@ -14,7 +14,7 @@ from nanviz.progress import CancelledError, Progress
 from nanviz.render.lines import plain
 from nanviz.session.script import run_line
 from nanviz.session.workbench import Workbench
-from nanviz.spec.catalogue import Engine
+from nanviz.spec.engine import Engine
 
 _TRIES = 2
 

@@ -5,7 +5,6 @@ from argparse import Namespace
 from nanviz.cli.printer import Printer
 from nanviz.cli.streams import values_or_input
 from nanviz.errors import InputError
-from nanviz.memory.rows import Row
 from nanviz.spec.catalogue import find_engine
 from nanviz.syntax.tokens import tokenise
 from nanviz.vm.boxer import Boxer
@@ -13,20 +12,21 @@ from nanviz.vm.boxer import Boxer
 
 def run_box(arguments: Namespace) -> int:
     printer = Printer(arguments)
-    machine = Boxer(find_engine(arguments.engine))
+    engine = find_engine(arguments.engine)
+    boxer = Boxer(engine)
     for text in values_or_input(arguments.values):
-        mark = machine.heap.mark()
+        mark = boxer.heap.mark()
         try:
-            tokens = tokenise(text)
+            tokens = boxer.boxable(tokenise(text))
             if not tokens:
                 raise InputError("there is no token here; for an empty string, write '\"\"'")
         except InputError as error:
-            printer.fail(machine.engine.name, text, error.failure)
+            printer.fail(engine.name, text, error.failure)
             continue
         for token in tokens:
             try:
-                printer.word(Row(token, machine.read(token), machine))
+                printer.word(boxer.row(boxer.read(token), token, "token"))
             except InputError as error:
-                printer.fail(machine.engine.name, token, error.failure)
-        machine.heap.free_since(mark)
+                printer.fail(engine.name, token, error.failure)
+        boxer.heap.free_since(mark)
     return printer.status

@@ -6,18 +6,17 @@ from collections.abc import Iterable
 from nanviz.cli.printer import Printer
 from nanviz.cli.streams import input_lines
 from nanviz.errors import Failure
-from nanviz.memory.rows import Row
+from nanviz.memory.rows import pasted_row
 from nanviz.pasted.debuggers import Refusal, read_pasted, regrouped
 from nanviz.session.comparison import compare_word
-from nanviz.spec.catalogue import find_engine
-from nanviz.vm.boxer import Boxer
+from nanviz.spec.catalogue import find_engine, find_engines
 from nanviz.wording import split_lines
 
 
 def run_decode(arguments: Namespace) -> int:
     printer = Printer(arguments)
-    machine = None if arguments.engine == "all" else Boxer(find_engine(arguments.engine))
-    name = machine.engine.name if machine else "all"
+    engine = None if arguments.engine == "all" else find_engine(arguments.engine)
+    name = engine.name if engine else "all"
     texts = regrouped(arguments.values)
     pastes: list[Iterable[str]] = [split_lines(text) for text in texts]
     for index, paste in enumerate(pastes or [input_lines()]):
@@ -25,10 +24,10 @@ def run_decode(arguments: Namespace) -> int:
         for found in read_pasted(paste):
             if isinstance(found, Refusal):
                 printer.fail(name, found.text, found.failure)
-            elif machine:
-                printer.word(Row(found.text, found.word, machine, "pasted", found.read_as))
+            elif engine:
+                printer.word(pasted_row(found.text, found.word, engine, found.read_as))
             else:
-                printer.comparison(compare_word(found))
+                printer.comparison(compare_word(found, find_engines("all")))
         if found is None and texts:
             printer.fail(name, texts[index], Failure("syntax", "there is no word here"))
     return printer.status

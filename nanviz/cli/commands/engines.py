@@ -1,12 +1,33 @@
-"""`nanviz engines`: the list of engines."""
+"""`nanviz engines`: the list of engines, or one engine's file."""
 
 from argparse import Namespace
 
-from nanviz.spec.catalogue import ENGINES
+from nanviz.cli.printer import Printer
+from nanviz.spec.catalogue import families, find_engine
+from nanviz.wording import inert
 
 
 def run_engines(arguments: Namespace) -> int:
-    print(f"{'engine':<14}{'models':<23}in short")
-    for engine in ENGINES.values():
-        print(f"{engine.name:<14}{engine.version:<23}{engine.summary}")
+    if arguments.show:
+        print(*map(inert, find_engine(arguments.show).text.splitlines()), sep="\n")
+    elif arguments.json:
+        _print_records(Printer(arguments))
+    else:
+        _print_table()
     return 0
+
+
+def _print_records(printer: Printer) -> None:
+    for family, engines in families().items():
+        for engine in engines:
+            about = {"family": family, "version": engine.version, "summary": engine.summary}
+            printer.record({"name": engine.name, "width": engine.width} | about)
+
+
+def _print_table() -> None:
+    for family, engines in families().items():
+        print(family)
+        for engine in engines:
+            print(f"  {engine.name:<13}{engine.version:<24}{engine.summary}")
+        print()
+    print("To start a layout of your own: nanviz engines --show NAME > mine.toml")

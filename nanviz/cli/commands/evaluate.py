@@ -4,8 +4,9 @@ from argparse import Namespace
 
 from nanviz.cli.printer import Printer
 from nanviz.cli.streams import values_or_input
+from nanviz.explain.steps import steps_of
 from nanviz.progress import Progress
-from nanviz.spec.catalogue import find_engine
+from nanviz.spec.catalogue import find_engine, find_engines
 from nanviz.vm.line_runner import LineRunner
 
 
@@ -13,13 +14,13 @@ def run_eval(arguments: Namespace) -> int:
     printer = Printer(arguments)
     runner = LineRunner(find_engine(arguments.engine))
     for text in values_or_input(arguments.values):
-        mark = runner.machine.heap.mark()
+        mark = runner.heap.mark()
         outcome = runner.run(text, Progress(), must_evaluate=True)
-        steps = outcome.trace.steps() if arguments.trace and outcome.trace else None
+        steps = steps_of(outcome.trace) if arguments.trace and outcome.trace else None
         if outcome.result:
             printer.result(text, outcome.result, outcome.cost, steps)
         elif outcome.failure:
-            printer.fail(runner.machine.engine.name, text, outcome.failure, steps)
+            printer.fail(runner.engine.name, text, outcome.failure, steps)
         runner.free_since(mark, keep=[runner.names[name] for name in outcome.defined])
     return printer.status
 
@@ -28,5 +29,6 @@ def run_compare(arguments: Namespace) -> int:
     from nanviz.session.comparison import compare_line
 
     printer = Printer(arguments)
-    printer.comparison(compare_line(arguments.values[0].strip(), Progress()))
+    engines = find_engines(arguments.engines)
+    printer.comparison(compare_line(arguments.values[0].strip(), engines, Progress()))
     return printer.status

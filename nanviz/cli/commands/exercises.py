@@ -18,7 +18,7 @@ from nanviz.cli.screens import launch
 from nanviz.cli.streams import WrongCallError, complain, filled_lines, is_interactive
 from nanviz.errors import NanvizError
 from nanviz.render.lines import PAGE_WIDTH
-from nanviz.spec.catalogue import ENGINES
+from nanviz.spec.catalogue import find_engine
 
 
 def run_quiz(arguments: Namespace) -> int:
@@ -51,4 +51,6 @@ def run_worksheet(arguments: Namespace) -> int:
 
 
 def _quiz(arguments: Namespace) -> Quiz:
-    return make_quiz(arguments.seed, arguments.count, ENGINES.get(arguments.engine))
+    return make_quiz(
+        arguments.seed, arguments.count, find_engine(arguments.engine) if arguments.engine else None
+    )

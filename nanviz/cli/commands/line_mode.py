@@ -1,5 +1,6 @@
 """The C demo's line mode: box each token, then print it by unboxing its word."""
 
+import math
 from argparse import Namespace
 from collections.abc import Callable
 from io import BufferedIOBase
@@ -7,28 +8,29 @@ from pathlib import Path
 
 from nanviz.cli.streams import complain, is_interactive, line_batches, standard_input
 from nanviz.errors import InputError, reporting
-from nanviz.memory.rows import Row
 from nanviz.spec.catalogue import find_engine
+from nanviz.spec.engine import Engine
+from nanviz.syntax.literals import read_double
 from nanviz.syntax.tokens import tokenise
 from nanviz.vm.boxer import Boxer
 from nanviz.wording import inert
 
-_FLOAT_LINE = "type: float, value: %f\n"
+_EXACT_IN_A_DOUBLE = 2**53
 
 
 def run_repl(arguments: Namespace) -> int:
-    machine = Boxer(find_engine(arguments.engine))
+    boxer = Boxer(find_engine(arguments.engine))
     if arguments.values in ([], ["-"]):
         prompt = "$> " if is_interactive() else ""
-        return _serve(machine, standard_input(), "standard input", prompt)
+        return _serve(boxer, standard_input(), "standard input", prompt)
     (name,) = arguments.values
     with reporting("read", name):
         file = Path(name).open("rb")  # noqa: SIM115 - a failure to print is not one to read
     with file:
-        return _serve(machine, file, name, prompt="")
+        return _serve(boxer, file, name, prompt="")
 
 
-def _serve(machine: Boxer, stream: BufferedIOBase, name: str, prompt: str) -> int:
+def _serve(boxer: Boxer, stream: BufferedIOBase, name: str, prompt: str) -> int:
     status = 0
     output: list[str] = []
 
@@ -44,36 +46,61 @@ def _serve(machine: Boxer, stream: BufferedIOBase, name: str, prompt: str) -> in
 
     flush(prompt)
     for lines in line_batches(stream, name):
-        mark = machine.heap.mark()
+        mark = boxer.heap.mark()
         for line in lines:
-            _describe_line(machine, line, output.append, refuse)
+            _describe_line(boxer, line, output.append, refuse)
         flush(prompt)
-        machine.heap.free_since(mark)
+        boxer.heap.free_since(mark)
     if prompt:
         print()
     return status
 
 
 def _describe_line(
-    machine: Boxer, line: str, emit: Callable[[str], None], refuse: Callable[[InputError], None]
+    boxer: Boxer, line: str, emit: Callable[[str], None], refuse: Callable[[InputError], None]
 ) -> None:
     try:
-        tokens = tokenise(line)
+        tokens = boxer.boxable(tokenise(line))
     except InputError as error:
         refuse(error)
         return
+    may_hurry = has_short_cut(boxer.engine)
     for token in tokens:
         try:
-            word = machine.read(token)
+            emit((may_hurry and short_cut(boxer.engine, token)) or describe(boxer, token))
         except InputError as error:
             refuse(error)
-            continue
-        kind, value = machine.load(word)
-        if kind == "int":
-            emit(f"type: int, value: {value}\n")
-        elif kind == "float":
-            emit(_FLOAT_LINE % value)
-        elif kind == "string":
-            emit(f"type: string, value: {value if value.isprintable() else inert(value)}\n")
-        else:
-            emit(f"type: {kind}, value: {Row(token, word, machine).meaning.text}\n")
+
+
+def describe(boxer: Boxer, token: str) -> str:
+    """Box the token, then decode the word. Floats are printed as C's `%f` prints them."""
+    meaning = boxer.row(boxer.read(token)).meaning
+    value = meaning.value
+    if not isinstance(value, float):
+        return f"type: {meaning.kind}, value: {inert(meaning.text or '')}\n"
+    sign = "-" if math.isnan(value) and math.copysign(1, value) < 0 else ""
+    return f"type: float, value: {sign}{value:f}\n"
+
+
+def has_short_cut(engine: Engine) -> bool:
+    """Whether every small int, finite double and string is known to come back from its word."""
+    return engine.built_in and engine.has_strings and engine.has_floats
+
+
+def short_cut(engine: Engine, token: str) -> str:
+    """What `describe` would say of an everyday token, found with no word. Nothing for the rest.
+
+    A pipe of a million tokens takes four times as long without this. A test holds the two equal.
+    """
+    number = read_double(token)
+    if number is None:
+        if token.isalpha() and token.lower() not in engine.literals:
+            return f"type: string, value: {token}\n"
+    elif not number.is_integer():
+        if math.isfinite(number):
+            return f"type: float, value: {number:f}\n"
+    elif token.lstrip("-").isdigit() and 0 < abs(number) < _EXACT_IN_A_DOUBLE:
+        whole = int(number)
+        if whole in engine.numbers.ints:
+            return f"type: int, value: {whole}\n"
+    return ""

@@ -1,0 +1,102 @@
+"""Reads a line such as "tag:16=0x7ffd unused:16=0 payload:32", which names every bit once."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nanviz.codec.cases import Pattern
+from nanviz.codec.errors import EngineFileError
+from nanviz.codec.tables import read_number
+from nanviz.codec.word import Span, mask
+
+MOST_FIELDS = 12
+
+_FIELD = re.compile(r"(?P<name>[a-z][a-z0-9_]{0,15})(?::(?P<width>[0-9]{1,4}))?(?:=(?P<fixed>.+))?")
+_HOLDERS = ("payload", "address")
+
+
+class BitField(NamedTuple):
+    name: str
+    high: int
+    low: int
+    fixed: int | None
+    """What the field must hold, or None if it is free."""
+
+    @property
+    def width(self) -> int:
+        return self.high - self.low + 1
+
+
+class _Written(NamedTuple):
+    name: str
+    width: int | None
+    fixed: int | None
+
+
+def read_bit_fields(text: str, width: int) -> tuple[BitField, ...]:
+    """The fields of a word, from the top down. One free field may take the bits left over."""
+    pieces = re.sub(r"\s*([:=])\s*", r"\1", text.lower()).replace(",", " ").split()
+    if not 0 < len(pieces) <= MOST_FIELDS:
+        raise EngineFileError(f'give 1 to {MOST_FIELDS} fields, as in "payload tag=01"')
+    written = [_read_field(piece) for piece in pieces]
+    for name in _HOLDERS:
+        if sum(field.name == name for field in written) > 1:
+            raise EngineFileError(f"only one field may be named {name}")
+    rest = _bits_left_over(written, width)
+    fields, high = [], width - 1
+    for name, size, fixed in written:
+        low = high - (size or rest) + 1
+        fields.append(BitField(name, high, low, fixed))
+        high = low - 1
+    return tuple(fields)
+
+
+def pattern_of(fields: Sequence[BitField]) -> Pattern:
+    tested = match = 0
+    for field in fields:
+        if field.fixed is not None:
+            tested |= mask(field.high, field.low)
+            match |= field.fixed << field.low
+    return Pattern(tested, match)
+
+
+def spans_of(fields: Sequence[BitField]) -> tuple[Span, ...]:
+    return tuple((field.name, field.high, field.low) for field in fields)
+
+
+def _read_field(piece: str) -> _Written:
+    found = _FIELD.fullmatch(piece)
+    if found is None or (found["width"] and int(found["width"]) == 0):
+        raise EngineFileError(
+            f"{piece[:40]} is not a field; write one as payload, payload:32, tag=001 or tag:8=0x0f"
+        )
+    name, digits = found["name"], found["fixed"]
+    width = int(found["width"]) if found["width"] else None
+    if digits is None:
+        return _Written(name, width, None)
+    if re.fullmatch("(0b)?[01][01_]*", digits):
+        binary = digits.removeprefix("0b").replace("_", "")
+        if width in (None, len(binary)):
+            return _Written(name, len(binary), int(binary, 2))
+        if not digits.startswith("0b") and int(binary, 2) > 1:
+            raise EngineFileError(
+                f"{piece[:40]} could be binary or decimal; write 0b{binary[:20]}, or use hex"
+            )
+        digits = "0b" + binary
+    if width is None:
+        raise EngineFileError(f"{piece[:40]} is not binary, so give its width, as in {name}:8=0x0f")
+    return _Written(name, width, read_number(digits, width))
+
+
+def _bits_left_over(written: list[_Written], width: int) -> int:
+    unsized = [field.name for field in written if field.width is None]
+    used = sum(field.width or 0 for field in written)
+    if len(unsized) > 1:
+        raise EngineFileError(
+            f"only one field may leave out its width, not {' and '.join(unsized)}"
+        )
+    if unsized and used >= width:
+        raise EngineFileError(f"the others take {used} of {width} bits, so {unsized[0]} has none")
+    if not unsized and used != width:
+        raise EngineFileError(f"the fields add up to {used} bits, and a word has {width}")
+    return width - used

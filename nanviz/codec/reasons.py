@@ -1,0 +1,72 @@
+"""A case's sentence: filling in its blanks, and making one up when the file gives none."""
+
+import re
+from collections.abc import Sequence
+
+from nanviz.codec import ieee754
+from nanviz.codec.bit_fields import BitField
+from nanviz.codec.cases import Case
+from nanviz.codec.payloads import Address, Double, Signed, Unsigned
+from nanviz.codec.word import split
+
+# Not `str.format`, which would let a stranger's file ask for attributes or a gigabyte of padding.
+_BLANK = re.compile(r"\{(\w+)(:#x)?\}")
+_LONGEST_IN_BINARY = 8
+
+
+def fill_in(case: Case, word: int) -> str:
+    """`{value}` is the payload, `{double}` describes it as a float, and `{tag}` is that field."""
+    numbers = {field.name: field.value for field in split(word, case.fields)}
+    numbers["value"] = case.payload.unpack(word)
+
+    def fill(blank: re.Match[str]) -> str:
+        name, in_hex = blank.groups()
+        if name == "double" and case.kind == "float" and not case.points:
+            return ieee754.describe(numbers["value"])
+        if name not in numbers:
+            return blank[0]
+        return f"{numbers[name]:#x}" if in_hex else str(numbers[name])
+
+    return _BLANK.sub(fill, case.why)
+
+
+def default_reason(case: Case, fields: Sequence[BitField]) -> str:
+    """The bits that were tested, what that makes the word, and where its value is."""
+    tested = [field for field in fields if field.fixed is not None]
+    evidence = " and ".join(map(_holds, _most_telling(tested))) or "no other case matches"
+    if case.kind == "invalid":
+        return f"{evidence}."
+    if len(tested) == len(fields) and case.constant:
+        return f"The word {case.test.match:#x} is {case.constant}."
+    subject = case.constant or with_article(case.name)
+    return f"{evidence[0].upper()}{evidence[1:]}, so {subject}{_contents(case)}."
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0].lower() in 'aeio' else 'a'} {noun}"
+
+
+def _most_telling(tested: list[BitField]) -> list[BitField]:
+    return [field for field in tested if field.name != "unused"] or tested
+
+
+def _place(high: int, low: int) -> str:
+    return f"bit {high} is" if high == low else f"bits {high}-{low} are"
+
+
+def _holds(field: BitField) -> str:
+    digits = "#x" if field.width > _LONGEST_IN_BINARY else f"0{field.width}b"
+    return f"{_place(field.high, field.low)} {field.fixed:{digits}}"
+
+
+def _contents(case: Case) -> str:
+    payload = case.payload
+    if isinstance(payload, Address):
+        moved = f", shifted left by {payload.shift}" if payload.shift else ""
+        return f": {_place(payload.high, payload.low)} its address{moved}"
+    if isinstance(payload, Unsigned):
+        place = _place(payload.low + payload.width - 1, payload.low)
+        if isinstance(payload, Signed):
+            return f": {place} {{value}} in two's complement"
+        return f": {place} {'its code, ' if case.kind == 'char' else ''}{{value}}"
+    return ": {double}" if isinstance(payload, Double) or case.kind == "float" else ""

@@ -1,0 +1,158 @@
+"""Every bit of a word in under 80 columns: a ruler, the bits, and a label under each field.
+
+A line is a list of runs, each some text and the roles that colour it. A word of 128 bits is drawn
+as two halves, one above the other.
+"""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from nanviz.codec.word import WORD_BITS, Field, mask
+
+Run = tuple[str, str]
+"""Text, and its roles with spaces between them."""
+Line = list[Run]
+
+MARGIN = 2
+LINES_TO_A_HALF = 3
+
+_WIDEST = 80
+_LONGEST_UNBROKEN_FIELD = 16
+_FIELD_ROLES = {"box": "tag", "upper": "tag", "offset": "exponent", "segment": "quiet"}
+_FIELD_ROLES |= {name: name for name in ("sign", "exponent", "quiet", "tag", "fraction", "unused")}
+
+
+class Marks(NamedTuple):
+    changed: int = 0
+    """A mask of the bits to mark."""
+    cursor: int | None = None
+    field: str = ""
+
+
+NO_MARKS = Marks()
+
+
+def field_role(name: str) -> str:
+    """A field with a name of its own, such as "address", is drawn as a payload."""
+    return _FIELD_ROLES.get(name, "payload")
+
+
+def diagram_runs(fields: Sequence[Field], marks: Marks = NO_MARKS, blank: str = "") -> list[Line]:
+    """With `blank`, that character stands in for every bit."""
+    lines = []
+    for half in halves(fields):
+        columns = _columns(half)
+        lines.append(_ruler(half, columns, marks.cursor))
+        lines.append(_bits(half, columns, marks, blank))
+        lines.append(_labels(half, columns, marks.field))
+    return lines
+
+
+def halves(fields: Sequence[Field]) -> list[Sequence[Field]]:
+    """The fields in rows of at most 64 bits. One that lies across the middle is cut in two."""
+    top = fields[0].high
+    if top < WORD_BITS:
+        return [fields]
+    return [_between(fields, top, WORD_BITS), _between(fields, WORD_BITS - 1, 0)]
+
+
+def bit_places(fields: Sequence[Field]) -> dict[int, tuple[int, int]]:
+    """The column and the line of each bit in the diagram."""
+    return {
+        bit: (column, index * LINES_TO_A_HALF + 1)
+        for index, half in enumerate(halves(fields))
+        for bit, column in _columns(half).items()
+    }
+
+
+def short_label(field: Field, room: int, is_last: bool) -> str:
+    """The field's name, or its initial. The last field may run on, as nothing follows it."""
+    return (field.name if room >= len(field.name) or is_last else field.name[0]).ljust(room)
+
+
+def _between(fields: Sequence[Field], top: int, bottom: int) -> list[Field]:
+    pieces = []
+    for field in fields:
+        high, low = min(field.high, top), max(field.low, bottom)
+        if high >= low:
+            value = ((field.value << field.low) & mask(high, low)) >> low
+            pieces.append(Field(field.name, high, low, value))
+    return pieces
+
+
+def _columns(fields: Sequence[Field], part_bytes: bool = True) -> dict[int, int]:
+    """The column of each bit, with a gap after each field and between the bytes of a long one."""
+    columns, column = {}, MARGIN
+    for field in fields:
+        for bit in range(field.high, field.low - 1, -1):
+            columns[bit] = column
+            ends_byte = part_bytes and bit % 8 == 0 and field.width > _LONGEST_UNBROKEN_FIELD
+            column += 2 if bit == field.low or ends_byte else 1
+    return _columns(fields, part_bytes=False) if part_bytes and column > _WIDEST else columns
+
+
+def _ruler(fields: Sequence[Field], columns: dict[int, int], cursor: int | None) -> Line:
+    """Number as many bits as there is room for, the most useful first."""
+    top, bottom = fields[0].high, fields[-1].low
+    cells = [(" ", "muted")] * (columns[bottom] + 5)
+
+    def place(label: str, start: int, role: str = "muted") -> None:
+        if all(text == " " for text, _ in cells[max(0, start - 1) : start + len(label) + 1]):
+            cells[start : start + len(label)] = [(character, role) for character in label]
+
+    def number(bit: int, ends_run: bool) -> None:
+        place(str(bit), columns[bit] - (len(str(bit)) - 1 if ends_run else 0))
+
+    if cursor in columns:
+        place(f"▾{cursor}", columns[cursor], "accent")
+    number(top, ends_run=fields[0].width == 1)
+    number(bottom, ends_run=True)
+    for field in fields:
+        number(field.high, ends_run=field.width == 1)
+    for bit in range(top - 1, bottom, -1):
+        if columns[bit] - columns[bit + 1] == 2:
+            number(bit, ends_run=False)
+    for field in fields:
+        number(field.low, ends_run=True)
+    while cells[-1][0] == " ":
+        cells.pop()
+    return _joined(cells)
+
+
+def _bits(fields: Sequence[Field], columns: dict[int, int], marks: Marks, blank: str) -> Line:
+    cells = [(" " * MARGIN, "")]
+    for field in fields:
+        role = field_role(field.name) + (" pointed" if field.name == marks.field else "")
+        for bit, digit in zip(
+            range(field.high, field.low - 1, -1), f"{field.value:0{field.width}b}", strict=True
+        ):
+            marked = " marked" if (marks.changed >> bit) & 1 else ""
+            pointed = " pointed" if bit == marks.cursor else ""
+            cells.append((blank or digit, role + marked + pointed))
+            if bit - 1 in columns and columns[bit - 1] - columns[bit] == 2:
+                cells.append((" ", "" if bit == field.low else role))
+    return _joined(cells)
+
+
+def _labels(fields: Sequence[Field], columns: dict[int, int], highlight: str) -> Line:
+    line = [(" " * MARGIN, "")]
+    for field in fields:
+        room = columns[field.low] - columns[field.high] + 1
+        label = _label(field, room, field is fields[-1])[: _WIDEST - columns[field.high]]
+        marked = " marked" if field.name == highlight else ""
+        line += [(label, field_role(field.name) + marked), (" ", "")]
+    return line[:-1]
+
+
+def _label(field: Field, room: int, is_last: bool) -> str:
+    if room >= len(field.name) + 2:
+        name = f" {field.name} " if room >= len(field.name) + 6 else field.name
+        return f"└{name.center(room - 2, '─')}┘"
+    return short_label(field, room, is_last)
+
+
+def _joined(cells: Line) -> Line:
+    """Neighbours with the same roles become one run."""
+    groups = groupby(cells, key=lambda cell: cell[1])
+    return [("".join(text for text, _ in group), roles) for roles, group in groups]

@@ -1,0 +1,56 @@
+"""What there is to say about one word: its name, its type, why, and where it points."""
+
+from nanviz.explain.diagram import Line
+from nanviz.explain.hints import hint, riscv_note
+from nanviz.memory.heap import Heap
+from nanviz.memory.rows import Row
+from nanviz.memory.values import Meaning
+from nanviz.wording import clip
+
+_LONGEST_VALUE = 24
+
+
+def word_name(row: Row) -> str:
+    return row.text or row.meaning.brief or row.hex
+
+
+def word_status(row: Row, name: str) -> str:
+    """The type, the value and the word, leaving out whichever is already the name."""
+    meaning = row.meaning
+    status = f"dangling {meaning.kind}" if meaning.dangling else meaning.kind
+    if meaning.value is not None and meaning.brief != name:
+        status += " " + clip(meaning.abbreviated(_LONGEST_VALUE), _LONGEST_VALUE)
+    return status if name == row.hex else f"{status} · {row.hex}"
+
+
+def why(row: Row) -> str:
+    """Why the word has its type, and what else it might be."""
+    return f"{row.why} {riscv_note(row)}".strip()
+
+
+def word_sentences(row: Row) -> Line:
+    meaning = row.meaning
+    notes = (
+        (_target(row, meaning), "error" if meaning.dangling else ""),
+        (f"Read as {row.read_as}." if row.read_as else "", "accent"),
+        (hint(row, meaning), "accent"),
+    )
+    first = (why(row), "error" if meaning.kind == "invalid" else "")
+    return [first, *((f" {note}", role) for note, role in notes if note)]
+
+
+def _target(row: Row, meaning: Meaning) -> str:
+    """What a pointer leads to."""
+    if meaning.address is None:
+        return ""
+    address = f"{meaning.address:#x}"
+    if meaning.block:
+        return f"At {address} is the {meaning.block.shape.name} {clip(meaning.brief)}."
+    if meaning.value is not None:
+        return f"At {address} is {meaning.value}, made once at start-up."
+    if not meaning.dangling:
+        doubt = row.why_unlikely
+        return f"But {address} is unlikely: {doubt}." if doubt else f"It points at {address}."
+    if isinstance(row.memory, Heap) and (other := row.memory.find(meaning.address)):
+        return f"Dangling: the block at {address} is a {other.shape.name}, which this tag denies."
+    return f"Dangling: no block starts at {address}."

@@ -1,0 +1,62 @@
+"""How likely it is that a program really made this word, to rank the engines that could have."""
+
+import math
+import sys
+from enum import IntEnum
+
+from nanviz.codec.ieee754 import QUIET_NAN, SIGN_BIT, double_to_bits
+from nanviz.memory.rows import Row
+
+_EVERYDAY_INTS = range(-(2**32), 2**32)
+_EVERYDAY_INDEXES = range(2**24)
+_EVERYDAY_DIGITS = 12
+_EVERYDAY_SIZE = 1e30
+# Linux puts a program's heap and its mappings in the top half of the addresses that it may use.
+_USUAL_ADDRESSES = range(2**46, 2**47)
+
+
+class Odds(IntEnum):
+    """From the likeliest to the least likely."""
+
+    CONSTANT = 0
+    EVERYDAY = 1
+    POSSIBLE = 2
+    ODD = 3
+    INTERNAL = 4
+    UNLIKELY = 5
+    INVALID = 6
+
+
+def odds(row: Row) -> Odds:
+    meaning = row.meaning
+    if meaning.kind == "invalid":
+        return Odds.INVALID
+    if row.why_unlikely:
+        return Odds.UNLIKELY
+    if meaning.kind == "internal":
+        return Odds.INTERNAL
+    if meaning.address is not None:
+        return Odds.EVERYDAY if meaning.address in _USUAL_ADDRESSES else Odds.POSSIBLE
+    match meaning.value:
+        case float(number):
+            return _odds_of_float(number)
+        case int(number):
+            everyday = _EVERYDAY_INTS if meaning.kind == "int" else _EVERYDAY_INDEXES
+            return Odds.EVERYDAY if number in everyday else Odds.ODD
+        case str() if meaning.kind == "char":
+            return Odds.POSSIBLE
+    return Odds.ODD if meaning.value is None else Odds.CONSTANT
+
+
+def _odds_of_float(number: float) -> Odds:
+    if math.isnan(number):
+        is_the_processors = (double_to_bits(number) & ~SIGN_BIT) == QUIET_NAN
+        return Odds.EVERYDAY if is_the_processors else Odds.UNLIKELY
+    if number == 0 or math.isinf(number):
+        return Odds.EVERYDAY
+    if abs(number) < sys.float_info.min:
+        return Odds.UNLIKELY
+    if not 1 / _EVERYDAY_SIZE < abs(number) < _EVERYDAY_SIZE:
+        return Odds.ODD
+    is_short = float(f"{number:.{_EVERYDAY_DIGITS}g}") == number
+    return Odds.EVERYDAY if is_short else Odds.POSSIBLE

@@ -1,0 +1,48 @@
+"""An engine is a layout, the rules that its numbers follow, and the blocks that it allocates."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from nanviz.codec import Layout
+from nanviz.codec.word import Kind
+from nanviz.spec.numbers import NumberRules
+from nanviz.spec.shapes import Shape
+
+
+class Engine(NamedTuple):
+    name: str
+    version: str
+    summary: str
+    layout: Layout
+    numbers: NumberRules
+    shapes: Mapping[Kind, Shape]
+    """A block for each kind of value that can end up on the heap."""
+    constants: Mapping[str, int]
+    """The word of each constant, by name. `nil` and `null` are two names of one."""
+    literals: Mapping[str, int]
+    """Those of the constants that can be typed."""
+    stand_ins: Mapping[int, str]
+    """Words of another type that serve as constants, such as an object that is always there."""
+    heap_base: int
+    alignment: int
+    """Every block starts at a multiple of this."""
+    text: str
+    """The file, as it was read."""
+    built_in: bool = False
+    path: str | None = None
+    """Where the user's file is. None for one that is built in, or that a transcript carried."""
+
+    def __repr__(self) -> str:
+        return f"<engine {self.name}>"
+
+    @property
+    def width(self) -> int:
+        return self.layout.width
+
+    @property
+    def has_strings(self) -> bool:
+        return "string" in self.shapes
+
+    @property
+    def has_floats(self) -> bool:
+        return self.numbers.has_floats

@@ -1,0 +1,112 @@
+"""From the text of an engine's file to the engine. The file is data: loading it runs nothing."""
+
+from collections.abc import Iterable
+
+from nanviz.codec import Layout
+from nanviz.codec.errors import EngineFileError
+from nanviz.codec.layout_file import CONSTANT_KINDS, read_layout
+from nanviz.codec.payloads import Address, Signed
+from nanviz.codec.tables import Table, parse_table
+from nanviz.errors import NanvizError
+from nanviz.spec.engine import Engine
+from nanviz.spec.numbers import read_number_rules, read_overflow
+from nanviz.spec.shapes import Shape, read_shapes
+
+FORMAT = 1
+HEAP_BASE = 0x5555_5555_A000
+USUAL_ALIGNMENT = 16
+
+_KEYS = ("format", "width", "version", "summary", "fields", "constants", "case")
+_KEYS_BEYOND_THE_LAYOUT = ("stand_ins", "numbers", "block")
+_SHORTEST_ADDRESS = 16
+_LONGEST_SUMMARY = 60
+
+
+def parse_engine(name: str, text: str, source: str) -> Engine:
+    """`source` names the file in messages."""
+    try:
+        return _read_engine(name, parse_table(text), text)
+    except EngineFileError as error:
+        raise NanvizError(f"{source}: {error}") from None
+
+
+def _read_engine(name: str, file: Table, text: str) -> Engine:
+    if (format_ := file.number("format", FORMAT, 1, 10**9)) > FORMAT:
+        raise file.mistake(f"this is format {format_}, and this nanviz reads format {FORMAT}")
+    file.allow(*_KEYS, *_KEYS_BEYOND_THE_LAYOUT)
+    layout = read_layout(name, file)
+    numbers, blocks = file.table("numbers"), file.table("block")
+    has_floats = bool(layout.cases_of("float")) or "float" in blocks
+    shapes = read_shapes(blocks, layout, read_overflow(numbers, has_floats) == "bignum")
+    stand_ins = _read_stand_ins(file.table("stand_ins"), layout.width)
+    typed = _constants(layout, typed_only=True) | stand_ins
+    return Engine(
+        name=name,
+        version=file.text("version", longest=_LONGEST_SUMMARY),
+        summary=file.text("summary", "your own layout", _LONGEST_SUMMARY),
+        layout=layout,
+        numbers=read_number_rules(numbers, _int_bits(layout, shapes.get("int")), has_floats),
+        shapes=shapes,
+        constants=_with_both_nulls(_constants(layout, typed_only=False) | stand_ins),
+        literals=_with_both_nulls(typed),
+        stand_ins={word: name for name, word in stand_ins.items()},
+        heap_base=_heap_base(blocks, shapes.values()),
+        alignment=max([USUAL_ALIGNMENT, *map(_alignment, shapes.values())]),
+        text=text,
+    )
+
+
+def _int_bits(layout: Layout, block: Shape | None) -> int:
+    """The widest int that a word or a block can hold."""
+    payloads = [case.payload for case in layout.cases_of("int")]
+    widths = [payload.width for payload in payloads if isinstance(payload, Signed)]
+    return max([*widths, block.digit_bits if block else 0])
+
+
+def _constants(layout: Layout, typed_only: bool) -> dict[str, int]:
+    words: dict[str, int] = {}
+    for case in layout.cases:
+        if typed_only and not case.literal:
+            continue
+        if case.constant:
+            words.setdefault(case.constant, case.test.match)
+        elif case.kind == "bool":
+            for name, bit in (("false", 0), ("true", 1)):
+                words.setdefault(name, case.payload.pack(case.test.match, bit) or 0)
+        if case.kind == "null":
+            words.setdefault("null", case.test.match)
+    return words
+
+
+def _with_both_nulls(words: dict[str, int]) -> dict[str, int]:
+    null = words.get("null", words.get("nil"))
+    return words if null is None else {"null": null, "nil": null} | words
+
+
+def _read_stand_ins(table: Table, width: int) -> dict[str, int]:
+    table.allow(*CONSTANT_KINDS)
+    return {name: table.word(name, width) for name in table.entries}
+
+
+def _address_of(shape: Shape) -> Address:
+    assert isinstance(shape.case.payload, Address)
+    return shape.case.payload
+
+
+def _alignment(shape: Shape) -> int:
+    """A tag in the low bits needs those bits of every address to be zero."""
+    address = _address_of(shape)
+    return 1 << max(0, address.low - address.shift)
+
+
+def _heap_base(blocks: Table, shapes: Iterable[Shape]) -> int:
+    """The usual base, with whatever bits the engine's pointers have no room for left out."""
+    base = HEAP_BASE
+    for shape in shapes:
+        address = _address_of(shape)
+        if address.high - address.shift + 1 < _SHORTEST_ADDRESS:
+            raise blocks.mistake(
+                f"a {shape.name} needs {_SHORTEST_ADDRESS} bits of address or more"
+            )
+        base &= address.mask >> address.shift
+    return base

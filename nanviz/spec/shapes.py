@@ -1,0 +1,84 @@
+"""The `[block.TYPE]` tables of an engine's file: the room that a value takes on the heap."""
+
+from typing import NamedTuple
+
+from nanviz.codec import Layout
+from nanviz.codec.cases import Case
+from nanviz.codec.tables import Table
+from nanviz.codec.word import WORD_BITS, Kind
+
+BLOCK_KINDS: tuple[Kind, ...] = ("string", "int", "bignum", "float")
+
+_KEYS = ("name", "case", "header", "align", "least", "inline", "approximate")
+_OWN_KEYS: dict[Kind, tuple[str, ...]] = {"int": ("bits",), "bignum": ("digit",)}
+
+
+class Shape(NamedTuple):
+    """One engine's block for one kind of value. Its header and padding are counted, not filled."""
+
+    kind: Kind
+    name: str
+    case: Case
+    """The case of the words that point at such a block."""
+    header: int
+    align: int
+    least: int
+    inline: int | None
+    """More bytes of data than this go in an array of their own, beside the smallest block."""
+    digit_bits: int
+    """The width of an int, or of one digit of a bignum."""
+    approximate: bool
+
+    def size(self, data_bytes: int) -> int:
+        if self.inline is not None and data_bytes > self.inline:
+            return max(self.least, self.header) + data_bytes
+        return max(self.least, round_up(self.header + data_bytes, self.align))
+
+
+def round_up(size: int, multiple: int) -> int:
+    return size + (-size % multiple)
+
+
+def read_shapes(blocks: Table, layout: Layout, needs_bignums: bool) -> dict[Kind, Shape]:
+    """A shape for each table, and a plain one for each other kind that a case can point at."""
+    blocks.allow(*BLOCK_KINDS)
+    shapes = {}
+    for kind in BLOCK_KINDS:
+        table = blocks.table(kind)
+        table.allow(*_KEYS, *_OWN_KEYS.get(kind, ()))
+        wanted = kind in blocks or (kind == "bignum" and needs_bignums)
+        if case := _pointer_to(kind, table, layout, wanted):
+            shapes[kind] = _read_shape(kind, table, case, layout.width)
+        elif wanted:
+            cause = f"no case can point at this; add one of type {kind} or pointer, with an address"
+            raise table.mistake(cause)
+    return shapes
+
+
+def _pointer_to(kind: Kind, table: Table, layout: Layout, wanted: bool) -> Case | None:
+    if name := table.text("case"):
+        named = [case for case in layout.cases if case.name == name and case.points]
+        if not named or named[0].kind in ("invalid", "internal"):
+            raise table.mistake(f"no case with an address is named {name}")
+        return named[0]
+    if own := layout.pointer_case(kind):
+        return own
+    plain = layout.pointer_case("pointer")
+    # A pointer with a name, such as "closure", is for that alone unless the file says otherwise.
+    takes_strings = kind == "string" and plain is not None and plain.name == "pointer"
+    return plain if wanted or takes_strings else None
+
+
+def _read_shape(kind: Kind, table: Table, case: Case, width: int) -> Shape:
+    word_bytes = min(width, WORD_BITS) // 8
+    return Shape(
+        kind=kind,
+        name=table.name("name", case.name if case.kind == kind else kind),
+        case=case,
+        header=table.number("header", word_bytes if kind == "bignum" else 0),
+        align=table.number("align", word_bytes, least=1),
+        least=table.number("least", 0),
+        inline=table.number("inline", 0) if "inline" in table else None,
+        digit_bits=table.number("bits" if kind == "int" else "digit", WORD_BITS, 8, WORD_BITS),
+        approximate=table.flag("approximate"),
+    )
