@@ -14,7 +14,6 @@ from nanviz import limits
 from nanviz.codec import OutOfRangeError
 from nanviz.codec.built_in import built_in_names
 from nanviz.errors import NanvizError
-from nanviz.explain.steps import steps_of
 from nanviz.memory.rows import Row
 from nanviz.pasted.debuggers import Refusal, read_pasted
 from nanviz.pasted.spellings import Reading
@@ -22,7 +21,8 @@ from nanviz.session.comparison import compare_line, compare_word
 from nanviz.session.session import Session
 from nanviz.session.views import CompareView, TraceView
 from nanviz.session.workbench import HIDEABLE, Workbench
-from nanviz.spec.catalogue import ENGINES, find_engine
+from nanviz.spec.catalogue import find_engines
+from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
 from nanviz.syntax.tokens import tokenise
 from nanviz.wording import clip, count, split_lines
 
@@ -70,10 +70,21 @@ def unknown_command(name: str, known: Iterable[str]) -> NanvizError:
 
 
 def _engine(bench: Workbench, name: str) -> None:
-    engine = find_engine(name)
+    engine = bench.origin.find_engine(name)
     bench.switch_engine(engine)
     if not bench.session.entries:
         bench.notice = f"{engine.name}: {engine.summary}."
+
+
+def _carry(bench: Workbench, line: str) -> None:
+    bench.origin.carried_lines.append(line)
+
+
+def _format(bench: Workbench, number: str) -> None:
+    known = [str(format_) for format_ in range(FIRST_FORMAT, NEWEST_FORMAT + 1)]
+    if number not in known:
+        raise NanvizError(f"this nanviz reads formats {' and '.join(known)}, not {clip(number)}")
+    bench.origin.format = int(number)
 
 
 def _reset(bench: Workbench, _: str) -> None:
@@ -173,12 +184,15 @@ def _trace(bench: Workbench, where: str) -> None:
 
 def _compare(bench: Workbench, line: str) -> None:
     session, row = bench.session, bench.subject
+    engines = find_engines()
+    if session.engine not in engines:
+        engines = [*(e for e in engines if e.name != session.engine.name), session.engine]
     if not line and isinstance(row, Row) and (bench.edits or row.source == "pasted"):
-        comparison = compare_word(Reading(row.text, row.word, row.read_as))
+        comparison = compare_word(Reading(row.text, row.word, row.read_as), engines)
     elif line or bench.tokens.length:
         line, before = (line, len(session.entries)) if line else bench.tokens.selected_line()
-        definitions = [entry.line for entry in session.entries[:before] if entry.defines]
-        comparison = compare_line(line, bench.progress, definitions)
+        definitions = [(e.line, e.format) for e in session.entries[:before] if e.defines]
+        comparison = compare_line(line, engines, bench.progress, definitions, bench.origin.format)
     else:
         raise NanvizError("there is nothing to compare yet; try :compare (+ 2147483647 1)")
     bench.open(CompareView(session, comparison))
@@ -220,5 +234,7 @@ _TABLE: tuple[Command[Workbench], ...] = (
     Command("hide PART...", "hide panes, or the punctuation tokens", _hide, HIDEABLE),
     Command("show [PART...]", "show what was hidden", _show, HIDEABLE),
     Command("reset", "forget every line and empty the heap", _reset),
+    Command("format NUMBER", "read what follows as that version of the language", _format),
+    Command("| [TOML]", "a line of the file that the next :engine names", _carry),
 )
 COMMANDS = {command.name: command for command in _TABLE}

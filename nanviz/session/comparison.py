@@ -10,6 +10,7 @@ from nanviz.memory.rows import Row, pasted_row
 from nanviz.pasted.spellings import Reading
 from nanviz.progress import Progress
 from nanviz.spec.engine import Engine
+from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.vm.line_runner import LineRunner
 
 
@@ -26,7 +27,11 @@ class Comparison(NamedTuple):
 
 
 def compare_line(
-    line: str, engines: Sequence[Engine], progress: Progress, definitions: Sequence[str] = ()
+    line: str,
+    engines: Sequence[Engine],
+    progress: Progress,
+    definitions: Sequence[tuple[str, int]] = (),
+    format_: int = NEWEST_FORMAT,
 ) -> Comparison:
     """Evaluate a line in each engine, after the lines that define its names."""
     answers = []
@@ -34,9 +39,9 @@ def compare_line(
         progress.start_part(index, len(engines))
         runner = LineRunner(engine)
         start = runner.heap.mark()
-        for definition in definitions:
-            runner.run(definition, progress)
-        outcome = runner.run(line, progress, must_evaluate=True)
+        for definition, its_format in definitions:
+            runner.run(definition, progress, format_=its_format)
+        outcome = runner.run(line, progress, must_evaluate=True, format_=format_)
         row = outcome.result
         # So many heaps of partial results could be large, and only the last block is shown.
         runner.free_since(start, keep=[row.word] if row else [])

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from nanviz.errors import NanvizError
 from nanviz.progress import CancelledError
 from nanviz.session.commands import COMMANDS, split_command
+from nanviz.session.origin import Origin
 from nanviz.session.session import Session
 from nanviz.session.workbench import Workbench
 from nanviz.spec.catalogue import find_engine
@@ -16,7 +17,7 @@ _LESSON_FENCE = re.compile(r"^ {0,3}(?:`{3,9}|~{3,9}) ?nanviz\b", re.MULTILINE |
 
 def is_transcript(text: str) -> bool:
     """`:save` always starts a file this way, whatever its name."""
-    return re.match(r"\s*:engine\s", text, re.IGNORECASE) is not None
+    return re.match(r"\s*:(engine|format)\s", text, re.IGNORECASE) is not None
 
 
 def is_lesson(text: str) -> bool:
@@ -59,5 +60,11 @@ def run_transcript(bench: Workbench, text: str, source: str, engine: str | None)
     if engine:
         lines = ["" if (split_command(line) or "?")[0] == "engine" else line for line in lines]
         bench.replace_session(Session(find_engine(engine)))
-    run_lines(bench, lines, source)
+    with bench.reading(Origin()):
+        run_lines(bench, lines, source)
     bench.notice = ""
+
+
+def run_paste(bench: Workbench, lines: Sequence[str]) -> None:
+    with bench.reading(Origin(bench.origin.format)):
+        run_lines(bench, lines, "paste")

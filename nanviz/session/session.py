@@ -11,8 +11,10 @@ from nanviz.memory.rows import Row, pasted_row
 from nanviz.pasted.spellings import Reading
 from nanviz.progress import Progress
 from nanviz.spec.engine import Engine
+from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.vm.line_runner import LineRunner, Outcome
 from nanviz.vm.trace import Trace
+from nanviz.wording import split_lines
 
 
 class Entry(NamedTuple):
@@ -25,6 +27,7 @@ class Entry(NamedTuple):
     cost: Cost
     failure: Failure | None
     defines: bool
+    format: int
     pasted: Sequence[Reading] = ()
     culprit: int | None = None
     """The row of the operand that an error blames."""
@@ -44,15 +47,20 @@ class Session:
         self._row_of_block: dict[int, int] = {}
         self._before_switch: tuple[str, Sequence[Entry]] = (engine.name, ())
 
-    def enter(self, line: str, progress: Progress) -> Entry:
+    def enter(self, line: str, progress: Progress, format_: int = NEWEST_FORMAT) -> Entry:
         self._check_room()
-        return self._add(line, self.runner.run(line, progress))
+        return self._add(line, self.runner.run(line, progress, format_=format_), format_)
 
     def enter_pasted(self, readings: Sequence[Reading]) -> Entry:
         self._check_room()
         rows = [pasted_row(r.text, r.word, self.engine, r.read_as) for r in readings]
         line = " ".join([":decode", *(row.hex for row in rows)])
-        return self._add(line, Outcome(rows), readings)
+        outcome = Outcome(rows)
+        if any(row.word > self.engine.layout.all_ones for row in rows):
+            # The line is kept, so that a switch back to a wider engine loses nothing.
+            message = f"a word of {self.engine.name} has only {self.engine.width} bits"
+            outcome = Outcome([], failure=Failure("syntax", message))
+        return self._add(line, outcome, NEWEST_FORMAT, readings)
 
     def catch_up(self, other: "Session", progress: Progress) -> None:
         """Enter those of another session's lines that this one has not had yet."""
@@ -62,7 +70,7 @@ class Session:
             if entry.pasted:
                 self.enter_pasted(entry.pasted)
             else:
-                self.enter(entry.line, progress)
+                self.enter(entry.line, progress, entry.format)
         self._before_switch = other.engine.name, other.entries
 
     def earlier_cost(self, entry: Entry) -> tuple[str, Cost] | None:
@@ -75,7 +83,16 @@ class Session:
 
     def transcript(self) -> str:
         """The lines that rebuild this session when they are entered again."""
-        lines = [f":engine {self.engine.name}", *(entry.line for entry in self.entries)]
+        format_ = NEWEST_FORMAT
+        lines = [f":format {format_}"]
+        if not self.engine.built_in:
+            lines += [f":| {line}".rstrip() for line in split_lines(self.engine.text.rstrip())]
+        lines.append(f":engine {self.engine.name}")
+        for entry in self.entries:
+            if entry.format != format_ and not entry.pasted:
+                format_ = entry.format
+                lines.append(f":format {format_}")
+            lines.append(entry.line)
         return "\n".join(lines) + "\n"
 
     def row(self, word: int) -> Row:
@@ -89,7 +106,9 @@ class Session:
         """The row that made a block. The partial results of arithmetic have none."""
         return self._row_of_block.get(address)
 
-    def _add(self, line: str, outcome: Outcome, pasted: Sequence[Reading] = ()) -> Entry:
+    def _add(
+        self, line: str, outcome: Outcome, format_: int, pasted: Sequence[Reading] = ()
+    ) -> Entry:
         first = len(self.rows)
         self.rows += outcome.tokens
         if outcome.result:
@@ -108,6 +127,7 @@ class Session:
             outcome.cost,
             outcome.failure,
             defines,
+            format_,
             pasted,
         )
         if outcome.culprit is not None:

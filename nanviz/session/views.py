@@ -13,12 +13,12 @@ from collections.abc import Collection, Sequence
 from typing import ClassVar
 
 from nanviz.errors import NanvizError
+from nanviz.explain.steps import Register, steps_of
 from nanviz.memory.rows import Row
 from nanviz.session.comparison import Comparison
 from nanviz.session.session import Session
 from nanviz.syntax.parser import is_expression
 from nanviz.syntax.tokens import tokenise
-from nanviz.vm.trace import Register
 
 
 class View(ABC):
@@ -157,7 +157,7 @@ class TraceView(View):
                 raise NanvizError("the selected line has an error, and no trace")
             index = max(session.traces)
         self.line = session.entries[index].line
-        self.steps = session.traces[index].steps()
+        self.steps = steps_of(session.traces[index])
 
     @property
     def length(self) -> int:
@@ -166,9 +166,7 @@ class TraceView(View):
     @property
     def subject(self) -> Row | Register | None:
         subject = self.steps[self.cursor].subject
-        return (
-            Row("", subject, self.session.machine, "other") if isinstance(subject, int) else subject
-        )
+        return self.session.row(subject) if isinstance(subject, int) else subject
 
     def replayed(self, tokens: TokensView) -> View:
         try:

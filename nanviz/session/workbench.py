@@ -3,31 +3,33 @@
 The app draws this and nothing else, so a lesson can be checked with no terminal at all.
 """
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from nanviz import limits
 from nanviz.errors import NanvizError
-from nanviz.explain.steps import Register, Step
+from nanviz.explain.steps import Register
 from nanviz.memory.blocks import Block
 from nanviz.memory.rows import Row
 from nanviz.pasted.spellings import Reading
 from nanviz.progress import Progress
+from nanviz.session.origin import Keyboard, Origin
 from nanviz.session.session import Session
 from nanviz.session.views import TokensView, View
-from nanviz.spec.catalogue import DEFAULT_ENGINE, Engine
-from nanviz.vm.trace import Register
+from nanviz.spec.catalogue import find_engine
+from nanviz.spec.engine import Engine
 
 HIDEABLE = ("tokens", "bits", "heap", "repl", "punctuation")
 
 
 class Workbench:
-    def __init__(self, engine: Engine = DEFAULT_ENGINE) -> None:
+    def __init__(self, engine: Engine | None = None) -> None:
         self.hidden: set[str] = set()
         """Those of `HIDEABLE` that are not to be drawn."""
-        self.tokens = TokensView(Session(engine), self.hidden)
+        self.tokens = TokensView(Session(engine or find_engine()), self.hidden)
         self.view: View = self.tokens
         self.progress = Progress()
+        self.origin: Origin = Keyboard()
         self.orphan: Row | None = None
         """A pointer to the selected block, if no row points there."""
         self.edits: list[int] = []
@@ -76,8 +78,17 @@ class Workbench:
 
     # Entering lines
 
+    @contextmanager
+    def reading(self, origin: Origin) -> Iterator[None]:
+        """Lines that are entered meanwhile come from a file or a paste, not from the user."""
+        before, self.origin = self.origin, origin
+        try:
+            yield
+        finally:
+            self.origin = before
+
     def enter(self, line: str) -> None:
-        entry = self.session.enter(line, self.progress)
+        entry = self.session.enter(line, self.progress, self.origin.format)
         self.tokens.set_draft("")
         self.select_token(self.tokens.length if entry.culprit is None else entry.culprit)
 
@@ -149,9 +160,8 @@ class Workbench:
         index = self.session.row_pointing_at(block.address)
         self.select_token(self.tokens.cursor if index is None else index)
         if index != self.tokens.cursor:
-            machine = self.session.machine
-            word = machine.layout.box_address(block.address, block.shape.body.kind)
-            self.orphan = Row("", word, machine, "other")
+            word = self.session.engine.layout.try_to_box([block.shape.case], block.address)
+            self.orphan = None if word is None else self.session.row(word)
 
     def _drop_copy(self) -> None:
         self.orphan, self.edits = None, []

@@ -17,7 +17,8 @@ from textual.widgets import Input
 
 from nanviz.render.palette import Palette, choose_palette
 from nanviz.session.preferences import THEMES, load_theme
-from nanviz.spec.catalogue import DEFAULT_ENGINE, Engine
+from nanviz.spec.catalogue import find_engine
+from nanviz.spec.engine import Engine
 from nanviz.tui.commands import APP_COMMANDS, open_quiz
 from nanviz.tui.host import Host
 from nanviz.tui.keys import APP_KEYS
@@ -42,7 +43,7 @@ class NanvizApp(App[int]):
 
     def __init__(
         self,
-        engine: Engine = DEFAULT_ENGINE,
+        engine: Engine | None = None,
         theme: str | None = None,
         start: Callable[[AppState], None] | None = None,
         quiz: Quiz | None = None,
@@ -52,7 +53,7 @@ class NanvizApp(App[int]):
         super().__init__(ansi_color=True)
         self.animation_level = "none"
         self.host = host or Host()
-        self.state = AppState(engine)
+        self.state = AppState(engine or find_engine())
         self.main = MainScreen(self.state, self.host, APP_COMMANDS, start)
         self._first_quiz = quiz
         self._last_key = ""

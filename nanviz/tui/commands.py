@@ -16,7 +16,7 @@ from nanviz.files import exists, is_same_file
 from nanviz.render.svg import self_contained
 from nanviz.session.commands import Command
 from nanviz.session.preferences import THEMES, save_theme
-from nanviz.spec.catalogue import ENGINES
+from nanviz.spec.catalogue import find_engines
 from nanviz.tui.screens.main import MainScreen
 from nanviz.tui.state import AppState
 from nanviz.wording import count
@@ -49,8 +49,9 @@ def _help(screen: MainScreen, _: str) -> None:
 def _engines(screen: MainScreen, _: str) -> None:
     from nanviz.tui.screens.menu import Choice, MenuScreen
 
-    choices = [Choice(f":engine {name}", name, engine.summary) for name, engine in ENGINES.items()]
-    after_current = list(ENGINES).index(screen.state.bench.session.engine.name) + 1
+    engines, current = find_engines("all"), screen.state.bench.session.engine
+    choices = [Choice(f":engine {engine.name}", engine.name, engine.summary) for engine in engines]
+    after_current = engines.index(current) + 1 if current in engines else 0
     title = "Replay under which engine?"
     screen.app.push_screen(MenuScreen(title, choices, screen.submit, after_current))
 
@@ -104,7 +105,7 @@ def _leave(state: AppState, _: str) -> None:
 
 
 def _copy(screen: MainScreen, _: str) -> None:
-    word = hex_word(screen.state.bench.selected.word)
+    word = screen.state.bench.selected.hex
     screen.app.copy_to_clipboard(word)
     screen.state.bench.notice = f"Copied {word}, if this terminal lets programs copy."
 

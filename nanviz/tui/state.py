@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from nanviz.errors import NanvizError
 from nanviz.session.script import run_transcript
 from nanviz.session.workbench import Workbench
-from nanviz.spec.catalogue import Engine
+from nanviz.spec.engine import Engine
 
 # The Markdown parser is slow to import, and most sessions never open a lesson.
 if TYPE_CHECKING:

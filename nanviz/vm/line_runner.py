@@ -8,6 +8,7 @@ from nanviz.memory.heap import Cost, Heap, Mark
 from nanviz.memory.rows import Row
 from nanviz.progress import CancelledError, Progress
 from nanviz.spec.engine import Engine
+from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.syntax.parser import Node, is_expression, least_steps, parse
 from nanviz.syntax.tokens import tokenise
 from nanviz.vm import events
@@ -37,11 +38,17 @@ class LineRunner:
         self.heap = self.boxer.heap
         self.names: dict[str, int] = {}
 
-    def run(self, line: str, progress: Progress, must_evaluate: bool = False) -> Outcome:
+    def run(
+        self,
+        line: str,
+        progress: Progress,
+        must_evaluate: bool = False,
+        format_: int = NEWEST_FORMAT,
+    ) -> Outcome:
         """A line that passes a limit, or is cancelled, leaves the heap as it was."""
         mark = self.heap.mark()
         try:
-            return self._run(tokenise(line), progress, must_evaluate)
+            return self._run(tokenise(line), progress, must_evaluate, format_)
         except LimitError as error:
             self.heap.roll_back(mark)
             return Outcome([], failure=error.failure)
@@ -66,7 +73,9 @@ class LineRunner:
         addresses = {layout.unbox_address(word) for word in keep if layout.is_address(word)}
         self.heap.free_since(mark, addresses)
 
-    def _run(self, texts: list[str], progress: Progress, must_evaluate: bool) -> Outcome:
+    def _run(
+        self, texts: list[str], progress: Progress, must_evaluate: bool, format_: int
+    ) -> Outcome:
         # Parsing first refuses what is too deep or too long before any time is spent on boxing.
         tree = _parse_or_fail(texts) if must_evaluate or is_expression(texts) else None
         rows, failure = self._read(texts, self.boxer, in_expression=tree is not None)

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from nanviz.session.script import run_transcript
-from nanviz.spec.catalogue import ENGINES
 from nanviz.tui.app import NanvizApp
 from nanviz.tui.host import Host
 from tests.driving import act, burst, click, entered, paste, running, screen_text, settle, text_of
+from tests.helpers import ENGINES
 
 
 async def test_flipping_by_keyboard_and_mouse():

@@ -6,8 +6,8 @@ import pytest
 from nanviz.classroom import COURSE
 from nanviz.classroom.exercises.quiz import make_quiz
 from nanviz.classroom.lessons.lesson import load_lesson
-from nanviz.spec.catalogue import ENGINES
 from tests.driving import act, burst, entered, paste, running, screen_text, text_of
+from tests.helpers import ENGINES
 
 
 @pytest.mark.parametrize("name", COURSE)

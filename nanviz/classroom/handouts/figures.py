@@ -4,9 +4,9 @@ from collections.abc import Container, Iterator
 
 from rich.text import Text
 
+from nanviz.explain.diagram import Marks
 from nanviz.memory.rows import Row
 from nanviz.render.comparison import compare_table
-from nanviz.render.diagram import Marks
 from nanviz.render.heap import heap_table, heap_totals
 from nanviz.render.lines import PAGE_WIDTH, heading, plain, wrap
 from nanviz.render.tokens import token_table

@@ -59,6 +59,13 @@ class Lesson(NamedTuple):
     def steps(self) -> int:
         return self.pages[-1].step
 
+    @property
+    def folder(self) -> Path:
+        """Where the engine files that it names are."""
+        return (
+            Path(__file__).parent / "course" if self.source in COURSE else Path(self.source).parent
+        )
+
     def locate(self, problem: Line) -> str:
         """A problem after its file and line, as a compiler would give it."""
         return f"{self.source}:{problem.number}: {problem.text}"

@@ -1,6 +1,7 @@
 """Plays a lesson on a workbench, with or without anyone watching."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from nanviz.classroom.answers import is_same_answer
@@ -12,6 +13,7 @@ from nanviz.classroom.prose import Paragraph
 from nanviz.errors import NanvizError
 from nanviz.progress import CancelledError, Progress
 from nanviz.render.lines import plain
+from nanviz.session.origin import LessonFile
 from nanviz.session.script import run_line
 from nanviz.session.workbench import Workbench
 from nanviz.spec.engine import Engine
@@ -50,8 +52,11 @@ def play_page(bench: Workbench, page: Page) -> list[Line]:
 
 def play(lesson: Lesson, bench: Workbench) -> Iterator[tuple[Page, list[Line]]]:
     """Each page and its problems, just after it has been played."""
+    origin = LessonFile(lesson.folder, lesson.format)
     for page in lesson.pages:
-        yield page, play_page(bench, page)
+        with bench.reading(origin):
+            problems = play_page(bench, page)
+        yield page, problems
 
 
 def check_lesson(lesson: Lesson, engine: Engine) -> Check:
@@ -102,5 +107,5 @@ def open_at(lesson: Lesson, engine: Engine, position: int, progress: Progress) -
     """Replaying from the top makes a page the same whatever was typed since the last one."""
     bench = Workbench(engine)
     bench.progress = progress
-    problems = [play_page(bench, page) for page in lesson.pages[: position + 1]][-1]
+    _, problems = next(islice(play(lesson, bench), position, None))
     return Player(lesson, position, bench, problems)

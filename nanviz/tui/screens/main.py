@@ -15,7 +15,7 @@ from textual.widgets import Input
 from nanviz.pasted.debuggers import looks_pasted
 from nanviz.session.commands import COMMANDS, Command, split_command, unknown_command
 from nanviz.session.preferences import add_history, load_history
-from nanviz.session.script import run_line, run_lines
+from nanviz.session.script import run_line, run_paste
 from nanviz.syntax.tokens import token_spans
 from nanviz.tui.host import Host
 from nanviz.tui.jobs import Job, JobRunner
@@ -170,7 +170,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         else:
             add_history(self.prompt.remember(lines))
             self.perform(AppState.clear_messages, on_screen=True)
-            self.perform(lambda state: run_lines(state.bench, lines, "paste"))
+            self.perform(lambda state: run_paste(state.bench, lines))
 
     def on_paste(self, event: events.Paste) -> None:
         self._focus_prompt()

@@ -8,14 +8,16 @@ from textual.binding import BindingType
 from textual.geometry import Size
 
 from nanviz.codec.word import Field, hex_word
+from nanviz.explain.diagram import Marks, bit_places
+from nanviz.explain.steps import Register
+from nanviz.explain.word import word_name, word_status
 from nanviz.memory.rows import Row
-from nanviz.render.diagram import Marks, bit_columns, diagram
+from nanviz.render.diagram import diagram
 from nanviz.render.lines import plain, wrap
-from nanviz.render.word import detail_lines, register_lines, word_lines, word_name, word_status
+from nanviz.render.word import detail_lines, register_lines, word_lines
 from nanviz.session.views import CompareView
 from nanviz.tui.keys import BITS_KEYS, FAR
 from nanviz.tui.widgets.pane import Pane, Sheet
-from nanviz.vm.trace import Register
 
 
 class BitsPane(Pane, can_focus=True):
@@ -38,7 +40,10 @@ class BitsPane(Pane, can_focus=True):
         subject = self.state.bench.subject
         self._fields = subject.fields if isinstance(subject, Row) else ()
         if isinstance(subject, Register):
-            title, status = f"Bits of {subject.name}", hex_word(subject.bits)
+            title, status = (
+                f"Bits of {subject.name}",
+                hex_word(subject.bits, subject.spans[0][1] + 1),
+            )
             lines = register_lines(subject, width)
         elif isinstance(subject, Row):
             title, status = self._heading(subject)
@@ -63,7 +68,9 @@ class BitsPane(Pane, can_focus=True):
         self.post_message(self.Typed(f":flip {self.cursor}"))
 
     def on_click(self, event: events.Click) -> None:
-        cells = {(column, 1): bit for bit, column in bit_columns(self._fields).items()}
+        cells = (
+            {place: bit for bit, place in bit_places(self._fields).items()} if self._fields else {}
+        )
         line = self.line_at(event.y)
         if line is not None and (event.x, line) in cells:
             self._cursor = cells[event.x, line]
@@ -81,12 +88,12 @@ class BitsPane(Pane, can_focus=True):
         bench, name = self.state.bench, word_name(row)
         if bench.edits and isinstance(bench.original, Row):
             name = f"a copy of {word_name(bench.original)}"
-        where = f" in {row.machine.engine.name}" if isinstance(bench.view, CompareView) else ""
+        where = f" in {row.engine.name}" if isinstance(bench.view, CompareView) else ""
         return f"Bits of {name}{where}", word_status(row, name)
 
     def _blank_fields(self) -> tuple[Field, ...]:
-        machine = self.state.bench.session.machine
-        return machine.layout.fields(machine.constant_words["true"])
+        engine = self.state.bench.session.engine
+        return engine.layout.fields(engine.constants.get("true", 0))
 
     def _blank_lines(self, width: int) -> list[Text]:
         note = f"One word of {self.state.bench.session.engine.name}, waiting for a value."
