@@ -62,7 +62,7 @@ def _lesson(screen: MainScreen, name: str) -> None:
 
     if name:
         source = name if name.lower() in COURSE else str(_path(name))
-        screen.perform(lambda state: state.start_lesson(load_lesson(source)))
+        screen.perform(lambda state: state.start_lesson(load_lesson(source, state.bench.progress)))
         return
     choices = [Choice(f":lesson {name}", name, load_lesson(name).title) for name in COURSE]
     choices.append(Choice(":quiz", "quiz", f"{_QUIZ_LENGTH} questions to test yourself"))

@@ -72,8 +72,9 @@ def test_only_the_command_line_reads_a_pipe():
         (LESSON.encode("utf-16-be"), "UTF-16"),
         (b"- a\n" * 1_250_000, "too long"),
         (b"*a* " * 1_250_000, "too long"),
+        (b"```\n" + b"a\n" * 10_001 + b"```", "10,000 paragraphs"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_lesson_that_cannot_be_read_fails_and_says_why(nanviz, data, cause):
     Path("mine.md").write_bytes(data)

@@ -11,6 +11,7 @@ from nanviz.classroom.lessons.claims import check_claim, latest
 from nanviz.classroom.lessons.lesson import load_lesson, parse_lesson
 from nanviz.classroom.lessons.player import check_lesson
 from nanviz.errors import NanvizError
+from nanviz.progress import CancelledError, Progress
 from nanviz.spec.catalogue import find_engine
 from tests.helpers import bench_after
 
@@ -172,3 +173,28 @@ def test_any_markdown_is_checked_or_refused(lines):
     assert all(problem.number >= 1 for problem in problems)
     for write in FORMATS.values() if not problems else ():
         assert "\x1b" not in write(lesson_handout(lesson, find_engine()))
+
+
+@pytest.mark.parametrize(
+    ("width", "true", "false"),
+    [(32, "0x000000a8", "0x0000002a"), (128, f"{42 << 2:#034x}", f"{42:#034x}")],
+)
+def test_a_claim_gives_a_word_at_its_engines_width(nanviz, width, true, false):
+    bits = "payload tag=00" if width == 32 else "unused:64=0 payload tag=00"
+    case = f'[[case]]\ntype = "int"\nname = "fixnum"\nbits = "{bits}"\n'
+    Path("mine.toml").write_text(f"width = {width}\n{case}")
+    lesson = "```nanviz\n:engine mine.toml\n42\n=> 0x2a, fixnum, {}\n```"
+    assert check(nanviz, lesson.format(true)).status == 0
+    assert f"but it is 42, int, {true}," in check(nanviz, lesson.format(false)).err
+
+
+@pytest.mark.parametrize("marker", ["---\nformat: 3\n---\nOne.", "```nanviz\n:format 3\n```"])
+def test_a_later_format_is_refused_by_name(nanviz, marker):
+    assert "mine.md:2: this nanviz reads formats up to 2, not 3" in check(nanviz, marker).err
+
+
+def test_reading_can_be_cancelled():
+    progress = Progress()
+    progress.cancelled = True
+    with pytest.raises(CancelledError):
+        parse_lesson("- item\n" * 100_000, "long.md", progress)

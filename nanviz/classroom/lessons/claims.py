@@ -14,7 +14,8 @@ from nanviz.syntax.literals import read_double, read_whole
 from nanviz.syntax.tokens import is_quoted, tokenise
 
 _COUNT = re.compile(r"(no|[0-9][0-9,]{0,15}) (allocation|byte)s?")
-_WORD = re.compile(r"0x[0-9a-f]{16}")
+_HEX = re.compile(r"0x[0-9a-f]+")
+_FULL_HEX_LENGTH = len(hex_word(0))
 
 
 def latest(bench: Workbench) -> Answer:
@@ -62,14 +63,19 @@ def _holds(fact: str, answer: Answer) -> bool:
         number = 0 if counted[1] == "no" else int(counted[1].replace(",", ""))
         cost = answer.cost or Cost()
         return number == (cost.bytes if counted[2] == "byte" else cost.allocations)
-    if _WORD.fullmatch(lowered):
+    # With every digit of the width, hex is a word. With fewer, it is a number.
+    if _HEX.fullmatch(lowered) and len(lowered) in (len(answer.row.hex), _FULL_HEX_LENGTH):
         return int(lowered, 16) == answer.row.word
     meaning, tokens = answer.row.meaning, tokenise(fact)
-    if lowered == meaning.kind or (lowered == "dangling" and meaning.dangling):
+    if lowered in (meaning.kind, answer.row.term.lower()) or fact == meaning.brief:
+        return True
+    if lowered == "dangling" and meaning.dangling:
         return True
     if meaning.kind == "string":
         quoted = len(tokens) == 1 and is_quoted(tokens[0])
         return meaning.value == (tokens[0][1:-1] if quoted else fact)
+    if meaning.kind == "char":
+        return fact == meaning.value
     if len(tokens) != 1 or (isinstance(meaning.value, int) and "." in fact):
         return False
     return lowered == meaning.value or same_number(tokens[0], meaning.value)
@@ -79,4 +85,4 @@ def _actual(answer: Answer) -> str:
     if answer.row is None:
         return str(answer.failure or "nothing")
     meaning = answer.row.meaning
-    return f"{meaning.brief}, {meaning.kind}, {hex_word(answer.row.word)}, {answer.cost or Cost()}"
+    return f"{meaning.brief}, {meaning.kind}, {answer.row.hex}, {answer.cost or Cost()}"

@@ -4,21 +4,24 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
 from markdown_it.token import Token
 
+from nanviz import limits
 from nanviz.classroom import COURSE
 from nanviz.classroom.lessons import blocks
 from nanviz.classroom.lessons.source import Line, Source, read_source
 from nanviz.classroom.prose import Paragraph, read_paragraphs
 from nanviz.errors import NanvizError
 from nanviz.files import exists, read_text
+from nanviz.progress import Progress
 from nanviz.session.script import is_transcript
+from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
 from nanviz.wording import clip
 
+_COURSE_FOLDER = Path(__file__).parent / "course"
 _FORMAT_LINE = re.compile(r":\s*format\s+([0-9]{1,9})", re.IGNORECASE)
 # A label opens a paragraph. With a capital, it may also open a later line of one.
 _LABEL = re.compile(r"(?:^(?i:answer|hint)|(?<= )(?:Answer|Hint)):")
@@ -62,36 +65,43 @@ class Lesson(NamedTuple):
     @property
     def folder(self) -> Path:
         """Where the engine files that it names are."""
-        return (
-            Path(__file__).parent / "course" if self.source in COURSE else Path(self.source).parent
-        )
+        return _COURSE_FOLDER if self.source in COURSE else Path(self.source).parent
 
     def locate(self, problem: Line) -> str:
         """A problem after its file and line, as a compiler would give it."""
         return f"{self.source}:{problem.number}: {problem.text}"
 
 
-def load_lesson(name: str, *, allow_pipes: bool = False) -> Lesson:
+def load_lesson(
+    name: str, progress: Progress | None = None, *, allow_pipes: bool = False
+) -> Lesson:
     """A lesson of the course, or else a file."""
     if name.lower() in COURSE:
-        resource = files("nanviz.classroom.lessons") / "course" / f"{name.lower()}.md"
-        return parse_lesson(resource.read_text("utf-8"), name.lower())
+        return parse_lesson(read_text(_COURSE_FOLDER / f"{name.lower()}.md"), name.lower())
     if name.replace("-", "").isalnum() and not exists(Path(name)):
         raise NanvizError(f"there is no lesson or file named {clip(name)}; try {', '.join(COURSE)}")
     text = read_text(Path(name), allow_pipes=allow_pipes)
     if is_transcript(text):
         raise NanvizError(f"{name} is a saved transcript, not a lesson; use nanviz open")
-    return parse_lesson(text, name)
+    return parse_lesson(text, name, progress)
 
 
-def parse_lesson(text: str, name: str) -> Lesson:
-    source = read_source(text, name)
-    reader = _Reader(_format(source))
+def parse_lesson(text: str, name: str, progress: Progress | None = None) -> Lesson:
+    progress = progress or Progress()
+    source = read_source(text, name, progress)
+    reader = _Reader(_format(source, name))
     for block in _top_level_blocks(source.tokens):
+        progress.report(0.0)
         reader.read(block)
     pages = reader.finish()
     if not pages:
         raise NanvizError(f"{name}:1: this lesson has no steps")
+    for page in pages:
+        if sum(len(paragraph.rows) or 1 for paragraph in page.paragraphs) > limits.PAGE_PARAGRAPHS:
+            raise NanvizError(
+                f"{name}:{page.start}: this step has over {limits.PAGE_PARAGRAPHS:,} paragraphs; "
+                "part it with ---"
+            )
 
     starts = [page.start for page in pages]
     for note in source.notes:
@@ -106,12 +116,18 @@ def parse_lesson(text: str, name: str) -> Lesson:
     return Lesson(name, title, reader.format, pages, mistakes, sorted(warnings))
 
 
-def _format(source: Source) -> int:
+def _format(source: Source, name: str) -> int:
     """A lesson with no marker is format 1. Other tools' `format: html` is no marker of ours."""
     setting = source.settings.get("format")
-    lines = [f":format {setting.text}"] if setting else []
-    lines += [line.text for token in source.tokens for line in blocks.lines_to_enter(token)]
-    return next((int(found[1]) for line in lines if (found := _FORMAT_LINE.fullmatch(line))), 1)
+    lines = [Line(setting.number, f":format {setting.text}")] if setting else []
+    lines += [line for token in source.tokens for line in blocks.lines_to_enter(token)]
+    for line in lines:
+        if found := _FORMAT_LINE.fullmatch(line.text):
+            if not FIRST_FORMAT <= int(found[1]) <= NEWEST_FORMAT:
+                cause = f"this nanviz reads formats up to {NEWEST_FORMAT}, not {found[1]}"
+                raise NanvizError(f"{name}:{line.number}: {cause}")
+            return int(found[1])
+    return FIRST_FORMAT
 
 
 def _top_level_blocks(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -161,7 +177,7 @@ class _Reader:
 
     def _narrate(self, paragraphs: list[Paragraph], number: int, last_line: int) -> None:
         label = paragraphs[0].text.plain.lower().partition(":")[0]
-        is_marked = label == "question" and self.format >= 2
+        is_marked = label == "question" and self.format > FIRST_FORMAT
         if label == "predict" or is_marked:
             page = self._page
             page.asks = True

@@ -7,13 +7,14 @@ import re
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from nanviz import limits
 from nanviz.errors import NanvizError
+from nanviz.progress import Progress
 
-# With underlined headings off, a `---` straight after a paragraph still parts two steps.
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("lheading").enable("table")
 _MARKS = ("\n", "- ", "+ ", "1. ", "1) ", "*", "_", "`", "[", "|", ">", "&", "\\")
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
@@ -45,7 +46,19 @@ class Source(NamedTuple):
     notes: list[Line]
 
 
-def read_source(text: str, name: str) -> Source:
+def _let_user_cancel(state: StateBlock | StateInline, *_: object) -> bool:
+    """A rule that matches nothing. The parser tries it at every block and every mark."""
+    state.env["progress"].report(0.0)
+    return False
+
+
+# With underlined headings off, a `---` straight after a paragraph still parts two steps.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("lheading").enable("table")
+_MARKDOWN.block.ruler.before("table", "cancel", _let_user_cancel)
+_MARKDOWN.inline.ruler.before("text", "cancel", _let_user_cancel)
+
+
+def read_source(text: str, name: str, progress: Progress) -> Source:
     # Time and memory go with the number of marks. Plain text, however long, is cheap.
     if sum(map(text.count, _MARKS)) > limits.LESSON_MARKS:
         raise NanvizError(
@@ -54,7 +67,7 @@ def read_source(text: str, name: str) -> Source:
         )
     text, settings = _take_front_matter(text)
     text, notes = _take_notes(text)
-    tokens = _MARKDOWN.parse(text)
+    tokens = _MARKDOWN.parse(text, {"progress": progress})
     if tokens and all(token.type == "code_block" for token in tokens):
         raise NanvizError(
             f"{name}:1: every line is indented by four spaces or a tab, which Markdown "
