@@ -14,20 +14,19 @@ from nanviz import limits
 from nanviz.codec import OutOfRangeError
 from nanviz.codec.built_in import built_in_names
 from nanviz.errors import NanvizError
-from nanviz.memory.rows import Row
 from nanviz.pasted.debuggers import Refusal, read_pasted
 from nanviz.pasted.spellings import Reading
-from nanviz.session.comparison import compare_line, compare_word
+from nanviz.session.comparing import open_comparison
 from nanviz.session.session import Session
-from nanviz.session.views import CompareView, TraceView
+from nanviz.session.views import TraceView
 from nanviz.session.workbench import HIDEABLE, Workbench
-from nanviz.spec.catalogue import find_engines
 from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
 from nanviz.syntax.tokens import tokenise
 from nanviz.wording import clip, count, split_lines
 
 # Decoded words are saved as lines of hex, which must be short enough to be decoded again.
 _WORDS_TO_A_LINE = limits.PASTED_LINE_CHARACTERS // 20
+
 Target = TypeVar("Target")
 
 _SYNONYMS = {"q": ["quit"], "exit": ["quit"], "clear": ["reset"], "w": ["save"], "?": ["help"]}
@@ -39,6 +38,8 @@ class Command(NamedTuple, Generic[Target]):
     run: Callable[[Target, str], None]
     choices: tuple[str, ...] = ()
     """Arguments to offer as completions."""
+    listed: bool = True
+    """False for one that only files have a use for, which the app does not offer."""
 
     @property
     def name(self) -> str:
@@ -182,22 +183,6 @@ def _trace(bench: Workbench, where: str) -> None:
         bench.select(view.find_step(where.lower()))
 
 
-def _compare(bench: Workbench, line: str) -> None:
-    session, row = bench.session, bench.subject
-    engines = find_engines()
-    if session.engine not in engines:
-        engines = [*(e for e in engines if e.name != session.engine.name), session.engine]
-    if not line and isinstance(row, Row) and (bench.edits or row.source == "pasted"):
-        comparison = compare_word(Reading(row.text, row.word, row.read_as), engines)
-    elif line or bench.tokens.length:
-        line, before = (line, len(session.entries)) if line else bench.tokens.selected_line()
-        definitions = [(e.line, e.format) for e in session.entries[:before] if e.defines]
-        comparison = compare_line(line, engines, bench.progress, definitions, bench.origin.format)
-    else:
-        raise NanvizError("there is nothing to compare yet; try :compare (+ 2147483647 1)")
-    bench.open(CompareView(session, comparison))
-
-
 def _decode(bench: Workbench, text: str) -> None:
     found = list(read_pasted(split_lines(text)))
     readings = [item for item in found if isinstance(item, Reading)]
@@ -216,7 +201,9 @@ _TABLE: tuple[Command[Workbench], ...] = (
         "engine NAME", "replay everything under another engine", _engine, tuple(built_in_names())
     ),
     Command("trace [STEP]", "step through an expression, by number or phase", _trace),
-    Command("compare [EXPR]", "a value, expression or word in every engine", _compare),
+    Command(
+        "compare [EXPR]", "a value or word in many engines, or in --engines A,B", open_comparison
+    ),
     Command("decode TEXT", "read raw words, as a debugger prints them", _decode),
     Command("tokens", "go back to the tokens", lambda bench, _: bench.open(bench.tokens)),
     Command(
@@ -235,6 +222,6 @@ _TABLE: tuple[Command[Workbench], ...] = (
     Command("show [PART...]", "show what was hidden", _show, HIDEABLE),
     Command("reset", "forget every line and empty the heap", _reset),
     Command("format NUMBER", "read what follows as that version of the language", _format),
-    Command("| [TOML]", "a line of the file that the next :engine names", _carry),
+    Command("| [TOML]", "a line of the file that the next :engine names", _carry, listed=False),
 )
 COMMANDS = {command.name: command for command in _TABLE}

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import ClassVar
 
 from nanviz.errors import NanvizError
@@ -17,8 +17,12 @@ from nanviz.explain.steps import Register, steps_of
 from nanviz.memory.rows import Row
 from nanviz.session.comparison import Comparison
 from nanviz.session.session import Session
+from nanviz.spec.engine import Engine
 from nanviz.syntax.parser import is_expression
 from nanviz.syntax.tokens import tokenise
+
+Ask = Callable[[Sequence[Engine]], Comparison]
+"""Puts a line or a word to some engines."""
 
 
 class View(ABC):
@@ -203,9 +207,10 @@ class CompareView(View):
 
     name = "compare"
 
-    def __init__(self, session: Session, comparison: Comparison) -> None:
+    def __init__(self, session: Session, engines: list[Engine], ask: Ask) -> None:
         super().__init__(session)
-        self.comparison = comparison
+        self._engines, self._ask = engines, ask
+        self.comparison = ask(engines)
         self.select(self.index_of(session.engine.name) or 0)
 
     @property
@@ -217,7 +222,13 @@ class CompareView(View):
         return self.comparison.answers[self.cursor].row
 
     def replayed(self, tokens: TokensView) -> View:
-        view = CompareView(tokens.session, self.comparison)
+        """The answers stand, unless one came from an earlier version of the session's engine."""
+        own = tokens.session.engine
+        engines = [own if engine.name == own.name else engine for engine in self._engines]
+        if engines == self._engines:
+            self.session = tokens.session
+            return self
+        view = CompareView(tokens.session, engines, self._ask)
         view.select(self.cursor)
         return view
 

@@ -16,10 +16,10 @@ from nanviz.files import exists, is_same_file
 from nanviz.render.svg import self_contained
 from nanviz.session.commands import Command
 from nanviz.session.preferences import THEMES, save_theme
-from nanviz.spec.catalogue import find_engines
+from nanviz.spec.catalogue import families
 from nanviz.tui.screens.main import MainScreen
 from nanviz.tui.state import AppState
-from nanviz.wording import count
+from nanviz.wording import count, visible
 
 # Lessons and the other screens are imported when first used, to keep the first frame quick.
 if TYPE_CHECKING:
@@ -49,9 +49,16 @@ def _help(screen: MainScreen, _: str) -> None:
 def _engines(screen: MainScreen, _: str) -> None:
     from nanviz.tui.screens.menu import Choice, MenuScreen
 
-    engines, current = find_engines("all"), screen.state.bench.session.engine
-    choices = [Choice(f":engine {engine.name}", engine.name, engine.summary) for engine in engines]
-    after_current = engines.index(current) + 1 if current in engines else 0
+    choices = [
+        Choice(f":engine {engine.name}", engine.name, engine.summary, family)
+        for family, engines in families().items()
+        for engine in engines
+    ]
+    current = screen.state.bench.session.engine
+    names = [choice.name for choice in choices]
+    after_current = names.index(current.name) + 1 if current.name in names else 0
+    if path := current.path or screen.engine_watch.path:
+        choices.append(Choice(f":engine {path}", Path(path).stem, visible(path), "Your own"))
     title = "Replay under which engine?"
     screen.app.push_screen(MenuScreen(title, choices, screen.submit, after_current))
 

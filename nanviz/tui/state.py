@@ -49,6 +49,14 @@ class AppState:
         run_transcript(self.own_bench, text, str(path), engine)
         self.partly_loaded = None
 
+    def replace_engine(self, engine: Engine) -> None:
+        """Go on with a new version of the engine's file."""
+        self.clear_messages()
+        self.bench.switch_engine(engine)
+        self.bench.notice = f"Reloaded {engine.path}."
+        if self._lesson_engine.path == engine.path:
+            self._lesson_engine = engine
+
     def start_lesson(self, lesson: Lesson, position: int = 0) -> None:
         from nanviz.classroom.lessons.player import open_at
 

@@ -17,6 +17,7 @@ from nanviz.session.commands import COMMANDS, Command, split_command, unknown_co
 from nanviz.session.preferences import add_history, load_history
 from nanviz.session.script import run_line, run_paste
 from nanviz.syntax.tokens import token_spans
+from nanviz.tui.engine_watch import POLL_SECONDS, EngineWatch
 from nanviz.tui.host import Host
 from nanviz.tui.jobs import Job, JobRunner
 from nanviz.tui.keys import MAIN_KEYS
@@ -41,8 +42,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
     ) -> None:
         super().__init__()
         self.state, self.host = state, host
-        self.commands: list[Command[Any]] = [*COMMANDS.values(), *app_commands]
+        every: list[Command[Any]] = [*COMMANDS.values(), *app_commands]
+        self.commands = [command for command in every if command.listed]
         self.jobs = JobRunner(state, host, self, self.redraw)
+        self.engine_watch = EngineWatch(state)
         self.prompt = Prompt(load_history(), self.commands)
         self.workspace = Workspace(state, self.prompt)
         self.narration = self.workspace.narration
@@ -59,6 +62,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self._focus_prompt()
         self.redraw()
+        self.set_interval(POLL_SECONDS, self._reload_engine_if_saved)
         if self._start:
             self.perform(self._start)
 
@@ -209,6 +213,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def _go_on_with_lesson(self, state: AppState) -> None:
         if state.player:
             self._dispatch(":forward")
+
+    def _reload_engine_if_saved(self) -> None:
+        if not self.jobs.busy and self.engine_watch.has_changed():
+            self.perform(self.engine_watch.reload)
 
     def _preview(self) -> None:
         line, position = self.prompt.value, self.prompt.cursor_position

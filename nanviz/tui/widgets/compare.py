@@ -6,6 +6,7 @@ from nanviz.render.comparison import compare_table
 from nanviz.render.lines import plain, wrap
 from nanviz.session.views import CompareView
 from nanviz.tui.widgets.pane import Sheet, ViewPane
+from nanviz.wording import count
 
 
 class ComparePane(ViewPane[CompareView]):
@@ -20,7 +21,14 @@ class ComparePane(ViewPane[CompareView]):
             return [header, *answers[shown.start : shown.stop]]
 
         title = f"Compare {view.comparison.subject}"
-        return Sheet(title, "every engine", view.length, lines, header_rows=1, cursor=view.cursor)
+        return Sheet(
+            title,
+            count(view.length, "engine"),
+            view.length,
+            lines,
+            header_rows=1,
+            cursor=view.cursor,
+        )
 
     def notes(self, width: int) -> list[Text]:
         failure = self.view.comparison.answers[self.view.cursor].failure

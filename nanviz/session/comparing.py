@@ -1,0 +1,66 @@
+"""What `:compare` takes to be its subject, and which engines it asks."""
+
+import re
+from collections.abc import Sequence
+
+from nanviz.errors import NanvizError
+from nanviz.memory.rows import Row
+from nanviz.pasted.spellings import Reading
+from nanviz.session.comparison import Comparison, compare_line, compare_word
+from nanviz.session.views import Ask, CompareView
+from nanviz.session.workbench import Workbench
+from nanviz.spec.catalogue import find_engines, is_path
+from nanviz.spec.engine import Engine
+
+_ENGINES_OPTION = re.compile(
+    r"(?:--|[–—])engines?(?:[=\s]+(?P<names>[^\s,]+(?:\s*,\s*[^\s,]+)*)|=?$)", re.IGNORECASE
+)
+
+
+def open_comparison(bench: Workbench, text: str) -> None:
+    engines, line = _choose_engines(bench, text)
+    row = bench.subject
+    if not line and isinstance(row, Row) and (bench.edits or row.source == "pasted"):
+        ask = _about_word(row)
+    elif line:
+        ask = _about_line(bench, line, len(bench.session.entries))
+    elif bench.tokens.length:
+        ask = _about_line(bench, *bench.tokens.selected_line())
+    else:
+        raise NanvizError("there is nothing to compare yet; try :compare (+ 2147483647 1)")
+    bench.open(CompareView(bench.session, engines, ask))
+
+
+def _choose_engines(bench: Workbench, text: str) -> tuple[list[Engine], str]:
+    """Those that `--engines A,B` names, or else the usual ones and the session's. Then the rest."""
+    own, option = bench.session.engine, _ENGINES_OPTION.match(text)
+    if option is None:
+        engines = [*find_engines(), own]
+    elif option["names"]:
+        names, text = re.findall(r"[^\s,]+", option["names"]), text[option.end() :].strip()
+        engines = [engine for name in names for engine in _find(bench, name)]
+    else:
+        raise NanvizError("write :compare --engines A,B and then, if you like, an expression")
+    return list({engine.name: engine for engine in engines}.values()), text
+
+
+def _find(bench: Workbench, name: str) -> list[Engine]:
+    if name == bench.session.engine.name:
+        return [bench.session.engine]
+    # Only the origin knows which files these lines may open.
+    return [bench.origin.find_engine(name)] if is_path(name) else find_engines(name)
+
+
+def _about_word(row: Row) -> Ask:
+    def ask(engines: Sequence[Engine]) -> Comparison:
+        if all(row.word > engine.layout.all_ones for engine in engines):
+            raise NanvizError("this word is too wide for any of those engines")
+        return compare_word(Reading(row.text, row.word, row.read_as), engines)
+
+    return ask
+
+
+def _about_line(bench: Workbench, line: str, entries_before: int) -> Ask:
+    entries, format_ = bench.session.entries[:entries_before], bench.origin.format
+    definitions = [(entry.line, entry.format) for entry in entries if entry.defines]
+    return lambda engines: compare_line(line, engines, bench.progress, definitions, format_)
