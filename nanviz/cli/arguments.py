@@ -66,6 +66,7 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "FILE": {"nargs": 1, "help": "UTF-8 text"},
     "[FILE]": {"nargs": "*", "help": "read instead of standard input"},
     "LESSON": {"nargs": "*", "help": "the name of a lesson, or a Markdown file"},
+    "ENGINE": {"nargs": "*", "help": "one that `nanviz engines` lists, or a .toml file"},
     "--json": _flag("print one JSON object per line"),
     "--trace": _flag("show each step of the evaluation"),
     "--check": _flag("run without a screen and test every claim"),
@@ -130,6 +131,9 @@ SUBCOMMANDS = {
         ("--show", "--json"),
         "--show ruby",
     ),
+    "check": Subcommand(
+        "commands.check", "prove that no two values share a word", ("ENGINE", "--json"), "mine.toml"
+    ),
     "lesson": Subcommand(
         "commands.lesson", "list lessons, or play one", ("LESSON", "--check"), "boxing"
     ),
@@ -170,7 +174,20 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     arguments.values = [word if word in argv else word[1:] for word in values]
     if len(values) > 1 and arguments.command in _ONE_VALUE_ONLY:
         parser.error(f"{arguments.command} takes one argument; put it in quotes if it has spaces")
+    if arguments.command and "ENGINE" in SUBCOMMANDS[arguments.command].arguments:
+        arguments.engine = _named_engine(parser, arguments)
     return arguments
+
+
+def _named_engine(parser: ArgumentParser, arguments: Namespace) -> str:
+    """A command that is about one engine takes it as its argument, or from --engine."""
+    names = [*arguments.values, *filter(None, [arguments.engine])]
+    if len(set(names)) != 1:
+        parser.error(f"{arguments.command} takes one engine: a name, or a .toml file")
+    try:
+        return _engine_name(names[0])
+    except ArgumentTypeError as error:
+        parser.error(str(error))
 
 
 def _parser(command: str | None) -> ArgumentParser:

@@ -3,12 +3,15 @@
 import errno
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from nanviz.cli.arguments import SUBCOMMANDS, parse_arguments
 from nanviz.cli.streams import WrongCallError, complain, is_interactive, prepare_output
 from nanviz.errors import NanvizError
+from nanviz.spec.catalogue import is_path, load_engine
 
 _INTERRUPTED = 130
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows reports the second.
@@ -20,6 +23,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
         command = arguments.command or ("open" if is_interactive() else "repl")
         module = import_module(f"nanviz.cli.{SUBCOMMANDS[command].module}")
+        if command != "check":
+            _warn_of_faults(arguments)
         status: int = getattr(module, f"run_{command}")(arguments)
         sys.stdout.flush()
     except NanvizError as error:
@@ -35,3 +40,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         complain(f"cannot write the output: {str(error.strerror).lower()}")
         return 1
     return status
+
+
+def _warn_of_faults(arguments: Namespace) -> None:
+    """A faulty engine still runs, since the user may be here to see it go wrong."""
+    names = [arguments.engine or "", *(getattr(arguments, "engines", None) or "").split(",")]
+    for path in dict.fromkeys(filter(is_path, names)):
+        from nanviz.spec.check import warning  # Only a user's file needs it.
+
+        with suppress(NanvizError):  # The command will say why it cannot be read.
+            if fault := warning(load_engine(path.strip())):
+                complain(f"{fault}; see nanviz check {path}")

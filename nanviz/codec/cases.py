@@ -43,6 +43,8 @@ class Case(NamedTuple):
     """What the value is called, if the case has only one, such as "nil"."""
     literal: bool = True
     """Whether that value can be typed."""
+    number: int = 0
+    """Which `[[case]]` of the file it is, from 1. A constant has no number."""
 
     @property
     def points(self) -> bool:

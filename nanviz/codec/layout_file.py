@@ -43,6 +43,7 @@ def read_layout(name: str, file: Table) -> Layout:
     if len(tables) + len(file.table("constants").entries) > MOST_CASES:
         raise file.mistake(f"an engine may have at most {MOST_CASES} cases and constants")
     cases = [_read_case(table, width, usual_fields) for table in tables]
+    cases = [case._replace(number=number) for number, case in enumerate(cases, 1)]
     constants = list(_read_constants(file.table("constants"), width, usual_fields, cases))
     if cases[-1].test != EVERY_WORD:
         fields = usual_fields or cases[0].fields
