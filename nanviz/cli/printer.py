@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
 
-    from nanviz.explain.steps import Step
+    from nanviz.explain.step import Step
     from nanviz.session.comparison import Comparison
 
 _QUOTED_CHARACTERS = 60

@@ -9,7 +9,7 @@ from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
 
 if TYPE_CHECKING:
-    from nanviz.explain.steps import Step
+    from nanviz.explain.step import Step
 
 Record = dict[str, Any]
 

@@ -1,19 +1,20 @@
 """Puts a trace's events into words, a step at a time."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from nanviz.codec.ieee754 import DOUBLE_FIELDS, describe, double_to_bits
-from nanviz.codec.word import WORD_BITS, WORD_MASK, Kind, Span, wrap
+from nanviz.codec.word import WORD_BITS, WORD_MASK, Kind, wrap
+from nanviz.explain.step import Register, Step
+from nanviz.explain.tag_steps import tell_tags
 from nanviz.explain.workings import type_test
 from nanviz.memory.heap import Cost
 from nanviz.memory.values import Meaning, decode
 from nanviz.vm import events
+from nanviz.vm.operands import NUMBER_KINDS
 from nanviz.vm.operators import NEGATE, Operator
 from nanviz.vm.trace import Trace
 from nanviz.wording import brief_number, clip, count
 
-_NUMBER_KINDS: tuple[Kind, ...] = ("int", "bignum", "float")
 _METHOD_SUFFIXES = {"int": "small", "bignum": "big", "float": "float"}
 _OVERFLOWS = {
     "bignum": "promote to a bignum",
@@ -21,26 +22,6 @@ _OVERFLOWS = {
     "wrap": "it wraps",
     "error": "an error",
 }
-
-
-class Register(NamedTuple):
-    """Bits that are not yet a boxed word, such as a 64-bit sum."""
-
-    name: str
-    bits: int
-    spans: tuple[Span, ...]
-    why: str
-    marked: int = 0
-
-
-class Step(NamedTuple):
-    phase: str
-    text: str
-    subject: int | Register | None = None
-    """What the Bits pane shows. None keeps the subject of the step before."""
-    operation: int = 0
-    blocks: int = 0
-    """How many blocks the heap held after this step."""
 
 
 def steps_of(trace: Trace) -> list[Step]:
@@ -72,14 +53,16 @@ def _with_skips(trace: Trace) -> Iterator[Step]:
 
 def _tell(trace: Trace, event: events.Event) -> Iterator[Step]:
     layout = trace.engine.layout
+    if isinstance(event, events.TagEvent):
+        yield from tell_tags(trace, event)
     match event:
         case events.Unboxed(side, word):
             meaning = _meaning(trace, word)
             yield Step("test", f"{type_test(layout, word, side)}: {layout.case(word).kind}", word)
             place = "the word" if meaning.address is None else f"the block at {meaning.address:#x}"
             yield Step("unbox", f"{place} holds {_show(trace, meaning)}", word)
-        case events.TookRegister(side, kind, number):
-            shown = _show(trace, Meaning(kind, number))
+        case events.TookRegister(side, number):
+            shown = _show(trace, number).removeprefix("the ")
             yield Step("unbox", f"{side}: the loop's own {shown}, never boxed")
         case events.Dispatched():
             yield from _dispatch(trace, event)
@@ -99,7 +82,7 @@ def _tell(trace: Trace, event: events.Event) -> Iterator[Step]:
         case events.Narrowed(double):
             yield Step("check", f"{double} is whole and small, so it becomes an int")
         case events.Compared(symbol, first, second, answer):
-            claim = f"{brief_number(first)} {symbol} {brief_number(second)}"
+            claim = f"{_meaning(trace, first).brief} {symbol} {_meaning(trace, second).brief}"
             yield Step("compute", f"{claim} is {str(answer).lower()}, compared exactly")
         case events.Boxed(word):
             yield from _boxing(trace, word)
@@ -115,18 +98,18 @@ def _tell(trace: Trace, event: events.Event) -> Iterator[Step]:
 
 
 def _dispatch(trace: Trace, event: events.Dispatched) -> Iterator[Step]:
-    call = f"{_class_name(trace, event.left_kind)}.{event.method}"
-    if event.left_kind not in _NUMBER_KINDS or not isinstance(event.left, int | float):
+    call = f"{_class_name(trace, event.left.kind)}.{event.method}"
+    if event.left.kind not in NUMBER_KINDS or event.left.value is None:
         yield Step("dispatch", f"{call}: the base class refuses")
-    elif event.right_kind is None:
+    elif event.right is None:
         yield Step("dispatch", f"{call}: one operand needs only one call")
     else:
-        raw = brief_number(event.left)
+        raw = event.left.brief
         yield Step("dispatch", f"{call} hands its raw {raw} to the right operand")
-        method = f"r_{event.method}_{_METHOD_SUFFIXES[event.left_kind]}"
-        is_number = event.right_kind in _NUMBER_KINDS
+        method = f"r_{event.method}_{_METHOD_SUFFIXES[event.left.kind]}"
+        is_number = event.right.kind in NUMBER_KINDS and event.right.value is not None
         outcome = "both types known" if is_number else "the base class refuses"
-        yield Step("redispatch", f"{_class_name(trace, event.right_kind)}.{method}: {outcome}")
+        yield Step("redispatch", f"{_class_name(trace, event.right.kind)}.{method}: {outcome}")
 
 
 def _small_result(trace: Trace, event: events.ComputedSmall) -> Iterator[Step]:
@@ -168,13 +151,13 @@ def _meaning(trace: Trace, word: int) -> Meaning:
 
 
 def _class_name(trace: Trace, kind: Kind) -> str:
-    if kind not in _NUMBER_KINDS:
+    if kind not in NUMBER_KINDS:
         return "Value"
-    return trace.engine.numbers.classes[_NUMBER_KINDS.index(kind)]
+    return trace.engine.numbers.classes[NUMBER_KINDS.index(kind)]
 
 
 def _show(trace: Trace, meaning: Meaning) -> str:
-    if meaning.kind in _NUMBER_KINDS:
+    if meaning.kind in NUMBER_KINDS and trace.engine.addition.test == "dispatch":
         return f"{_class_name(trace, meaning.kind)} {meaning.brief}"
     return meaning.phrase
 

@@ -4,17 +4,35 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from nanviz.codec.word import Field, hex_word, mask
+from nanviz.codec.word import Field, Span, hex_word, mask, split
 from nanviz.explain.diagram import NO_MARKS, Marks, diagram_runs, field_role, halves
 from nanviz.explain.workings import Working
-from nanviz.render.lines import from_runs, wrap
+from nanviz.render.lines import from_runs, plain, wrap
 
 _ROOM_FOR_HEX = 20
+_LABEL_WIDTH = 5
 
 
 def diagram(fields: Sequence[Field], marks: Marks = NO_MARKS, blank: str = "") -> list[Text]:
     """With `blank`, that character stands in for every bit."""
     return [from_runs(line) for line in diagram_runs(fields, marks, blank)]
+
+
+def column_sum(rows: Sequence[tuple[str, int]], spans: tuple[Span, ...], marked: int) -> list[Text]:
+    """Labelled numbers under one ruler, bit under bit. The last is the result."""
+    lines: list[Text] = []
+    for index, (label, number) in enumerate(rows):
+        is_result = index == len(rows) - 1
+        drawn = diagram(split(number, spans), Marks(marked if is_result else 0))
+        # Of a 128-bit word, the upper half has the tag that is being tested.
+        ruler, bits = drawn[:2]
+        if label == "carry":
+            bits = plain(bits.plain.replace("0", " "), "muted")
+        if not lines:
+            lines.append(Text(" " * _LABEL_WIDTH) + ruler)
+        lead = plain(f" {label:>{_LABEL_WIDTH}}", "accent" if is_result else "muted")
+        lines.append(lead + bits[1:])
+    return lines
 
 
 def working_lines(working: Working, title: str, fields: Sequence[Field], width: int) -> list[Text]:

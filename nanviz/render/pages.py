@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from nanviz.explain.hints import riscv_note
-from nanviz.explain.steps import Step
+from nanviz.explain.step import Step
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
 from nanviz.render.comparison import compare_table

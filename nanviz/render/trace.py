@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from nanviz.explain.steps import Register, Step
+from nanviz.explain.step import Register, Step
 from nanviz.render.lines import crop, gutter, plain, wrap
-from nanviz.render.word import register_lines
+from nanviz.render.word import register_figure
 
 _PHASE_ROLES = {
     "test": "tag",
@@ -32,14 +32,19 @@ def is_cut(step: Step, width: int) -> bool:
 
 
 def trace_page(steps: Sequence[Step], width: int) -> list[Text]:
-    """Every step in full. A result that fails its range check shows its bits before and after."""
+    """Every step in full. Bits are drawn for a sum of words, and around a failed range check."""
     lines = []
     for number, step in enumerate(steps, start=1):
         first, *rest = wrap(plain(step.text), width, first="", rest=" " * _LEAD_WIDTH)
         lines += [_lead(step, number, selected=False) + first, *rest]
         this_and_next = steps[number - 1 : number + 1]
-        if isinstance(step.subject, Register) and any(map(_failed_check, this_and_next)):
-            lines += register_lines(step.subject, width)[:3]
+        subject = step.subject
+        if not isinstance(subject, Register) or (
+            number > 1 and subject is steps[number - 2].subject
+        ):
+            continue
+        if subject.rows or any(map(_failed_check, this_and_next)):
+            lines += register_figure(subject)
     return lines
 
 

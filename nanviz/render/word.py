@@ -6,11 +6,11 @@ from nanviz.codec.ieee754 import DOUBLE_FIELDS
 from nanviz.codec.word import split
 from nanviz.explain.diagram import NO_MARKS, Marks
 from nanviz.explain.floats import double_facts
-from nanviz.explain.steps import Register
+from nanviz.explain.step import Register
 from nanviz.explain.word import word_name, word_sentences, word_status
 from nanviz.explain.workings import testing_working, unboxing_working
 from nanviz.memory.rows import Row
-from nanviz.render.diagram import diagram, working_lines
+from nanviz.render.diagram import column_sum, diagram, working_lines
 from nanviz.render.lines import from_runs, heading, plain, wrap
 
 
@@ -31,8 +31,13 @@ def word_lines(row: Row, width: int, marks: Marks = NO_MARKS) -> list[Text]:
 
 
 def register_lines(register: Register, width: int) -> list[Text]:
-    fields = split(register.bits, register.spans)
-    return [*diagram(fields, Marks(register.marked)), *wrap(plain(register.why), width)]
+    return [*register_figure(register), *wrap(plain(register.why), width)]
+
+
+def register_figure(register: Register) -> list[Text]:
+    if register.rows:
+        return column_sum(register.rows, register.spans, register.marked)
+    return diagram(split(register.bits, register.spans), Marks(register.marked))
 
 
 def detail_lines(row: Row, width: int) -> list[Text]:

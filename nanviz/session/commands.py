@@ -180,7 +180,7 @@ def _trace(bench: Workbench, where: str) -> None:
     if not isinstance(view, TraceView):
         bench.open(view := TraceView(bench.tokens))
     if where:
-        bench.select(view.find_step(where.lower()))
+        bench.select(view.find_step(where.lower(), bench.origin.format))
 
 
 def _decode(bench: Workbench, text: str) -> None:

@@ -13,16 +13,20 @@ from collections.abc import Callable, Collection, Sequence
 from typing import ClassVar
 
 from nanviz.errors import NanvizError
-from nanviz.explain.steps import Register, steps_of
+from nanviz.explain.step import Register
+from nanviz.explain.steps import steps_of
 from nanviz.memory.rows import Row
 from nanviz.session.comparison import Comparison
 from nanviz.session.session import Session
 from nanviz.spec.engine import Engine
+from nanviz.syntax.formats import FIRST_FORMAT
 from nanviz.syntax.parser import is_expression
 from nanviz.syntax.tokens import tokenise
 
 Ask = Callable[[Sequence[Engine]], Comparison]
 """Puts a line or a word to some engines."""
+
+_PHASES_OF_DISPATCH = ("test", "unbox", "dispatch", "redispatch", "check", "box")
 
 
 class View(ABC):
@@ -190,14 +194,22 @@ class TraceView(View):
             return self.visible_blocks - 1
         return super().selected_block(subject)
 
-    def find_step(self, where: str) -> int:
-        """A step by its number, or the next one in a phase."""
+    def find_step(self, where: str, format_: int) -> int:
+        """A step by its number, or the next one in a phase.
+
+        In format 1 every engine's trace was that of double dispatch, so a lesson may name a step
+        that this engine does not take. It gets the one that does the work.
+        """
+        had_dispatch = format_ == FIRST_FORMAT and self.session.engine.addition.test != "dispatch"
         if re.fullmatch("[0-9]{1,9}", where) and 1 <= int(where) <= self.length:
             return int(where) - 1
         for ahead in range(1, self.length + 1):
             index = (self.cursor + ahead) % self.length
             if self.steps[index].phase == where:
                 return index
+        if had_dispatch and (where.isdecimal() or where in _PHASES_OF_DISPATCH):
+            phases_now = [step.phase for step in self.steps]
+            return phases_now.index("compute") if "compute" in phases_now else self.length - 1
         phases = ", ".join(dict.fromkeys(step.phase for step in self.steps))
         raise NanvizError(f"this trace has steps 1 to {self.length}, in the phases {phases}")
 

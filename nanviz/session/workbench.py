@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from nanviz import limits
 from nanviz.errors import NanvizError
-from nanviz.explain.steps import Register
+from nanviz.explain.step import Register
 from nanviz.memory.blocks import Block
 from nanviz.memory.rows import Row
 from nanviz.pasted.spellings import Reading

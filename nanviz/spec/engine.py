@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from nanviz.codec import Layout
 from nanviz.codec.word import Kind
+from nanviz.spec.addition import Addition
 from nanviz.spec.numbers import NumberRules
 from nanviz.spec.shapes import Shape
 
@@ -15,6 +16,7 @@ class Engine(NamedTuple):
     summary: str
     layout: Layout
     numbers: NumberRules
+    addition: Addition
     shapes: Mapping[Kind, Shape]
     """A block for each kind of value that can end up on the heap."""
     constants: Mapping[str, int]

@@ -8,6 +8,7 @@ from nanviz.codec.layout_file import CONSTANT_KINDS, read_layout
 from nanviz.codec.payloads import Address, Signed
 from nanviz.codec.tables import Table, parse_table
 from nanviz.errors import NanvizError
+from nanviz.spec.addition import read_addition
 from nanviz.spec.engine import Engine
 from nanviz.spec.numbers import read_number_rules, read_overflow
 from nanviz.spec.shapes import Shape, read_shapes
@@ -17,7 +18,7 @@ HEAP_BASE = 0x5555_5555_A000
 USUAL_ALIGNMENT = 16
 
 _KEYS = ("format", "width", "version", "summary", "fields", "constants", "case")
-_KEYS_BEYOND_THE_LAYOUT = ("stand_ins", "numbers", "block")
+_KEYS_BEYOND_THE_LAYOUT = ("stand_ins", "numbers", "addition", "block")
 _SHORTEST_ADDRESS = 16
 _LONGEST_SUMMARY = 60
 
@@ -37,7 +38,8 @@ def _read_engine(name: str, file: Table, text: str) -> Engine:
     layout = read_layout(name, file)
     numbers, blocks = file.table("numbers"), file.table("block")
     has_floats = bool(layout.cases_of("float")) or "float" in blocks
-    shapes = read_shapes(blocks, layout, read_overflow(numbers, has_floats) == "bignum")
+    overflow = read_overflow(numbers, has_floats)
+    shapes = read_shapes(blocks, layout, overflow == "bignum")
     stand_ins = _read_stand_ins(file.table("stand_ins"), layout.width)
     typed = _constants(layout, typed_only=True) | stand_ins
     return Engine(
@@ -46,6 +48,7 @@ def _read_engine(name: str, file: Table, text: str) -> Engine:
         summary=file.text("summary", "your own layout", _LONGEST_SUMMARY),
         layout=layout,
         numbers=read_number_rules(numbers, _int_bits(layout, shapes.get("int")), has_floats),
+        addition=read_addition(file.table("addition"), layout, overflow),
         shapes=shapes,
         constants=_with_both_nulls(_constants(layout, typed_only=False) | stand_ins),
         literals=_with_both_nulls(typed),

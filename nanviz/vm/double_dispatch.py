@@ -15,8 +15,10 @@ from typing import NoReturn
 
 from nanviz.codec.word import Kind
 from nanviz.memory.values import Meaning
+from nanviz.vm import events
 from nanviz.vm.arithmetic import Arithmetic
-from nanviz.vm.operators import DIV, DIVIDE, MINUS, NEGATE, PLUS, REM, TIMES
+from nanviz.vm.operands import Operand, Operands
+from nanviz.vm.operators import DIV, DIVIDE, MINUS, NEGATE, PLUS, REM, TIMES, Operator
 
 
 class Value:
@@ -24,27 +26,27 @@ class Value:
 
     def __init__(self, arithmetic: Arithmetic, meaning: Meaning) -> None:
         self.arithmetic = arithmetic
-        self.kind = meaning.kind
-        self.raw: object = meaning
+        self.meaning = meaning
+        self.raw: object = meaning.value
 
     def negate(self) -> float:
-        self.refuse(side=0)
+        self._refuse(side=0)
 
     def plus(self, right: Value) -> float:
-        self.refuse(side=0)
+        self._refuse(side=0)
 
     def r_plus_small(self, left: int) -> float:
-        self.refuse(side=1)
+        self._refuse(side=1)
 
     def r_plus_float(self, left: float) -> float:
-        self.refuse(side=1)
+        self._refuse(side=1)
 
     def compare(self, right: Value) -> float:
         """Below, at or above zero as this is less than, equal to or greater than `right`."""
-        self.refuse(side=0)
+        self._refuse(side=0)
 
     def r_compare_float(self, left: float) -> float:
-        self.refuse(side=1)
+        self._refuse(side=1)
 
     minus = times = divide = div = rem = plus
     r_minus_small = r_times_small = r_divide_small = r_div_small = r_rem_small = r_plus_small
@@ -52,20 +54,14 @@ class Value:
     r_minus_float = r_times_float = r_divide_float = r_div_float = r_rem_float = r_plus_float
     r_compare_small = r_compare_big = r_compare_float
 
-    def refuse(self, side: int) -> NoReturn:
-        assert isinstance(self.raw, Meaning)
-        raise self.arithmetic.not_a_number(self.raw.phrase, side)
+    def _refuse(self, side: int) -> NoReturn:
+        raise self.arithmetic.not_a_number(self.meaning.phrase, side)
 
 
 class Number(Value):
     """What all numbers do alike: a float on the left makes it a sum of doubles."""
 
     raw: float
-
-    def __init__(self, arithmetic: Arithmetic, kind: Kind, raw: float) -> None:
-        self.arithmetic = arithmetic
-        self.kind = kind
-        self.raw = raw
 
     def r_plus_float(self, left: float) -> float:
         return self.arithmetic.doubles(PLUS, left, self.raw)
@@ -224,4 +220,35 @@ class Small(Big):
         return self.arithmetic.smalls(REM, left, self.raw)
 
 
-NUMBER_CLASSES: dict[Kind, type[Number]] = {"int": Small, "bignum": Big, "float": Float}
+_CLASSES: dict[Kind, type[Value]] = {"int": Small, "bignum": Big, "float": Float}
+
+
+class DoubleDispatch:
+    """Unboxes each operand into an object of its class, and makes the first call."""
+
+    def __init__(self, operands: Operands) -> None:
+        self.operands, self.trace = operands, operands.trace
+
+    def combine(self, op: Operator, left: Operand, right: Operand) -> int:
+        a, b = self._unbox(left, "left"), self._unbox(right, "right")
+        self.trace.record(events.Dispatched(op.name, a.meaning, b.meaning))
+        return self.operands.box(getattr(a, op.name)(b))
+
+    def negate(self, word: int) -> int:
+        operand = self._unbox(word, "operand")
+        self.trace.record(events.Dispatched("negate", operand.meaning, None))
+        return self.operands.box(operand.negate())
+
+    def order(self, left: int, right: int) -> float:
+        a, b = self._unbox(left, "left"), self._unbox(right, "right")
+        self.trace.record(events.Dispatched("compare", a.meaning, b.meaning))
+        return a.compare(b)
+
+    def _unbox(self, operand: Operand, side: events.Side) -> Value:
+        if isinstance(operand, int):
+            self.trace.record(events.Unboxed(side, operand))
+        else:
+            self.trace.record(events.TookRegister(side, operand))
+        meaning = self.operands.load(operand)
+        value_class = Value if meaning.value is None else _CLASSES.get(meaning.kind, Value)
+        return value_class(self.operands.arithmetic, meaning)

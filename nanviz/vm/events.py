@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from nanviz.codec.word import Kind
 from nanviz.errors import Failure
 from nanviz.memory.heap import Cost
+from nanviz.memory.values import Meaning
 from nanviz.vm.operators import Operator
 
 Side = Literal["left", "right", "operand"]
@@ -19,16 +19,51 @@ class TookRegister(NamedTuple):
     """An operand that a loop keeps unboxed, as compiled code would."""
 
     side: Side
-    kind: Kind
-    number: float
+    number: Meaning
 
 
 class Dispatched(NamedTuple):
     method: str
-    left_kind: Kind
-    left: object
-    right_kind: Kind | None
+    left: Meaning
+    right: Meaning | None
     """None if there is only one operand."""
+
+
+class Tested(NamedTuple):
+    side: Side
+    word: int
+    by_class: bool
+    """Whether a method call found the type, in place of a test."""
+
+
+class TestedForString(NamedTuple):
+    side: Side
+    word: int
+    is_string: bool
+
+
+class TestedBoth(NamedTuple):
+    left: int
+    right: int
+    merged: int
+    passed: bool
+
+
+class Unpacked(NamedTuple):
+    """The value came out of a word whose type was known already."""
+
+    side: Side
+    word: int
+
+
+class Added(NamedTuple):
+    """Two signed numbers were added in a register of `width` bits."""
+
+    a: int
+    b: int
+    total: int
+    width: int
+    overflowed: bool
 
 
 class ComputedSmall(NamedTuple):
@@ -65,8 +100,8 @@ class Narrowed(NamedTuple):
 
 class Compared(NamedTuple):
     symbol: str
-    left: float
-    right: float
+    left_word: int
+    right_word: int
     answer: bool
 
 
@@ -93,10 +128,12 @@ class Failed(NamedTuple):
     failure: Failure
 
 
+TagEvent = Tested | TestedForString | TestedBoth | Unpacked | Added
 Event = (
     Unboxed
     | TookRegister
     | Dispatched
+    | TagEvent
     | ComputedSmall
     | ComputedBig
     | ComputedDouble

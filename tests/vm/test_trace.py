@@ -32,7 +32,8 @@ def test_an_operation_is_two_calls_and_the_trace_names_them(left, right, symbol,
 
     def watch(frame, event, _):
         code = frame.f_code
-        if event == "call" and code.co_filename == numbers.__file__ and code.co_name != "__init__":
+        is_value = isinstance(frame.f_locals.get("self"), numbers.Value)
+        if event == "call" and is_value and code.co_name != "__init__":
             calls.append((type(frame.f_locals["self"]), code))
 
     sys.setprofile(watch)

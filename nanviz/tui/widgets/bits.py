@@ -9,7 +9,7 @@ from textual.geometry import Size
 
 from nanviz.codec.word import Field, hex_word
 from nanviz.explain.diagram import Marks, bit_places
-from nanviz.explain.steps import Register
+from nanviz.explain.step import Register
 from nanviz.explain.word import word_name, word_status
 from nanviz.memory.rows import Row
 from nanviz.render.diagram import diagram
