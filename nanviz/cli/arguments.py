@@ -65,9 +65,11 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "VALUE": {"nargs": 1, "help": "a value, or an expression in quotes"},
     "FILE": {"nargs": 1, "help": "UTF-8 text"},
     "[FILE]": {"nargs": "*", "help": "read instead of standard input"},
+    "DEBUGGER": {"nargs": 1, "help": "gdb or lldb"},
     "LESSON": {"nargs": "*", "help": "the name of a lesson, or a Markdown file"},
     "ENGINE": {"nargs": "*", "help": "one that `nanviz engines` lists, or a .toml file"},
     "--json": _flag("print one JSON object per line"),
+    "--brief": _flag("print one line for each word"),
     "--trace": _flag("show each step of the evaluation"),
     "--check": _flag("run without a screen and test every claim"),
     "--answers": _flag("print the key instead"),
@@ -116,8 +118,17 @@ SUBCOMMANDS = {
     "decode": Subcommand(
         "commands.decode",
         "say what raw words mean",
-        ("TEXT", "--json"),
+        ("TEXT", "--brief", "--json"),
         "--engine all 0x7ffc000000000003",
+    ),
+    "annotate": Subcommand(
+        "commands.annotate",
+        "copy any text through, and mark the words in it",
+        ("[FILE]", "--json"),
+        "--engine ruby crash.log",
+    ),
+    "debugger": Subcommand(
+        "commands.debugger", "print the line that loads nanviz in a debugger", ("DEBUGGER",), "gdb"
     ),
     "compare": Subcommand(
         "commands.evaluate",

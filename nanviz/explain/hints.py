@@ -1,5 +1,6 @@
 """A word of advice for a token or a line that is not what its author probably meant."""
 
+import math
 import re
 import struct
 from decimal import Decimal
@@ -48,6 +49,8 @@ def riscv_note(row: Row) -> str:
     if row.source != "pasted" or row.engine.width != WORD_BITS or (row.word & padding) != padding:
         return ""
     (value,) = struct.unpack("<f", row.word.to_bytes(8, "little")[:4])
+    if math.isnan(value):
+        return ""  # A small negative int is far likelier.
     return f"In a RISC-V float register, this is the boxed float32 {float(f'{value:.9g}')}."
 
 

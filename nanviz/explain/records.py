@@ -16,8 +16,11 @@ Record = dict[str, Any]
 
 def word_record(row: Row) -> Record:
     """A word that was pasted also says how its text was read, and why it has its type."""
-    pasted = {"read_as": row.read_as, "why": row.why} if row.read_as else {}
-    return _describe(row) | pasted
+    if not row.read_as:
+        return _describe(row)
+    from nanviz.explain.word import why  # Slow to import, and `box` does without it.
+
+    return _describe(row) | {"read_as": row.read_as, "why": why(row), "label": row.label or None}
 
 
 def result_record(text: str, row: Row, cost: Cost, steps: list[Step] | None) -> Record:

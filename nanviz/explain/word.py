@@ -1,17 +1,31 @@
 """What there is to say about one word: its name, its type, why, and where it points."""
 
+from nanviz.explain.diagnosis import diagnose
 from nanviz.explain.diagram import Line
 from nanviz.explain.hints import hint, riscv_note
 from nanviz.memory.heap import Heap
 from nanviz.memory.rows import Row
 from nanviz.memory.values import Meaning
-from nanviz.wording import clip
+from nanviz.wording import clip, visible
 
 _LONGEST_VALUE = 24
 
 
 def word_name(row: Row) -> str:
+    if row.label not in row.text:
+        return f"{row.label} = {row.text}"
     return row.text or row.meaning.brief or row.hex
+
+
+def brief_meaning(row: Row, trouble: str = "") -> str:
+    """The type and the value on one line, with the usual cause of a word that looks wrong."""
+    meaning = row.meaning
+    kind = row.term if meaning.kind in ("object", "internal") else meaning.kind
+    value = row.term if meaning.brief == "null" else visible(meaning.brief)
+    text = kind if value in ("", kind) else f"{kind} {value}"
+    diagnosis = diagnose(row)
+    note = "; ".join(filter(None, (trouble, diagnosis and diagnosis.brief)))
+    return f"{text} ({note})" if note else text
 
 
 def word_status(row: Row, name: str) -> str:
@@ -25,7 +39,8 @@ def word_status(row: Row, name: str) -> str:
 
 def why(row: Row) -> str:
     """Why the word has its type, and what else it might be."""
-    return f"{row.why} {riscv_note(row)}".strip()
+    diagnosis = diagnose(row)
+    return " ".join(filter(None, (row.why, diagnosis and diagnosis.sentence, riscv_note(row))))
 
 
 def word_sentences(row: Row) -> Line:

@@ -22,6 +22,8 @@ class Row(NamedTuple):
     """None for a word from another process, whose pointers say nothing about our heap."""
     source: Source = "token"
     read_as: str = ""
+    label: str = ""
+    """For a pasted word, its member name, index, register or address."""
 
     @property
     def meaning(self) -> Meaning:
@@ -58,6 +60,9 @@ class Row(NamedTuple):
             return "nothing lives in the first page of memory"
         if address not in USER_ADDRESSES:
             return "an x86-64 process has no address above 2^47"
+        strings = self.engine.shapes.get("string")
+        if self.meaning.kind == "string" and strings and strings.header == 0:
+            return ""  # Plain C characters can start anywhere.
         word_bytes = min(self.engine.width, WORD_BITS) // 8
         return f"heap objects are {word_bytes}-aligned" if address % word_bytes else ""
 

@@ -1,195 +1,183 @@
-"""Finds the words in what people copy from gdb, lldb and WinDbg, one line at a time."""
+"""Finds the words in what people copy from debuggers and dump tools, one line at a time."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 from nanviz import limits
-from nanviz.errors import Failure, InputError, LimitError
+from nanviz.errors import InputError, LimitError
+from nanviz.pasted import hexdumps, registers, structures
+from nanviz.pasted.bare import read_bare
 from nanviz.pasted.dumps import DUMP_LINE, Dump
-from nanviz.pasted.spellings import Notation, Reading, read_word, shared_notation
-from nanviz.syntax.literals import read_double
-from nanviz.wording import clip, split_lines
+from nanviz.pasted.findings import Finding, ProseError, Refusal, Skipped
+from nanviz.pasted.printed import words_in_value
+from nanviz.pasted.prompts import Command, read_command
+from nanviz.pasted.spellings import WORD_64, WordType, read_word
 
-
-class Refusal(NamedTuple):
-    text: str
-    failure: Failure
-
-
-_PROMPT = re.compile(
-    r"(?:\((?:gdb|lldb|rr|pdb)\)|(?:gdb-peda\$|pwndbg>|gef➤)|\d+:\s?\w+>|l?kd>)(.*)"
+_TYPE = r"(?:\((?P<type>[^=]*)\) )"
+HISTORY = re.compile(
+    rf"(?:Value returned is |Return value: )?{_TYPE}?(?P<name>\$\w+) ?=\s*(?P<value>.*)"
 )
-_FORMAT = re.compile(r"\w+\s*/\s*\d*([a-z]+)")
-_NOTATIONS: dict[str, Notation] = {"t": "binary", "d": "decimal", "u": "decimal", "f": "double"}
-# Commands whose output is news of the program, not values.
-_NOT_VALUES = re.compile(
-    r"(?:r|run|start|c|cont\w*|n|next|s|step|ni|si|fin|finish|b|br|t?break\w*|bt|backtrace|where"
-    r"|l|list|up|down|f|frame(?! v)|until|watch|ptype|whatis|disas\w*|file|target create"
-    r"|process \w+|thread \w+|q|quit)(?:\s|$)"
+_VALUES = (
+    # A variable, perhaps from gdb's `display` or with lldb's address before it.
+    rf"(?:\d+: (?:/\w+ )?|0x\w+: (?=\())?{_TYPE}?(?P<name>[\w.\[\]<>*$:&@-]+) = ?(?P<value>.*)",
+    r"\((?P<type>[a-zA-Z_][^=()]*)\) (?P<name>)(?P<value>.+)",
+    r"(?P<type>)Evaluate expression: (?P<name>)\S+ = (?P<value>\w{8}`\w{8})",
+    # gdb's vector registers. Where there are two views, the second is the exact one.
+    r"(?P<type>)(?P<name>[a-z]+\d+) +(?:\{.*\} +(?=\{))?(?P<value>\{.*)",
 )
-
-_HISTORY = re.compile(r"(?:\((?P<type>[^=]*)\) |Value returned is )?\$\w+ ?=\s*(?P<value>.*)")
-_NAMED = re.compile(
-    r"(?:\d+: (?:/\w+ )?)?(?:\((?P<type>[^=]*)\) )?[\w.\[\]<>*$:&-]+ = ?(?P<value>.*)"
+_VALUE_LINES = [re.compile(pattern) for pattern in _VALUES]
+_ARGUMENTS = re.compile(r"\(?[A-Za-z_][\w@]*=.*")
+# gdb follows a register's value with the same value in another form, in a column of its own.
+_GDB_REGISTER = re.compile(
+    rf"(?![0-9a-f]{{8}})(?P<name>[a-z]\w*)(?:\s+0x\w+$|\s\s+0x\w+\s\s+(?!0x\w+$))"
+    rf"|(?P<known>{registers.REGISTER})\s+0x\w+\s",
+    re.IGNORECASE,
 )
-_TYPED = re.compile(r"\((?P<type>[a-zA-Z_][^=()]*)\) (?P<value>.+)")
-_GDB_REGISTER = re.compile(r"(?![0-9a-f]{8})[a-z][a-z0-9_]*\s+(0x[0-9a-f]+)(?:\s+\S.*)?", re.I)
-_WINDBG_REGISTER = re.compile(r"\b\w+=([0-9a-f`]{16,17})\b", re.I)
-
-_MARKED_LENGTH = 300
-_OTHER_MARKS = re.compile(
-    r"""
-      -?nan\(0x\w+\)$ | [0-9a-f]{8}`[0-9a-f]{8}
-    | \w+\ {2,}0x[0-9a-f]+\ {2,}\S | \w+(?:\ =\ 0x|=)[0-9a-f]{16}       # registers
-    | \w+\ =\ (?:0x[0-9a-f]{9}|-?[0-9]{16}|-?nan\()                        # info locals
-    | \((?:u?int|unsigned|long|double|size_t|\w+\ \*)[\w *]*\)\ [-\w]      # lldb's types
-    """,
-    re.VERBOSE,
-)
-_SIXTEEN_DIGITS = re.compile(r"(0x)?(?:[0-9a-f]_?){16}(?:u?ll?)?", re.I)
-
-_DECORATION = re.compile(
-    r"""
-      (?<!\\)"(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.){1,4}'         # the string or character at a value
-    | <(?!repeats|optimized|error|unavailable)[^<>]*>   # a symbol, or a base class
-    | (?<![\w)])\([A-Za-z_](?:[^()=]|\([^()=]*\))*\)(?=\s*[\w({\[-])    # a cast
-    | (?<=[0-9a-f])\ {2}\S+`.*                          # lldb's symbol after a register
-    """,
-    re.VERBOSE,
-)
-_ELEMENT = re.compile(r"(?:[^,{}()]|(?<=nan)\(\w*\))+")
-_REPEATS = re.compile(r"(.*) <repeats (\d{1,12}) times>")
-_HEX_GROUPS = re.compile(r"(?:0x)?(?:[0-9a-f]{4}(?: [0-9a-f]{4}){3}|[0-9a-f]{8} [0-9a-f]{8})", re.I)
-_BINARY_GROUPS = re.compile(r"0b[01]+(?: [01]+)+|(?:[01] ?){64}", re.I)
-_LOOSE_BYTES = re.compile(r"(?:(?:0x)?[0-9a-f]{2}[ ,:-]+){7,}(?:0x)?[0-9a-f]{2}", re.I)
-_DIGIT_GROUPS = re.compile(r"-?\d{1,3}(?:[ .]\d{3}){2,}|-?\d{1,3} \d{3}|-?\d+,\d+")
+_HEADINGS = re.compile(r"[\w -]+ (?:Registers|Extensions):|\d+: x/.*|st\d +.*\(raw 0x\w+\)")
+_PROSE = re.compile(r"#\d+ |.*(?<![\w'])(?!inf\b|nan\b)[a-f]*[g-z][a-z]", re.IGNORECASE)
 
 
-def looks_pasted(text: str) -> bool:
-    """Whether text bears a debugger's marks, or is nothing but whole words in hex."""
-    marks = (_PROMPT, _HISTORY, DUMP_LINE, _OTHER_MARKS)
-    starts = (line.strip()[:_MARKED_LENGTH] for line in split_lines(text))
-    if any(mark.match(start) for start in starts for mark in marks):
-        return True
-    pieces = text.replace(",", " ").split()
-    return bool(pieces) and all(map(_is_hex_word, pieces))
-
-
-def regrouped(arguments: Sequence[str]) -> Sequence[str]:
-    """A shell splits `7ff9 0000 0000 002a` into four. Plain decimals stay apart."""
-    line = " ".join(arguments)
-    decimals = all(re.fullmatch("[1-9][0-9]*", argument) for argument in arguments)
-    return [line] if _HEX_GROUPS.fullmatch(line) and not decimals else arguments
-
-
-def read_pasted(lines: Iterable[str]) -> Iterator[Reading | Refusal]:
-    """Every word in the lines, in order, and a refusal for each line that cannot be read."""
-    paste = _Paste()
+def read_pasted(lines: Iterable[str], expected: WordType = WORD_64) -> Iterator[Finding]:
+    """Every word in the lines, in order, with what was refused or skipped among them."""
+    paste = _Paste(expected)
     for raw in lines:
-        line = re.sub(r"[^\S\t]|\ufeff", " ", raw).strip()
-        if not line:
-            continue
-        if not paste.dump.continues(line):
-            yield from paste.flush()
-        try:
-            readings = paste.read(line)
-        except InputError as error:
-            yield Refusal(line, error.failure)
-        else:
-            yield from [readings[0]._replace(text=line)] if len(readings) == 1 else readings
-    yield from paste.flush()
+        if line := re.sub(r"[^\S\t]|\ufeff", " ", _without_colour(raw)).strip():
+            yield from paste.read(line)
+    yield from paste.finish()
+
+
+def _without_colour(line: str) -> str:
+    return re.sub(r"\x1b\[[0-9;]*m", "", line)
 
 
 class _Paste:
     """What one line of a paste needs to know about those before it."""
 
-    def __init__(self) -> None:
-        self.dump = Dump()
-        self.command = ""
-        self.letters = ""
-        self.depth = 0
+    def __init__(self, expected: WordType) -> None:
+        self._expected = expected
+        self._command = Command()
+        self._dump = Dump(expected)
+        self._hexdump: list[str] = []
+        self._value: list[str] = []
+        self._open_brackets = 0
 
-    def flush(self) -> Iterator[Refusal]:
-        if leftover := self.dump.take_leftover():
-            yield Refusal(*leftover)
-
-    def read(self, line: str) -> list[Reading]:
+    def read(self, line: str) -> Iterator[Finding]:
         if len(line) > (longest := limits.PASTED_LINE_CHARACTERS):
-            raise LimitError(f"a line to decode may have at most {longest:,} characters")
-        if prompt := _PROMPT.match(line):
-            self.command, self.depth = prompt[1].strip(), 0
-            format_ = _FORMAT.match(self.command)
-            self.letters = format_[1] if format_ else ""
-            return []
-        if printed := _HISTORY.match(line):
-            self.depth = 0
-            return self._printed(printed["value"], printed["type"])
-        if _NOT_VALUES.match(self.command) or line == "General Purpose Registers:":
-            return []
-        if self.depth:
-            return self._printed(line, None)
-        if DUMP_LINE.match(line):
-            return self.dump.read(line, self.letters, self._notation("printed"))
-        if printed := _NAMED.fullmatch(line) or _TYPED.fullmatch(line):
-            return self._printed(printed["value"], printed["type"])
-        if register := _GDB_REGISTER.fullmatch(line):
-            return [read_word(register[1]).taken_from("a register")]
-        if registers := _WINDBG_REGISTER.findall(line):
-            return [read_word(digits, "hex").taken_from("a register") for digits in registers]
-        return _read_bare(line)
+            error = LimitError(f"a line to decode may have at most {longest:,} characters")
+            yield from self.finish()
+            yield Refusal(line, error.failure)
+        elif command := read_command(line):
+            yield from self.finish()
+            self._command = command
+        elif self._hexdump and hexdumps.continues_hexdump(self._hexdump, line):
+            self._hexdump.append(line)
+        elif self._value and not HISTORY.match(line):
+            yield from self._gather(line)
+        else:
+            if not self._dump.continues(line) or self._value or self._hexdump:
+                yield from self.finish()
+            yield from self._start(line)
+        if len(self._value) + len(self._hexdump) > limits.PASTED_WORDS:
+            yield from self.finish()
 
-    def _notation(self, otherwise: Notation) -> Notation:
-        return next((_NOTATIONS[c] for c in self.letters if c in _NOTATIONS), otherwise)
+    def finish(self) -> Iterator[Finding]:
+        """Read whatever was waiting for more lines."""
+        yield from self._dump.finish()
+        hexdump, value = self._hexdump, self._value
+        self._hexdump, self._value, self._open_brackets = [], [], 0
+        if hexdump:
+            yield from hexdumps.read_hexdump(hexdump, self._command, self._expected)
+        if value:
+            try:
+                yield from _titled(value, self._printed(value))
+            except InputError as error:
+                yield _refusal(value[0], error)
 
-    def _printed(self, value: str, type_name: str | None) -> list[Reading]:
-        """The scalars in a printed value, which may be an array or a struct over many lines."""
-        value = _DECORATION.sub("", value)
-        opened = sum(map(value.count, "{(")) - sum(map(value.count, "})"))
-        self.depth = max(0, self.depth + opened)
-        if type_name == "float":
-            raise InputError("a float has 32 bits; print the whole word with p/x")
-        is_double = type_name == "double" and "0x" not in value and "0b" not in value
-        notation = self._notation("double" if is_double else "printed")
-        elements = [element.strip() for element in _ELEMENT.findall(value)]
-        if "=" not in value:
-            notation = shared_notation(elements, notation)
-        readings: list[Reading] = []
-        for element in elements:
-            text, times = element.rpartition("=")[2].strip().removesuffix("..."), 1
-            if repeated := _REPEATS.fullmatch(text):
-                text, times = repeated[1], int(repeated[2])
-            if len(readings) + times > limits.PASTED_WORDS:
-                raise LimitError(f"one printed line may hold {limits.PASTED_WORDS:,} words")
-            if text:
-                readings += [read_word(text, notation).taken_from("a printed value")] * times
-        if not readings and not opened and not self.depth:
-            raise InputError("this line has no number in it")
-        return readings
+    def _start(self, line: str) -> Iterator[Finding]:
+        is_dump = DUMP_LINE.match(line) and not _value_line(line)
+        is_news = self._command.prints_news and not HISTORY.match(line) and not is_dump
+        if is_news or _HEADINGS.fullmatch(line):
+            yield Skipped(line)
+        elif hexdumps.starts_hexdump(line):
+            self._hexdump = [line]
+        elif not registers.is_register_list(line) and (_value_line(line) or _ARGUMENTS.match(line)):
+            yield from self._gather(line)
+        else:
+            try:
+                yield from _titled([line], self._whole_line(line))
+            except InputError as error:
+                yield Skipped(line) if self._command.prints_news else _refusal(line, error)
+
+    def _gather(self, line: str) -> Iterator[Finding]:
+        """A printed value goes on until its brackets close."""
+        self._value.append(line)
+        self._open_brackets += structures.brackets_left_open(line)
+        if self._open_brackets <= 0:
+            yield from self.finish()
+
+    def _whole_line(self, line: str) -> Iterable[Finding]:
+        if dump := DUMP_LINE.match(line):
+            return self._dump.read(dump, self._command)
+        if registers.is_register_list(line):
+            return registers.read_registers(line, self._expected)
+        if _GDB_REGISTER.match(line):
+            name, value, *_ = line.split()
+            return [read_word(value, "hex", self._expected).taken_from("a register", name)]
+        if re.match(r"(?:xxd|hexdump|hd|od)\b(?!.*x8)", self._command.text):
+            raise InputError("this dump does not show its bytes in order; use hexdump -C")
+        return read_bare(line, self._expected)
+
+    def _printed(self, lines: list[str]) -> list[Finding]:
+        command = self._command
+        if "c" in command.letters:
+            raise InputError("p/c shows one byte of a word; use p/x")
+        if head := _value_line(lines[0]):
+            values = structures.parse("\n".join([head["value"], *lines[1:]]))
+            if len(values) > 1 and values[-1].members:
+                del values[:-1]  # lldb shows where a reference points, and then the value.
+            for value in values:
+                value.type_name = value.type_name or head["type"] or command.lane_type
+                value.name = value.name or self._name(head["name"], bool(value.members))
+        else:
+            values = _arguments("\n".join(lines))
+        found = [
+            finding
+            for value in values
+            for finding in words_in_value(value, value.name, command.notation, self._expected)
+        ]
+        if all(isinstance(finding, Skipped) for finding in found):
+            raise InputError("this value has no whole word in it; dump its memory with x/gx")
+        return found
+
+    def _name(self, printed: str, has_members: bool) -> str:
+        """The name in `p vm.stack` says more than the `$1` in its output."""
+        if not re.fullmatch(r"\$\d+", printed):
+            return printed.lstrip(":")
+        return self._command.subject or ("" if has_members else printed)
 
 
-def _is_hex_word(text: str) -> bool:
-    """Sixteen digits that also make a decimal, such as 2^53, are left to be a token."""
-    found = _SIXTEEN_DIGITS.fullmatch(text)
-    return found is not None and (found[1] is not None or read_double(text) is None)
+def _value_line(line: str) -> re.Match[str] | None:
+    return next(filter(None, (shape.fullmatch(line) for shape in (HISTORY, *_VALUE_LINES))), None)
 
 
-def _read_bare(line: str) -> list[Reading]:
-    """Numbers with no debugger around them."""
-    line = " ".join(line.split()).rstrip(",;")
-    if _HEX_GROUPS.fullmatch(line) or _BINARY_GROUPS.fullmatch(line):
-        return [read_word(line)]
-    if _LOOSE_BYTES.fullmatch(line):
-        pairs = re.findall("[0-9a-f]{2}", line.lower().replace("0x", ""))[:8]
-        raise InputError(
-            f"bytes with no address could be in either order; write 0x{''.join(pairs)}, "
-            f"or 0x{''.join(reversed(pairs))} if they are from memory"
-        )
-    if _DIGIT_GROUPS.fullmatch(line):
-        raise InputError(f"{clip(line)} could be one number or several; remove the separator")
-    pieces = re.split(r",? |,(?=0x)", line.strip("{}[] "))
-    if len(pieces) > 1 and any(
-        re.fullmatch("[0-9a-f]{4}|[0-9a-f]{8}", p, re.I) for p in pieces[1:]
-    ):
-        raise InputError(f"{clip(line)} could be one word in groups, but is not sixteen digits")
-    return [read_word(piece) for piece in pieces]
+def _arguments(text: str) -> list[structures.Member]:
+    """A call's arguments, copied from a backtrace: `a=1, b=b@entry=2`."""
+    if doubtful := re.search(r"(?<!@entry)=([1-9][0-9]{15})\b", text):
+        raise InputError(f"{doubtful[1]} could be hex or decimal; write it with 0x, or with 0n")
+    return structures.parse(text.removeprefix("("))
+
+
+def _titled(lines: list[str], findings: Iterable[Finding]) -> list[Finding]:
+    """A word that had a line to itself is known by the whole line."""
+    found = list(findings)
+    if len(found) == len(lines) == 1 and not isinstance(found[0], Skipped):
+        return [found[0]._replace(text=lines[0])]
+    return found
+
+
+def _refusal(line: str, error: InputError) -> Refusal:
+    """What is wrong with the first token of a log is no help. Say what would read it."""
+    is_known = _value_line(line) or DUMP_LINE.match(line) or isinstance(error, LimitError)
+    if not is_known and len(line.split()) > 1 and _PROSE.match(line):
+        error = ProseError("this is not a word, a printed value or a dump")
+    return Refusal(line, error.failure, is_prose=isinstance(error, ProseError))

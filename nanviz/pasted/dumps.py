@@ -1,29 +1,34 @@
-"""Memory dumps: an address, then units of 1, 2, 4 or 8 bytes, the smaller ones little-endian."""
+"""A debugger's memory dump: on each line an address, then units of one size."""
 
 import re
+from collections.abc import Iterator
 
-from nanviz.codec.word import hex_word
-from nanviz.errors import Failure, InputError
-from nanviz.pasted.spellings import Notation, Reading, read_word, shared_notation
-from nanviz.wording import count
+from nanviz.errors import InputError
+from nanviz.pasted.findings import ProseError, Refusal
+from nanviz.pasted.prompts import Command
+from nanviz.pasted.spellings import Notation, Reading, WordType, read_word, shared_notation
+from nanviz.pasted.units import cut_into_words, unfinished_word, unit_bytes
 
 DUMP_LINE = re.compile(
     r"""
-      (?:=>\s*)?0x(?P<address>[0-9a-f]{1,16})(?:\s<.*?>)?:\s+(?P<units>.+)       # gdb and lldb
+      (?:=>\s*|->\s*)?0x(?P<address>[0-9a-f]{1,16})(?:\s<.*?>)?:\s+(?P<units>.+)    # gdb and lldb
     | (?P<windbg>[0-9a-f]{8}`[0-9a-f]{8})\ \ (?P<windbg_units>\S.*)
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_WORD_BYTES = 8
-# Too many digits for any unit smaller than a word.
-_WHOLE_WORD = r"[01]{64}|-?[1-9][0-9]{10,19}|-?nan\(0x\w{9,}\)"
-_UNIT_BYTES = {"b": 1, "h": 2, "w": 4, "g": 8, "a": 8}
+# lldb and WinDbg follow bytes with a column of ASCII, which can itself look like hex.
+_PLAIN_BYTES = re.compile(r"[0-9a-f]{2}(?:[ -][0-9a-f]{2})+(?= {2}|$)", re.IGNORECASE)
+_SYMBOLS = re.compile(r"\s<[^\t]{1,500}?>(?=\s|$)|(?<!\S)\w+!\S.*|(?<!\S)[\w.+-]+`[a-zA-Z_]\w*.*")
+_NUMBER = re.compile(r"[-+]?(?:\d\S*|inf|nan\S*)|[0-9a-f`]{4,}", re.IGNORECASE)
+# Too many digits for any unit smaller than eight bytes.
+_EIGHT_BYTES = re.compile(r"-?[1-9][0-9]{10,19}|0[1-7][0-7]{11,21}|-?nan\(0x\w{9,}\)")
 
 
 class Dump:
     """Joins small units into words, across lines whose addresses follow on."""
 
-    def __init__(self) -> None:
+    def __init__(self, expected: WordType) -> None:
+        self._expected = expected
         self._bytes = b""
         self._next_address = 0
         self._line = ""
@@ -32,30 +37,28 @@ class Dump:
         found = DUMP_LINE.match(line)
         return found is not None and _address(found) == self._next_address
 
-    def take_leftover(self) -> tuple[str, Failure] | None:
-        """The last line and what is wrong with it, if it ended part of the way through a word."""
-        size, self._bytes = len(self._bytes), b""
-        message = f"the dump ends {count(size, 'byte')} into a word; dump a multiple of 8"
-        return (self._line, InputError(message).failure) if size else None
+    def finish(self) -> Iterator[Refusal]:
+        """A refusal, if the last line ended part of the way through a word."""
+        left_over, self._bytes = len(self._bytes), b""
+        if left_over:
+            yield Refusal(self._line, unfinished_word(left_over, self._expected).failure)
 
-    def read(self, line: str, letters: str, notation: Notation) -> list[Reading]:
-        """`letters` are those of the gdb format, such as "gx", if the command was pasted too."""
-        found = DUMP_LINE.match(line)
-        assert found is not None
-        units, size, notation = _split(found, letters, notation)
-        readings = [read_word(unit, notation) for unit in units]
-        if size == _WORD_BYTES:
-            return [reading.taken_from("a memory dump") for reading in readings]
-        self._bytes += b"".join(r.word.to_bytes(_WORD_BYTES, "little")[:size] for r in readings)
-        self._next_address, self._line = _address(found) + size * len(units), line
-        how = f"{_WORD_BYTES // size} units of {count(size, 'byte')} in a dump, little-endian"
-        whole = len(self._bytes) - len(self._bytes) % _WORD_BYTES
-        words = [
-            int.from_bytes(self._bytes[at : at + _WORD_BYTES], "little")
-            for at in range(0, whole, _WORD_BYTES)
+    def read(self, found: re.Match[str], command: Command) -> list[Reading]:
+        expected, address = self._expected, _address(found)
+        units, size, notation = _split(found, command, expected)
+        start = address - len(self._bytes)
+        if size == expected.size and not self._bytes:
+            readings = [read_word(unit, notation, expected) for unit in units]
+            readings = [reading.taken_from("a memory dump", "") for reading in readings]
+        else:
+            memory = self._bytes + unit_bytes(units, size, notation)
+            readings = cut_into_words(memory, size, expected, "a dump")
+            self._bytes = memory[len(readings) * expected.size :]
+        self._next_address, self._line = address + size * len(units), found[0]
+        return [
+            reading._replace(label=f"{start + index * expected.size:#x}", width=expected.width)
+            for index, reading in enumerate(readings)
         ]
-        self._bytes = self._bytes[whole:]
-        return [Reading(hex_word(word), word, how) for word in words]
 
 
 def _address(found: re.Match[str]) -> int:
@@ -63,24 +66,32 @@ def _address(found: re.Match[str]) -> int:
 
 
 def _split(
-    found: re.Match[str], letters: str, notation: Notation
+    found: re.Match[str], command: Command, expected: WordType
 ) -> tuple[list[str], int, Notation]:
     """The units of a line, the size of each in bytes, and how their digits are to be read."""
     text = found["units"] or found["windbg_units"]
-    # lldb and WinDbg follow bytes with a column of ASCII, which can itself look like hex.
-    if plain_bytes := re.match(r"[0-9a-f]{2}(?:[ -][0-9a-f]{2})+(?= {2}|$)", text, re.I):
+    if command.notation == "printed" and (plain_bytes := _PLAIN_BYTES.match(text)):
         return re.split("[ -]", plain_bytes[0]), 1, "hex"
-    units = re.sub(r"\s<[^\t]{1,500}?>(?=\s|$)|\b\w+!\S.*", "", text).split()
-    if not units or set(letters) & set("isc"):
-        raise InputError("this dump shows no numbers; use x/gx")
+    if "Cannot access memory" in text or text.startswith("??"):
+        raise InputError("the debugger could not read this memory")
+    if found["windbg"]:
+        units = re.split(r" {2}| \w+[!+]", text)[0].replace("`", "").split()
+    else:
+        units = _SYMBOLS.sub("", text).strip("{} ").split()
+    if not units or not all(map(_NUMBER.fullmatch, units)) or set(command.letters) & set("isc"):
+        raise ProseError("this dump is not all numbers, as one from x/gx is")
+    digits = {len(re.sub("^0[xXb]", "", unit)) for unit in units}
+    if found["windbg"]:
+        digits = set(map(len, units))
     if found["windbg"] or all(unit.lower().startswith("0x") for unit in units):
-        widths = {len(unit.lower().removeprefix("0x")) for unit in units}
-        # Only x/a leaves out leading zeros, and it prints whole words.
-        padded = widths in ({2}, {4}, {8}) and "a" not in letters
-        return units, min(widths) // 2 if padded else _WORD_BYTES, "hex"
-    size = next((_UNIT_BYTES[letter] for letter in letters if letter in _UNIT_BYTES), None)
-    if size is None and any(re.fullmatch(_WHOLE_WORD, unit) for unit in units):
-        size = _WORD_BYTES
-    if size is None or (notation == "double" and size != _WORD_BYTES):
+        # Only x/a leaves out leading zeros, and it prints whole pointers.
+        padded = digits in ({2}, {4}, {8}, {16}, {32}) and "a" not in command.letters
+        pointer = 4 if expected.size == 4 and max(digits) <= 8 else 8
+        return units, max(digits) // 2 if padded else command.unit_size or pointer, "hex"
+    is_binary = all(re.fullmatch("(0b)?[01]+", unit) for unit in units)
+    if is_binary and digits in ({8}, {16}, {32}, {64}) and command.notation != "decimal":
+        return units, max(digits) // 8, "binary"
+    size = command.unit_size or (8 if any(map(_EIGHT_BYTES.fullmatch, units)) else None)
+    if size is None:
         raise InputError("these units may not be whole words; paste the command too, or use x/gx")
-    return units, size, shared_notation(units, notation)
+    return units, size, shared_notation(units, command.notation)

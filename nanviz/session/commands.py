@@ -14,15 +14,14 @@ from nanviz import limits
 from nanviz.codec import OutOfRangeError
 from nanviz.codec.built_in import built_in_names
 from nanviz.errors import NanvizError
-from nanviz.pasted.debuggers import Refusal, read_pasted
-from nanviz.pasted.spellings import Reading
 from nanviz.session.comparing import open_comparison
+from nanviz.session.decoding import read_for_session
 from nanviz.session.session import Session
 from nanviz.session.views import TraceView
 from nanviz.session.workbench import HIDEABLE, Workbench
 from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
 from nanviz.syntax.tokens import tokenise
-from nanviz.wording import clip, count, split_lines
+from nanviz.wording import clip, count
 
 # Decoded words are saved as lines of hex, which must be short enough to be decoded again.
 _WORDS_TO_A_LINE = limits.PASTED_LINE_CHARACTERS // 20
@@ -184,16 +183,16 @@ def _trace(bench: Workbench, where: str) -> None:
 
 
 def _decode(bench: Workbench, text: str) -> None:
-    found = list(read_pasted(split_lines(text)))
-    readings = [item for item in found if isinstance(item, Reading)]
-    refusals = [item for item in found if isinstance(item, Refusal)]
+    readings, refusals, note = read_for_session(text, bench.session.engine)
     for start in range(0, len(readings), _WORDS_TO_A_LINE):
         bench.enter_pasted(readings[start : start + _WORDS_TO_A_LINE])
     if refusals:
-        others = f" ({count(len(refusals), 'line')} refused)" if len(found) > 1 else ""
+        others = f" ({count(len(refusals), 'line')} refused)" if readings or refusals[1:] else ""
         raise NanvizError(refusals[0].failure.message + others)
     if not readings:
         raise NanvizError("there is no word in that text")
+    if note:
+        bench.notice = note
 
 
 _TABLE: tuple[Command[Workbench], ...] = (

@@ -55,7 +55,9 @@ def _about_word(row: Row) -> Ask:
     def ask(engines: Sequence[Engine]) -> Comparison:
         if all(row.word > engine.layout.all_ones for engine in engines):
             raise NanvizError("this word is too wide for any of those engines")
-        return compare_word(Reading(row.text, row.word, row.read_as), engines)
+        return compare_word(
+            Reading(row.text, row.word, row.read_as, row.label, row.engine.width), engines
+        )
 
     return ask
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nanviz.errors import Failure
+from nanviz.errors import Failure, NanvizError
 from nanviz.memory.heap import Cost
 from nanviz.memory.likelihood import odds
-from nanviz.memory.rows import Row, pasted_row
+from nanviz.memory.rows import Row
 from nanviz.pasted.spellings import Reading
 from nanviz.progress import Progress
+from nanviz.session.decoding import row_of
 from nanviz.spec.engine import Engine
 from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.vm.line_runner import LineRunner
@@ -50,11 +51,11 @@ def compare_line(
 
 
 def compare_word(reading: Reading, engines: Sequence[Engine]) -> Comparison:
-    """What each engine that has room for a word would make of it, the likeliest first."""
-    rows = [
-        pasted_row(reading.text, reading.word, engine, reading.read_as)
-        for engine in engines
-        if reading.word <= engine.layout.all_ones
-    ]
-    subject = rows[0].hex
-    return Comparison(subject, [Answer(row.engine, row) for row in sorted(rows, key=odds)])
+    """What each engine of a fitting width would make of a word, the likeliest first."""
+    rows = [row_of(reading, engine) for engine in engines if reading.fits(engine.width)]
+    if not rows:
+        raise NanvizError("none of these engines has words of that width")
+    # Eight hex digits are most likely a 32-bit word. Two are just a small number.
+    own_width = reading.written_bits if reading.written_bits > 8 else None
+    rows.sort(key=lambda row: (row.engine.width != own_width, row.engine.width != 64, odds(row)))
+    return Comparison(rows[0].hex, [Answer(row.engine, row) for row in rows])

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from nanviz import limits
 from nanviz.errors import Failure, LimitError
 from nanviz.memory.heap import Cost
-from nanviz.memory.rows import Row, pasted_row
+from nanviz.memory.rows import Row
 from nanviz.pasted.spellings import Reading
 from nanviz.progress import Progress
+from nanviz.session.decoding import row_of
 from nanviz.spec.engine import Engine
 from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.vm.line_runner import LineRunner, Outcome
@@ -53,7 +54,7 @@ class Session:
 
     def enter_pasted(self, readings: Sequence[Reading]) -> Entry:
         self._check_room()
-        rows = [pasted_row(r.text, r.word, self.engine, r.read_as) for r in readings]
+        rows = [row_of(reading, self.engine) for reading in readings]
         line = " ".join([":decode", *(row.hex for row in rows)])
         outcome = Outcome(rows)
         if any(row.word > self.engine.layout.all_ones for row in rows):

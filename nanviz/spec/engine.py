@@ -7,6 +7,7 @@ from nanviz.codec import Layout
 from nanviz.codec.word import Kind
 from nanviz.spec.addition import Addition
 from nanviz.spec.numbers import NumberRules
+from nanviz.spec.real_heap import RealShape
 from nanviz.spec.shapes import Shape
 
 
@@ -30,6 +31,8 @@ class Engine(NamedTuple):
     """Every block starts at a multiple of this."""
     text: str
     """The file, as it was read."""
+    real_shapes: tuple[RealShape, ...] = ()
+    """How to read its objects out of a real process."""
     built_in: bool = False
     path: str | None = None
     """Where the user's file is. None for one that is built in, or that a transcript carried."""

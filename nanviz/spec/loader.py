@@ -11,6 +11,7 @@ from nanviz.errors import NanvizError
 from nanviz.spec.addition import read_addition
 from nanviz.spec.engine import Engine
 from nanviz.spec.numbers import read_number_rules, read_overflow
+from nanviz.spec.real_heap import read_real_shapes
 from nanviz.spec.shapes import Shape, read_shapes
 
 FORMAT = 1
@@ -18,7 +19,7 @@ HEAP_BASE = 0x5555_5555_A000
 USUAL_ALIGNMENT = 16
 
 _KEYS = ("format", "width", "version", "summary", "fields", "constants", "case")
-_KEYS_BEYOND_THE_LAYOUT = ("stand_ins", "numbers", "addition", "block")
+_KEYS_BEYOND_THE_LAYOUT = ("stand_ins", "numbers", "addition", "block", "heap")
 _SHORTEST_ADDRESS = 16
 _LONGEST_SUMMARY = 60
 
@@ -56,6 +57,7 @@ def _read_engine(name: str, file: Table, text: str) -> Engine:
         heap_base=_heap_base(blocks, shapes.values()),
         alignment=max([USUAL_ALIGNMENT, *map(_alignment, shapes.values())]),
         text=text,
+        real_shapes=read_real_shapes(file, layout),
     )
 
 

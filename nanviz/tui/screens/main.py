@@ -12,7 +12,7 @@ from textual.binding import BindingType
 from textual.screen import Screen
 from textual.widgets import Input
 
-from nanviz.pasted.debuggers import looks_pasted
+from nanviz.pasted.recognise import looks_pasted
 from nanviz.session.commands import COMMANDS, Command, split_command, unknown_command
 from nanviz.session.preferences import add_history, load_history
 from nanviz.session.script import run_line, run_paste

@@ -15,7 +15,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from nanviz import limits
-from nanviz.pasted.debuggers import looks_pasted
+from nanviz.pasted.recognise import looks_pasted
 from nanviz.render.transcript import PROMPT
 from nanviz.session.commands import Command
 from nanviz.session.preferences import is_recallable

@@ -1,0 +1,92 @@
+"""`nanviz annotate`: copies any text through, and says after each word in it what it means."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from functools import lru_cache
+from pathlib import Path
+
+from nanviz.cli.streams import standard_input
+from nanviz.errors import reporting
+from nanviz.explain.records import word_record
+from nanviz.explain.word import brief_meaning
+from nanviz.memory.rows import pasted_row
+from nanviz.pasted.logs import PROCESS_ADDRESSES, Scanner, name_before, whole_lines
+from nanviz.pasted.spellings import WordType
+from nanviz.spec.catalogue import find_engine
+from nanviz.spec.engine import Engine
+
+_CHUNK_BYTES = 1 << 16
+_REMEMBERED_WORDS = 1 << 14
+_OPENING = " ⟨".encode()
+
+
+def run_annotate(arguments: Namespace) -> int:
+    engine = find_engine(arguments.engine)
+    convert = _to_json(engine) if arguments.json else _to_marked_text(engine)
+    for name in arguments.values or ["-"]:
+        for lines in whole_lines(_chunks(name)):
+            sys.stdout.buffer.write(convert(lines))
+            sys.stdout.buffer.flush()
+    return 0
+
+
+def _chunks(name: str) -> Iterator[bytes]:
+    """Whatever has arrived, as soon as it has."""
+    with (
+        reporting("read", "standard input" if name == "-" else name),
+        nullcontext(standard_input()) if name == "-" else Path(name).open("rb") as stream,
+    ):
+        while chunk := stream.read1(_CHUNK_BYTES):
+            yield chunk
+
+
+def _is_plain_address(word: int, engine: Engine) -> bool:
+    """In a NaN box a bare address reads as a tiny float, which no program would have meant."""
+    return (
+        word in PROCESS_ADDRESSES
+        and engine.width == 64
+        and engine.layout.is_double(word)
+        and (engine.layout.unbox("float", word) == word)
+    )
+
+
+def _to_marked_text(engine: Engine) -> Callable[[bytes], bytes]:
+    scanner = Scanner(WordType(engine.width))
+
+    @lru_cache(_REMEMBERED_WORDS)
+    def mark(word: int) -> bytes:
+        if _is_plain_address(word, engine):
+            return b""
+        return f" ⟨{brief_meaning(pasted_row('', word, engine))}⟩".encode()
+
+    def convert(text: bytes) -> bytes:
+        pieces, copied = [], 0
+        for _, end, word in scanner.words_in(text):
+            if not text.startswith(_OPENING, end):
+                pieces += [text[copied:end], mark(word)]
+                copied = end
+        return b"".join([*pieces, text[copied:]])
+
+    return convert
+
+
+def _to_json(engine: Engine) -> Callable[[bytes], bytes]:
+    scanner = Scanner(WordType(engine.width))
+    line = 1
+
+    def convert(text: bytes) -> bytes:
+        nonlocal line
+        records, counted = [], 0
+        for start, end, word in scanner.words_in(text):
+            line, counted = line + text.count(b"\n", counted, start), start
+            if not _is_plain_address(word, engine):
+                row = pasted_row(text[start:end].decode(), word, engine, "a word in a log")
+                record = word_record(row._replace(label=name_before(text, start)))
+                records.append(json.dumps(record | {"line": line}) + "\n")
+        line += text.count(b"\n", counted)
+        return "".join(records).encode()
+
+    return convert

@@ -1,0 +1,158 @@
+"""When a word from a real program is invalid or unlikely, names the usual cause.
+
+Each check undoes one common mistake, and asks whether a natural value is left.
+"""
+
+from typing import NamedTuple
+
+from nanviz.codec.ieee754 import is_nan
+from nanviz.codec.payloads import Double
+from nanviz.codec.word import WORD_BITS, mask, wrap
+from nanviz.memory.likelihood import Odds, odds
+from nanviz.memory.rows import USER_ADDRESSES, Row, pasted_row
+from nanviz.wording import count
+
+_SMALL = 1 << 32
+_TOP_BYTE = mask(63, 56)
+_LONGEST_OBJECT = 1 << 24
+# What compilers, allocators and sanitizers fill memory with, when it is not yet or no longer used.
+_FILLS = ("aa", "ab", "be", "cc", "cd", "dd", "fd", "5a", "a5", "deadbeef", "baadf00d", "feeefeee")
+
+
+class Diagnosis(NamedTuple):
+    brief: str
+    sentence: str
+
+
+def diagnose(row: Row) -> Diagnosis | None:
+    """Only a word from outside can be at fault, and a float format has no boxing to get wrong."""
+    if row.source != "pasted" or all(case.kind == "float" for case in row.engine.layout.cases):
+        return None
+    if row.meaning.block:
+        return None  # Whatever it looks like, it led to an object.
+    row = _other(row, row.word)
+    is_odd_float = row.meaning.kind == "float" and odds(row) >= Odds.ODD
+    if not (is_odd_float or row.why_unlikely or row.meaning.kind == "invalid"):
+        return None
+    return next(filter(None, (check(row) for check in _CHECKS)), None)
+
+
+def _other(row: Row, word: int) -> Row:
+    return pasted_row("", word, row.engine)
+
+
+def _is_natural(row: Row) -> bool:
+    """Whether programs often hold this value, and it is boxed just as the engine would box it."""
+    case, address = row.engine.layout.case(row.word), row.meaning.address
+    if case.payload.pack(case.test.match, case.payload.unpack(row.word)) != row.word:
+        return False
+    if address is not None:
+        return address >= _SMALL and odds(row) <= Odds.POSSIBLE
+    return odds(row) <= Odds.EVERYDAY
+
+
+def _header(row: Row) -> Diagnosis | None:
+    for shape in row.engine.real_shapes if row.word else ():
+        size = shape.field("size", row.word)
+        if size is not None and size < _LONGEST_OBJECT and shape.header_test.passes(row.word):
+            sign = "negative " if shape.field("negative", row.word) else ""
+            what = f"{sign}{shape.name}, {count(size, 'word')}"
+            return Diagnosis(
+                f"a heap header: {what}",
+                f"It reads as a heap header ({what}), which belongs in an object, not in a slot.",
+            )
+    return None
+
+
+def _flooded_tag(row: Row) -> Diagnosis | None:
+    layout = row.engine.layout
+    number = wrap(row.word, layout.width)
+    if not -(2 ** (layout.width // 2 - 1)) <= number < 0:
+        return None
+    ints = layout.cases_of("int")
+    right = layout.try_to_box(ints, number)
+    boxed = "" if right is None else f" Boxed, it is {layout.hex(right)}."
+    if ints and ints[0].test.mask & 1:
+        return Diagnosis(f"{number}, never tagged", f"It is the C int {number}, untagged.{boxed}")
+    return Diagnosis(
+        f"{number} flooded the tag",
+        f"It is {number} in {layout.width} bits: a negative int floods the tag with ones, unless "
+        f"it is masked before it is boxed.{boxed}",
+    )
+
+
+def _fill(row: Row) -> Diagnosis | None:
+    digits = row.hex.removeprefix("0x")
+    for fill in _FILLS:
+        if digits == fill * (len(digits) // len(fill)):
+            sentence = f"It is all {fill}, which marks memory that is uninitialised or freed."
+            return Diagnosis("uninitialised or freed memory", sentence)
+    return None
+
+
+def _other_byte_order(row: Row) -> Diagnosis | None:
+    memory = row.word.to_bytes(row.engine.width // 8, "little")
+    swapped = _other(row, int.from_bytes(memory, "big"))
+    # The smallest words are more often plain numbers that were never boxed.
+    if row.word <= 0xFF or not _is_natural(swapped):
+        return None
+    return Diagnosis(
+        f"{swapped.meaning.phrase}, with its bytes swapped",
+        f"With its bytes in the other order it is {swapped.hex}, {swapped.meaning.phrase}.",
+    )
+
+
+def _tagged_top_byte(row: Row) -> Diagnosis | None:
+    layout = row.engine.layout
+    for case in layout.cases if layout.width == WORD_BITS else ():
+        cleaned = _other(row, (row.word & ~_TOP_BYTE) | (case.test.match & _TOP_BYTE))
+        # An OR can only have added ones to the tag's own.
+        is_fewer_ones = cleaned.word != row.word and (cleaned.word & row.word) == cleaned.word
+        is_pointer = case.points and layout.case(cleaned.word) is case
+        if is_fewer_ones and is_pointer and _is_natural(cleaned):
+            return Diagnosis(
+                "a pointer with a tagged top byte",
+                f"But for its top byte it would point at {cleaned.meaning.brief}. Some ARM "
+                "allocators keep a tag in that byte, which must be cleared before boxing.",
+            )
+    return None
+
+
+def _unclean_nan(row: Row) -> Diagnosis | None:
+    """Whether boxing some NaN as if it were any other double would give this word."""
+    layout = row.engine.layout
+    floats = [case for case in layout.cases_of("float") if isinstance(case.payload, Double)]
+    doubles = (case.payload.unpack(row.word) for case in floats if case.test.passes(row.word))
+    # A small number, or a boxed NULL, has likelier causes.
+    is_small = row.word < _SMALL or row.meaning.address == 0
+    if layout.width != WORD_BITS or is_small or not any(map(is_nan, doubles)):
+        return None
+    return Diagnosis(
+        "perhaps a NaN that was never cleaned",
+        "A NaN from outside can have these bits, so perhaps one was boxed and never cleaned: "
+        "every NaN should be swapped for the canonical one.",
+    )
+
+
+def _never_boxed(row: Row) -> Diagnosis | None:
+    word = row.word
+    if row.meaning.kind != "float" or word not in USER_ADDRESSES:
+        return None
+    if word < _SMALL:
+        return Diagnosis(
+            f"perhaps {word}, never boxed", f"It may be the C int {word}, never boxed."
+        )
+    return Diagnosis(
+        "perhaps an address, never boxed", "It may be a C pointer that was never boxed."
+    )
+
+
+_CHECKS = (
+    _header,
+    _flooded_tag,
+    _fill,
+    _other_byte_order,
+    _tagged_top_byte,
+    _unclean_nan,
+    _never_boxed,
+)

@@ -1,0 +1,112 @@
+"""Tells a union from a struct. Debuggers print both alike, but a union's members share bits."""
+
+import math
+import re
+import struct
+from collections.abc import Iterator
+from contextlib import suppress
+
+from nanviz.codec.ieee754 import bits_to_double
+from nanviz.errors import InputError
+from nanviz.pasted.spellings import Notation, WordType, read_word
+from nanviz.pasted.structures import Member
+
+_MOST_VIEWS = 32
+
+
+def shared_word(union: Member, notation: Notation, expected: WordType) -> int | None:
+    """The word that several members show in different ways, if there is one."""
+    views = union.members
+    if union.is_array or not 1 < len(views) <= _MOST_VIEWS:
+        return None
+    for view in views:
+        others = [other for other in views if other is not view]
+        for word in filter(None, _as_printed(view.text, notation, expected)):
+            how = (word, notation, expected)
+            if any(_proves(other, *how) for other in others):
+                return word
+            all_agree = all(shows_all(other, *how) or shows_part(other, *how) for other in others)
+            if all_agree and any(_suggests(other, *how) for other in others):
+                return word
+    return None
+
+
+def shows_all(view: Member, word: int, notation: Notation, expected: WordType) -> bool:
+    return word in _meanings(view.text, notation, expected)
+
+
+def shows_part(view: Member, word: int, notation: Notation, expected: WordType) -> bool:
+    """Whether all that a member shows could have come from the word."""
+    parts = set(_parts(word, expected.width))
+    return all(
+        _is_float32_of(scalar.text, word) or _integer(scalar.text, notation) in (None, *parts)
+        for scalar in view.scalars()
+    )
+
+
+def _proves(view: Member, word: int, notation: Notation, expected: WordType) -> bool:
+    """Whether the member shows the same bits as another type, which is no coincidence."""
+    if view.members:
+        return word > 1 and _joins_to(view, word, notation, expected.width)
+    if view.text.lower().lstrip("+-") == "nan":
+        return expected.width == 64 and math.isnan(bits_to_double(word))
+    is_float = _integer(view.text, notation) not in _both_signs(word, expected.width)
+    return is_float and shows_all(view, word, notation, expected)
+
+
+def _suggests(view: Member, word: int, notation: Notation, expected: WordType) -> bool:
+    """Whether it repeats a long word, or its low half. Small numbers agree by chance."""
+    half = expected.width // 2
+    low_half = _both_signs(word, half) if word % (1 << half) > 1 else ()
+    repeats = _integer(view.text, notation) in (*_both_signs(word, expected.width), *low_half)
+    return repeats and word >> half != 0
+
+
+def _joins_to(view: Member, word: int, notation: Notation, width: int) -> bool:
+    """Whether the members are the word's halves, quarters or bytes, from the low end."""
+    units = [unit for unit in view.scalars() for _ in range(min(unit.times, 16))]
+    if len(units) not in (2, 4, 8):
+        return False
+    size = width // len(units)
+    return all(
+        _integer(unit.text, notation) in _both_signs(word >> (size * index), size)
+        for index, unit in enumerate(units)
+    )
+
+
+def _as_printed(text: str, notation: Notation, expected: WordType) -> Iterator[int]:
+    with suppress(InputError):
+        yield read_word(text, notation, expected).word
+
+
+def _meanings(text: str, notation: Notation, expected: WordType) -> set[int]:
+    """A debugger prints the double 42.0 as 42, so digits can be either."""
+    as_float = _as_printed(text, "double", expected) if "x" not in text else ()
+    return {*_as_printed(text, notation, expected), *as_float}
+
+
+def _integer(text: str, notation: Notation) -> int | None:
+    text = text.partition(" ")[0]
+    if not re.fullmatch(r"-?(?:0[xb])?[0-9a-f]+", text) or not text.lstrip("-")[0].isdigit():
+        return None
+    size = next(_as_printed(text.lstrip("-"), notation, WordType(64)), None)
+    return -size if size and text[0] == "-" else size
+
+
+def _both_signs(bits: int, size: int) -> tuple[int, int]:
+    unsigned = bits % (1 << size)
+    return unsigned, unsigned - (1 << size)
+
+
+def _parts(word: int, width: int) -> Iterator[int]:
+    """Every aligned unit of the word, and every bit field at one end of it."""
+    for size in (8, 16, 32, 64):
+        for low in range(0, width, size):
+            yield from _both_signs(word >> low, size)
+    for size in range(1, width):
+        yield from (word % (1 << size), word >> size)
+
+
+def _is_float32_of(text: str, word: int) -> bool:
+    halves = struct.unpack("<2f", word.to_bytes(8, "little"))
+    return text.lower() in (f"{half:.9g}" for half in halves)

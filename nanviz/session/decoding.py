@@ -1,0 +1,43 @@
+"""Where the reader of pasted text meets an engine."""
+
+import re
+
+from nanviz.memory.rows import Row, pasted_row
+from nanviz.pasted.findings import Omissions, Refusal, folded
+from nanviz.pasted.recognise import read_anything
+from nanviz.pasted.spellings import Reading, WordType
+from nanviz.spec.engine import Engine
+from nanviz.wording import split_lines
+
+_SAVED_LINE = re.compile(r"(?:0x(?:[0-9a-f]{32}|[0-9a-f]{16}|[0-9a-f]{8})(?: |$))+")
+
+
+def word_type(engine: Engine) -> WordType:
+    return WordType(engine.width)
+
+
+def row_of(reading: Reading, engine: Engine) -> Row:
+    row = pasted_row(reading.text, reading.word, engine, reading.read_as)
+    return row._replace(label=reading.label)
+
+
+def read_for_session(text: str, engine: Engine) -> tuple[list[Reading], list[Refusal], str]:
+    """The words, what was refused, and a note of what was skipped or folded."""
+    if _SAVED_LINE.fullmatch(text):
+        return [_saved_word(word, engine) for word in text.split()], [], ""
+    readings, refusals, omissions = [], [], Omissions(advise=False)
+    for found in folded(read_anything(split_lines(text), word_type(engine))):
+        if isinstance(found, Reading):
+            readings.append(found)
+        elif isinstance(found, Refusal):
+            refusals.append(found)
+        else:
+            omissions.add(found)
+    return readings, refusals, str(omissions)
+
+
+def _saved_word(text: str, engine: Engine) -> Reading:
+    """A transcript can be opened under any engine, so its words are kept whatever their width."""
+    bits = 4 * len(text.removeprefix("0x"))
+    how = "hex" if bits >= engine.width else f"hex, with only {bits} of {engine.width} bits"
+    return Reading(text, int(text, 16), how)
