@@ -7,14 +7,18 @@ from rich.text import Text
 
 from nanviz.codec.word import WORD_BITS, WORD_MASK
 from nanviz.errors import Failure
-from nanviz.explain.diagram import field_role
+from nanviz.explain.diagram import Line, Run, field_role
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
-from nanviz.render.lines import bar, crop, fit, gutter, plain, wrap
-from nanviz.render.tokens import ALL_BITS_WIDTH, COMPACT_FIELDS_WIDTH, field_cells
+from nanviz.render.field_cells import field_cells
+from nanviz.render.lines import bar, crop, fit, from_runs, gutter, plain, wrap
+from nanviz.render.tokens import ALL_BITS_WIDTH, COMPACT_FIELDS_WIDTH
 from nanviz.session.comparison import Answer
 
-_ENGINE_WIDTH = 12
+ENGINE_WIDTH = 12
+
+_LONGEST_BAR = 30
+_USUAL_VALUE_WIDTH = 24
 _LEGEND_WIDTH = 13
 _ABBREVIATIONS = {"tag": "tag", "payload": "pay", "fraction": "frac", "address": "addr"}
 _TYPE_ROLES = {"int": "good", "bignum": "accent", "float": "exponent", "invalid": "error"}
@@ -36,56 +40,111 @@ def compare_table(
     answers: Sequence[Answer], width: int, selected: int | None = None, whole: bool = False
 ) -> list[Text]:
     """A header, then the answers. With `whole`, a long reason is wrapped instead of cut."""
-    most = max((answer.cost.allocations for answer in answers if answer.cost), default=0)
+    most = max((_cost(answer).allocations for answer in answers), default=0)
     columns = _plan(answers, width, most)
     legend = "fields" if columns.fields else ""
     titles = (
-        f"  {'engine':<{_ENGINE_WIDTH}} {'type':<{columns.type}} {'value':<{columns.value}} "
+        f"  {'engine':<{ENGINE_WIDTH}} {'type':<{columns.type}} {'value':<{columns.value}} "
         f"{'word':<{columns.word}} {legend:<{columns.fields + columns.bar}}"
     )
     if columns.allocations:
         titles += f" {'allocs':>{columns.allocations}} {'bytes':>{columns.bytes}}"
     lines = [Text.assemble((titles, "muted"))]
-    for index, (engine, row, cost, failure) in enumerate(answers):
-        line = Text.assemble(gutter(index == selected), fit(engine.name, _ENGINE_WIDTH) + " ")
-        lines.append(line)
-        if row and row.meaning.kind != "invalid":
-            line.append_tokens(_word_cells(row, columns) + _cost_cells(cost, most, columns))
-            continue
-        code, reason = _why_no_value(row, failure)
-        line.append(f"{code:<{columns.type}} ", "error")
-        if not whole:
-            reason = crop(reason, width - len(line) - 1)
-        first, *rest = wrap(plain(reason, "muted"), width, first="", rest=" " * len(line))
-        line.append_text(first)
-        lines += rest
+    for index, answer in enumerate(answers):
+        line = engine_cell(answer, index == selected)
+        if answer.row and answer.row.meaning.kind != "invalid":
+            cells = _word_cells(answer.row, columns) + _cost_cells(_cost(answer), most, columns)
+            lines.append(line + from_runs(cells))
+        else:
+            lines += no_value_lines(line, answer, columns.type, width, whole)
     return lines
+
+
+def bit_table(answers: Sequence[Answer], width: int, selected: int | None = None) -> list[Text]:
+    """Each answer's low 64 bits, one above the other, so that the eye can run down a column."""
+    gap = " " if width >= ALL_BITS_WIDTH else ""
+    tops = range(WORD_BITS - 1, 0, -8)
+    ruler = gap.join(f"{top:<8}" for top in tops)[:-1] + "0"
+    lines = [plain(" " * (ENGINE_WIDTH + 3) + ruler, "muted")]
+    for index, answer in enumerate(answers):
+        cells = []
+        for bit in reversed(range(WORD_BITS)) if answer.row else ():
+            cells += [_bit_cell(answer.row, bit), ("" if bit % 8 else gap, "")]
+        lines.append(engine_cell(answer, index == selected) + from_runs(cells))
+    return lines
+
+
+def engine_cell(answer: Answer, is_selected: bool) -> Text:
+    return Text.assemble(gutter(is_selected), fit(answer.engine.name, ENGINE_WIDTH) + " ")
+
+
+def no_value_lines(
+    lead: Text, answer: Answer, type_width: int, width: int, whole: bool
+) -> list[Text]:
+    """An error, or an invalid word, and the reason for it."""
+    code, reason = _why_no_value(answer.row, answer.failure)
+    lead.append(f"{code:<{type_width}} ", "error")
+    if not whole:
+        reason = crop(reason, width - len(lead) - 1)
+    first, *rest = wrap(plain(reason, "muted"), width, first="", rest=" " * len(lead))
+    return [lead + first, *rest]
+
+
+def _bit_cell(row: Row | None, bit: int) -> Run:
+    if row is None or bit >= row.engine.width:
+        return " ", ""
+    field = next(field for field in row.fields if field.low <= bit)
+    if (row.word >> bit) & 1:
+        return "1", f"{field_role(field.name)} strong"
+    return "0", "tag" if field.name == "tag" else "faint"
+
+
+def _cost(answer: Answer) -> Cost:
+    """What the arithmetic allocated or, for a literal that needs a block, that block."""
+    block = answer.row.meaning.block if answer.row else None
+    if block and block.origin == "reader" and answer.cost == Cost():
+        return Cost(1, block.size)
+    return answer.cost or Cost()
 
 
 def _plan(answers: Sequence[Answer], width: int, most_allocations: int) -> _Columns:
     """Choose column widths. Drop the legend if bars or long values need its room."""
-    costs = [answer.cost for answer in answers if answer.cost is not None]
-    type_width = max([6, *(len(answer.row.meaning.kind) for answer in answers if answer.row)])
+    rows = [answer.row for answer in answers if answer.row]
+    costs = [_cost(answer) for answer in answers if answer.cost is not None]
+    type_width = max([6, *(len(row.meaning.kind) for row in rows)])
     allocations = max((max(6, len(f"{cost.allocations:,}")) for cost in costs), default=0)
     size = max((max(5, len(f"{cost.bytes:,}")) for cost in costs), default=0)
-    word = max([4, *(len(_short_hex(answer.row)) for answer in answers if answer.row)])
+    word = max([4, *(len(_short_hex(row)) for row in rows)])
     has_bars = most_allocations > 1
-    taken = _ENGINE_WIDTH + type_width + word + allocations + size
-    room = width - taken - (8 if costs else 7) - has_bars
-    longest = max((len(answer.row.meaning.brief) for answer in answers if answer.row), default=0)
-    has_legend = not has_bars and longest <= room - _LEGEND_WIDTH
-    fields = COMPACT_FIELDS_WIDTH if width >= ALL_BITS_WIDTH else _LEGEND_WIDTH * has_legend
+    gaps = (9 if has_bars else 8) if costs else 7
+    room = width - (ENGINE_WIDTH + type_width + word + allocations + size + gaps)
+    longest = max((len(_value(row, width)) for row in rows), default=0)
+    if width >= ALL_BITS_WIDTH:
+        fields = COMPACT_FIELDS_WIDTH
+    else:
+        fields = 0 if has_bars or longest > room - _LEGEND_WIDTH else _LEGEND_WIDTH
     room -= fields
-    bars = min(30, room // 2) * has_bars
-    return _Columns(type_width, min(room - bars, 44), word, fields, bars, allocations, size)
+    bars = min(_LONGEST_BAR, room // 2) if has_bars else 0
+    value = min(room - bars, max(longest, _USUAL_VALUE_WIDTH))
+    return _Columns(type_width, value, word, fields, bars, allocations, size)
 
 
-def _word_cells(row: Row, columns: _Columns) -> list[tuple[str, str]]:
-    meaning = row.meaning
-    value = "an unlikely address" if row.why_unlikely else meaning.abbreviated(columns.value)
+def _value(row: Row, width: int) -> str:
+    """The value, or where the word points, or else the engine's name for such a word."""
+    if row.why_unlikely:
+        return "an unlikely address"
+    return row.meaning.abbreviated(width) or row.term
+
+
+def _word_cells(row: Row, columns: _Columns) -> Line:
+    kind = row.meaning.kind
+    role = "muted" if row.meaning.value is None and not row.meaning.address else ""
     cells = [
-        (f"{meaning.kind:<{columns.type}} ", _TYPE_ROLES.get(meaning.kind, "")),
-        (fit(value, columns.value) + " ", "muted" if row.why_unlikely else ""),
+        (f"{kind:<{columns.type}} ", _TYPE_ROLES.get(kind, "")),
+        (
+            fit(_value(row, columns.value), columns.value) + " ",
+            "muted" if row.why_unlikely else role,
+        ),
         *_coloured_hex(row, columns.word),
         (" ", ""),
     ]
@@ -94,8 +153,8 @@ def _word_cells(row: Row, columns: _Columns) -> list[tuple[str, str]]:
     return cells + field_cells(row.fields, columns.fields) if columns.fields else cells
 
 
-def _cost_cells(cost: Cost | None, most: int, columns: _Columns) -> list[tuple[str, str]]:
-    if cost is None:
+def _cost_cells(cost: Cost, most: int, columns: _Columns) -> Line:
+    if not columns.allocations:
         return []
     drawn = bar(cost.allocations / most, columns.bar) if columns.bar else ""
     figures = f" {cost.allocations:>{columns.allocations},} {cost.bytes:>{columns.bytes},}"
@@ -115,7 +174,7 @@ def _short_hex(row: Row) -> str:
     return f"…{(row.word >> WORD_BITS) & 0xFF:02x}{row.word & WORD_MASK:016x}"
 
 
-def _coloured_hex(row: Row, width: int) -> list[tuple[str, str]]:
+def _coloured_hex(row: Row, width: int) -> Line:
     """Each digit takes the colour of a tag that it overlaps, or else of its main field."""
     fields = row.fields
 
@@ -129,7 +188,7 @@ def _coloured_hex(row: Row, width: int) -> list[tuple[str, str]]:
     return [(text.removesuffix(digits), "muted"), *cells, (" " * (width - len(text)), "")]
 
 
-def _legend(row: Row) -> list[tuple[str, str]]:
+def _legend(row: Row) -> Line:
     cells = [(_ABBREVIATIONS.get(f.name, f.name[0]) + " ", field_role(f.name)) for f in row.fields]
     if sum(len(text) for text, _ in cells) > _LEGEND_WIDTH + 1:
         cells = [(text[0] + " ", role) for text, role in cells]

@@ -28,6 +28,7 @@ def column_sum(rows: Sequence[tuple[str, int]], spans: tuple[Span, ...], marked:
         ruler, bits = drawn[:2]
         if label == "carry":
             bits = plain(bits.plain.replace("0", " "), "muted")
+        bits.highlight_regex("0+(?=.* )", "faint")
         if not lines:
             lines.append(Text(" " * _LABEL_WIDTH) + ruler)
         lead = plain(f" {label:>{_LABEL_WIDTH}}", "accent" if is_result else "muted")

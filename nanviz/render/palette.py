@@ -9,6 +9,7 @@ from rich.theme import Theme
 _COLOURS = {
     "text": ("#e2e6ec", "#1c2128", "bright_white", "black"),
     "muted": ("#9aa5b4", "#565f6b", "white", "black"),
+    "faint": ("#8f99a7", "#5f6873", "white", "black"),
     "rule": ("#4a5566", "#aab2bd", "bright_black", "bright_black"),
     "accent": ("#ffd166", "#7a3fc0", "bright_yellow", "blue"),
     "good": ("#7ee2a8", "#116932", "bright_green", "blue"),

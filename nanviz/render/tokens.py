@@ -1,7 +1,6 @@
 """The table of words: one line each, with its type, its fields and its hex."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from rich.text import Text
 
@@ -10,13 +9,13 @@ from nanviz.codec.word import WORD_BITS, Field, hex_word
 from nanviz.explain.diagram import field_role, short_label
 from nanviz.memory.rows import Row
 from nanviz.memory.values import Meaning
-from nanviz.render.lines import fit, gutter
+from nanviz.render.field_cells import field_cells, field_digits, fits_in_binary
+from nanviz.render.lines import fit, from_runs, gutter
 
 ALL_BITS_WIDTH = 116
 """From this width up, every bit of every word is shown."""
 COMPACT_FIELDS_WIDTH = 36
-_BINARY_FIELDS_WIDTH = WORD_BITS + 5
-_LONGEST_BINARY_FIELD = 15
+_BINARY_FIELDS_WIDTH = WORD_BITS + 11
 _WIDEST_LABEL = 40
 _DOUBLE_WORD_FIELDS_WIDTH = 50
 _GAPS = 6
@@ -32,13 +31,12 @@ def token_table(
     label_width = min(_WIDEST_LABEL, width - fields_width - type_width - word_width - _GAPS)
     every = [fields for _, fields, _ in words]
     named = _fields_to_name(every, selected)
-    names = tuple(field.name for field in named)
 
     header = Text.assemble((f"  {'token':<{label_width}} {'type':<{type_width}} ", "muted"))
-    for field, digits in zip(named, _digits(named, fields_width), strict=True):
+    for field, digits in zip(named, field_digits(named, fields_width), strict=True):
         label = short_label(field, len(digits), field is named[-1])
         header.append(label + " ", field_role(field.name))
-    binary = _fits_in_binary(named, fields_width)
+    binary = fits_in_binary(named, fields_width)
     if binary and not _is_plain_double(named) and any(map(_is_plain_double, every)):
         header.rstrip()
         header.append("  or ", "muted").append("fraction", "fraction")
@@ -51,10 +49,9 @@ def token_table(
             gutter(index == selected),
             (fit(_label(row, meaning, label_width), label_width), role),
             (f" {meaning.kind:<{type_width}} ", "error" if meaning.kind == "invalid" else "muted"),
-            *field_cells(fields, fields_width, names),
-            f" {row.hex}" if word_width else "",
         )
-        lines.append(line)
+        line += from_runs(field_cells(fields, fields_width, _note(fields, named, fields_width)))
+        lines.append(line.append(f" {row.hex}" if word_width else ""))
     return lines
 
 
@@ -79,56 +76,15 @@ def _is_plain_double(fields: tuple[Field, ...]) -> bool:
     return tuple(field[:3] for field in fields) == DOUBLE_FIELDS
 
 
-def field_cells(
-    fields: tuple[Field, ...], width: int, header: tuple[str, ...] | None = None
-) -> list[tuple[str, str]]:
-    """Fields in exactly `width` cells. If the header is for other fields, the widest is named."""
-    binary = _fits_in_binary(fields, width)
-    cells = [
-        (digits + " ", field_role(field.name))
-        for field, digits in zip(fields, _digits(fields, width), strict=True)
-    ]
-    cells[-1] = (cells[-1][0].rstrip(), cells[-1][1])
-    spare = width - sum(len(text) for text, _ in cells)
-    if header is not None and header != tuple(field.name for field in fields):
-        widest = max(fields, key=lambda field: field.width)
-        if binary and _is_plain_double(fields):
-            # Keeps the low bits in the same columns as those of the other rows.
-            cells.insert(-1, (" " * (len(header) - len(fields)), ""))
-        elif not binary and spare > len(widest.name):
-            cells.insert(fields.index(widest), (widest.name + " ", "muted"))
-    return [*cells, (" " * (width - sum(len(text) for text, _ in cells)), "")]
-
-
-def _fits_in_binary(fields: tuple[Field, ...], width: int) -> bool:
-    return sum(field.width + 1 for field in fields) - 1 <= width
-
-
-@lru_cache(maxsize=1024)
-def _digits(fields: tuple[Field, ...], width: int) -> list[str]:
-    """Every bit if there is room. Otherwise long fields go into hex, and then short ones too."""
-    if _fits_in_binary(fields, width):
-        return [f"{field.value:0{field.width}b}" for field in fields]
-    texts = [_compact(field) for field in fields]
-    if len(" ".join(texts)) > width:
-        texts = [
-            f"{field.value:x}" if field.width > 4 and field.name != "exponent" else text
-            for field, text in zip(fields, texts, strict=True)
-        ]
-    return texts if len(" ".join(texts)) <= width else [f"{field.value:x}" for field in fields]
-
-
-def _compact(field: Field) -> str:
-    if field.width <= _LONGEST_BINARY_FIELD:
-        return f"{field.value:0{field.width}b}"
-    # An address is not shifted down, so that its digits match those in the Heap pane.
-    value, width = field.value, field.width
-    if field.name == "address":
-        value, width = value << field.low, field.high + 1
-    digits = f"{value:0{-(-width // 4)}x}"
-    if len(digits) % 4:
-        return digits
-    return " ".join(digits[at : at + 4] for at in range(0, len(digits), 4))
+def _note(fields: tuple[Field, ...], named: tuple[Field, ...], width: int) -> str:
+    """What goes before the widest field of a word that the header does not describe."""
+    if [field.name for field in fields] == [field.name for field in named]:
+        return ""
+    if not fits_in_binary(fields, width):
+        return max(fields, key=lambda field: field.width).name + " "
+    # Spaces, to keep the low bits in the same columns as those of the other rows.
+    ours, theirs = (len(" ".join(field_digits(each, width))) for each in (fields, named))
+    return " " * (theirs - ours) if _is_plain_double(fields) else ""
 
 
 def _label(row: Row, meaning: Meaning, width: int) -> str:

@@ -9,7 +9,7 @@ DETAILS_HEIGHT = 34
 """From this many rows up, the Bits pane has room for its details."""
 FULL_LIST = 9
 """The rows that the top pane gets before any are shared out."""
-_TALL_VIEW = 13
+TALL_VIEW = 13
 _ROOMY_BITS = 15
 _USUAL_BITS = 6
 _USUAL_HEAP = 4
@@ -74,7 +74,7 @@ def _priorities(size: Size, needs: Needs) -> list[tuple[str, int]]:
         ("bits", needs.diagram),
         ("view", 4),
         ("repl", needs.repl if needs.urgent_reply else 0),
-        ("view", min(tall_view, _TALL_VIEW)),
+        ("view", min(tall_view, TALL_VIEW)),
         ("bits", min(needs.bits, max(size.height // 2 + 3, _ROOMY_BITS))),
         ("repl", 2),
         ("heap", min(heap, 2)),

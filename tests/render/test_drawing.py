@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from nanviz.explain.diagram import bit_places
 from nanviz.memory.rows import pasted_row
-from nanviz.render.comparison import compare_table
+from nanviz.render.comparison import bit_table, compare_table
 from nanviz.render.diagram import diagram
 from nanviz.render.heap import heap_table
 from nanviz.render.tokens import token_table
@@ -55,7 +55,7 @@ def test_users_text_is_inert_and_aligned(width, text):
     "line", ["(+ 2147483647 1)", "(sum 1 1000)", "(fact 500)", "(/ 1 0)", "undefined", "hello"]
 )
 def test_a_comparison_fits(line, width):
-    table = compare_table(bench_after(f":compare {line}").comparison.answers, width)
+    table = compare_table(bench_after(f":compare {line}").view.comparison.answers, width)
     assert len(table) == 12
     assert max(line.cell_len for line in table) <= width
 
@@ -69,7 +69,7 @@ def test_a_long_fraction_keeps_its_last_digits():
 
 
 def test_a_comparison_shows_the_digit_that_differs():
-    answers = bench_after(":compare (+ 9007199254740992 1)").comparison.answers
+    answers = bench_after(":compare (+ 9007199254740992 1)").view.comparison.answers
     table = as_text(compare_table(answers, 80))
     assert re.search(r"jsc +float +9007199254740992\.0 .*ruby +int +9007199254740993 ", table, re.S)
 
@@ -124,3 +124,32 @@ def test_a_transformed_double_shows_the_double_behind_it(engine):
     text = as_text(word_lines(bench_after("1.5", engine=engine).selected, 80))
     assert "the double 0x3ff8000000000000" in text
     assert f"{0x3FF8000000000000:064b}" in text.replace(" ", "")
+
+
+def test_a_comparison_shows_what_a_literal_cost_and_its_json_does_not(nanviz):
+    table = nanviz("compare", "0.5").out
+    assert re.search(r"v8 +float .* 1 +16\n", table)
+    assert re.search(r"ruby +float .* 0 +0\n", table)
+    assert nanviz("compare", "--json", "0.5").out.count('"allocations": 0') == 11
+
+
+def test_a_word_with_no_value_is_called_by_its_name(nanviz):
+    table = nanviz("decode", "--engine", "all", "0xfffe00000000002a").out
+    assert re.search("luajit +pointer +light userdata", table)
+
+
+def test_a_wide_token_has_its_bits_in_bytes_with_the_ones_standing_out():
+    line = token_table([bench_after("5").selected], 120)[1]
+    assert f"001 {'00000000 ' * 5}00000101 " in line.plain
+    strong = [line.plain[span.start : span.end] for span in line.spans if span.style == "strong"]
+    assert "".join(strong).split() == ["11"]
+
+
+@pytest.mark.parametrize("width", [80, 120])
+def test_the_bits_of_a_comparison_line_up(width):
+    answers = bench_after(":compare 42").view.comparison.answers
+    _, *lines = bit_table(answers, width)
+    assert [line.plain[15:].replace(" ", "") for line in lines] == [
+        f"{answer.row.word:064b}" for answer in answers
+    ]
+    assert max(line.cell_len for line in lines) <= width

@@ -59,7 +59,7 @@ async def test_details_come_on_a_key_or_with_room():
         await pilot.resize_terminal(120, 40)
         await settle(pilot)
         assert text_of(panes.bits).count("result") == 2
-        assert f"{0xFFFFFFF8:048b}" in text_of(panes.view)
+        assert f"{0xFFFFFFF8:048b}" in text_of(panes.view).replace(" ", "")
 
 
 async def test_the_bits_and_the_heap_follow_the_trace():

@@ -1,12 +1,16 @@
-"""Every engine's answer."""
+"""Every engine's answer and, on a tall screen, all their bits one above the other."""
 
 from rich.text import Text
 
-from nanviz.render.comparison import compare_table
+from nanviz.render.comparison import bit_table, compare_table
 from nanviz.render.lines import plain, wrap
 from nanviz.session.views import CompareView
+from nanviz.session.workbench import Workbench
 from nanviz.tui.widgets.pane import Sheet, ViewPane
 from nanviz.wording import count
+
+_ROWS_BETWEEN = 2
+_ROWS_FOR_THE_REST = 15
 
 
 class ComparePane(ViewPane[CompareView]):
@@ -15,20 +19,21 @@ class ComparePane(ViewPane[CompareView]):
 
     def sheet(self, width: int) -> Sheet:
         view = self.view
+        answers = view.comparison.answers
+        has_bits = self.app.size.height >= 2 * view.length + _ROWS_FOR_THE_REST
 
         def lines(shown: range) -> list[Text]:
-            header, *answers = compare_table(view.comparison.answers, width, view.cursor)
-            return [header, *answers[shown.start : shown.stop]]
+            header, *rows = compare_table(answers, width, view.cursor)
+            if has_bits:
+                rows += [Text(), *bit_table(answers, width, view.cursor)]
+            return [header, *rows[shown.start : shown.stop]]
 
-        title = f"Compare {view.comparison.subject}"
-        return Sheet(
-            title,
-            count(view.length, "engine"),
-            view.length,
-            lines,
-            header_rows=1,
-            cursor=view.cursor,
-        )
+        title, status = f"Compare {view.comparison.subject}", count(view.length, "engine")
+        length = 2 * view.length + _ROWS_BETWEEN if has_bits else view.length
+        return Sheet(title, status, length, lines, header_rows=1, cursor=view.cursor)
+
+    def select(self, bench: Workbench, line: int) -> None:
+        bench.select(line % (self.view.length + _ROWS_BETWEEN))
 
     def notes(self, width: int) -> list[Text]:
         failure = self.view.comparison.answers[self.view.cursor].failure

@@ -106,6 +106,6 @@ class Workspace(Vertical):
         """Where there is room they are shown unasked, and outside a lesson the key hides them."""
         taken = narration.rows if self.state.player else 0
         if self.view.TALL:
-            taken += max(0, view.rows - arrangement.FULL_LIST)
+            taken += max(0, view.rows - arrangement.TALL_VIEW)
         roomy, asked = size.height - taken >= arrangement.DETAILS_HEIGHT, self.state.bench.details
         return (roomy or asked) if self.state.player else roomy != asked
