@@ -45,6 +45,8 @@ class Case(NamedTuple):
     """Whether that value can be typed."""
     number: int = 0
     """Which `[[case]]` of the file it is, from 1. A constant has no number."""
+    anywhere: bool = False
+    """Whether its address may be anything, as that of code may, and so is never unlikely."""
 
     @property
     def points(self) -> bool:

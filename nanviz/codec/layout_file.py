@@ -80,7 +80,7 @@ def _constant_fields(word: int, width: int, cases: Sequence[Case]) -> tuple[Span
 
 
 def _read_case(table: Table, width: int, usual_fields: tuple[Span, ...]) -> Case:
-    table.allow(*_CASE_KEYS, "steps", "shift", "offset")
+    table.allow(*_CASE_KEYS, "steps", "shift", "offset", "anywhere")
     kind: Kind = table.choice("type", get_args(Kind))
     table.place += f" ({kind})"
     bits: Sequence[BitField] = ()
@@ -104,6 +104,7 @@ def _read_case(table: Table, width: int, usual_fields: tuple[Span, ...]) -> Case
     )
     name, literal = table.name("name", constant or kind), table.flag("literal", True)
     case = Case(kind, test, payload, fields, table.text("why"), name, constant, literal)
+    case = case._replace(anywhere=table.flag("anywhere"))
     return case if case.why else case._replace(why=default_reason(case, bits))
 
 
@@ -157,8 +158,9 @@ def _read_payload(table: Table, kind: Kind, holders: dict[str, BitField], width:
     if address:
         shift = table.number("shift", 0, 0, address.high)
         return Address(address.high, address.low, shift, table.number("offset", 0, -4096, 4096))
-    if "shift" in table or "offset" in table:
-        raise table.mistake("shift and offset are for a case with a field named address")
+    for key in ("shift", "offset", "anywhere"):
+        if key in table:
+            raise table.mistake(f"{key} is for a case with a field named address")
     if kind in _ALWAYS_ON_THE_HEAP or (kind == "pointer" and payload):
         raise table.mistake(
             f"{with_article(kind)} is on the heap, so it needs a field named address; "

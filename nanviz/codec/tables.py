@@ -118,6 +118,15 @@ class Table:
             raise self.mistake(f"{key} must be {wanted}")
         return items
 
+    def numbers(self, key: str, least: int, most: int) -> list[int]:
+        """Whole numbers, each greater than the last."""
+        wanted = f"a rising list of whole numbers from {least} to {most}"
+        items: list[int] = self._get(key, [], list, wanted)
+        in_range = all(type(item) is int and least <= item <= most for item in items)
+        if not in_range or items != sorted(set(items)):
+            raise self.mistake(f"{key} must be {wanted}")
+        return items
+
     def table(self, key: str) -> "Table":
         path = f"{self.place.strip('[]')}.{key}" if self.place else key
         return Table(self._get(key, {}, dict, f"a table, under [{path}]"), f"[{path}]")

@@ -137,7 +137,10 @@ def _small_result(trace: Trace, event: events.ComputedSmall) -> Iterator[Step]:
 
 def _boxing(trace: Trace, word: int) -> Iterator[Step]:
     meaning = _meaning(trace, word)
-    if block := meaning.block:
+    block = meaning.block
+    if block and block.origin == "start-up":
+        yield Step("reuse", f"{meaning.brief} was made at start-up, at {block.address:#x}", word)
+    elif block:
         text = f"{count(block.size, 'byte')} at {block.address:#x} for a new {block.shape.name}"
         why = "A bare address, as the allocator gave it. Boxing comes next."
         spans = (("address", min(trace.engine.width, WORD_BITS) - 1, 0),)

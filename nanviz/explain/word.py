@@ -60,7 +60,8 @@ def _target(row: Row, meaning: Meaning) -> str:
         return ""
     address = f"{meaning.address:#x}"
     if meaning.block:
-        return f"At {address} is the {meaning.block.shape.name} {clip(meaning.brief)}."
+        when = ", made once at start-up" if meaning.block.origin == "start-up" else ""
+        return f"At {address} is the {meaning.block.shape.name} {clip(meaning.brief)}{when}."
     if meaning.value is not None:
         return f"At {address} is {meaning.value}, made once at start-up."
     if not meaning.dangling:

@@ -7,7 +7,7 @@ from nanviz.spec.shapes import Shape, round_up
 
 LIMB_BYTES = 8
 
-Origin = Literal["reader", "arithmetic"]
+Origin = Literal["reader", "arithmetic", "start-up"]
 Scalar = int | float | str
 
 _DOUBLE = struct.Struct("<d")
@@ -40,17 +40,37 @@ class Block(NamedTuple):
 
 
 def write_block(address: int, shape: Shape, value: Scalar, origin: Origin) -> Block:
+    """Strings and bignums have the same body in every engine. Only their sizes are its own."""
     if isinstance(value, str):
         body = value.encode() + b"\0"
+        data_bytes = _string_room(shape, value)
     elif isinstance(value, float):
         body = _DOUBLE.pack(value)
+        data_bytes = len(body)
     elif shape.kind == "int":
-        body = value.to_bytes(_bytes_for(shape.digit_bits), "little", signed=True)
+        data_bytes = _digit_room(shape, value) if shape.has_digits else _bytes_for(shape.digit_bits)
+        length = max(data_bytes, _bytes_for(_signed_length(value)))
+        body = value.to_bytes(length, "little", signed=True)
     else:
-        digits = round_up(value.bit_length(), shape.digit_bits) // shape.digit_bits
-        size = shape.size(digits * _bytes_for(shape.digit_bits))
-        return Block(address, shape, _bignum_bytes(value), size, origin)
-    return Block(address, shape, body, shape.size(len(body)), origin)
+        body = _bignum_bytes(value)
+        data_bytes = _digit_room(shape, value)
+    return Block(address, shape, body, shape.size(data_bytes), origin)
+
+
+def _string_room(shape: Shape, text: str) -> int:
+    units = len(text.encode()) if shape.character_bytes is None else len(text)
+    return (units + 1 if shape.terminated else units) * (shape.character_bytes or 1)
+
+
+def _digit_room(shape: Shape, value: int) -> int:
+    bits = _signed_length(value) if shape.signed_digits else max(1, value.bit_length())
+    digits = round_up(bits, shape.digit_bits) // shape.digit_bits
+    return digits * _bytes_for(shape.digit_bits)
+
+
+def _signed_length(value: int) -> int:
+    """The fewest bits that hold this in two's complement."""
+    return (~value if value < 0 else value).bit_length() + 1
 
 
 def _bytes_for(bits: int) -> int:

@@ -33,6 +33,24 @@ class Mark(NamedTuple):
     top: int
 
 
+class _IntCache:
+    """The ints that an engine makes at start-up. They lie below the heap, and cost nothing."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._shape = engine.shapes.get("int")
+        self._ints = self._shape.cached if self._shape else range(0)
+        self._addresses = engine.cache
+
+    def address_of(self, value: int) -> int:
+        return self._addresses[self._ints.index(value)]
+
+    def find(self, address: int) -> Block | None:
+        if self._shape is None or address not in self._addresses:
+            return None
+        value = self._ints[self._addresses.index(address)]
+        return write_block(address, self._shape, value, "start-up")
+
+
 class Heap:
     def __init__(self, engine: Engine, below: "Heap | None" = None) -> None:
         """A heap that has another `below` it carries on from there, and leaves it untouched."""
@@ -42,6 +60,7 @@ class Heap:
         self._blocks: list[Block] = []
         self._by_address: dict[int, Block] = {}
         self.size = 0
+        self._cache = _IntCache(engine)
 
     def __len__(self) -> int:
         return len(self._blocks)
@@ -50,6 +69,8 @@ class Heap:
         return self._blocks[index]
 
     def allocate(self, shape: Shape, value: Scalar, origin: Origin) -> int:
+        if shape.cached and isinstance(value, int) and value in shape.cached:
+            return self._cache.address_of(value)
         block = write_block(self._top, shape, value, origin)
         self._top += round_up(block.size, self._alignment)
         self._add(block)
@@ -57,7 +78,7 @@ class Heap:
 
     def find(self, address: int) -> Block | None:
         """The block that starts at this address."""
-        block = self._by_address.get(address)
+        block = self._by_address.get(address) or self._cache.find(address)
         return self._below.find(address) if block is None and self._below is not None else block
 
     def follow(self, address: int, case: Case) -> Block | None:

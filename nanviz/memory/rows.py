@@ -56,6 +56,8 @@ class Row(NamedTuple):
         address = self.meaning.address
         if address is None or self.word in self.engine.stand_ins:
             return ""
+        if self.engine.layout.case(self.word).anywhere:
+            return ""
         if address in FIRST_PAGE:
             return "nothing lives in the first page of memory"
         if address not in USER_ADDRESSES:

@@ -29,6 +29,8 @@ class Engine(NamedTuple):
     heap_base: int
     alignment: int
     """Every block starts at a multiple of this."""
+    cache: range
+    """The address of each int that is made at start-up."""
     text: str
     """The file, as it was read."""
     real_shapes: tuple[RealShape, ...] = ()

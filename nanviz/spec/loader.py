@@ -12,7 +12,7 @@ from nanviz.spec.addition import read_addition
 from nanviz.spec.engine import Engine
 from nanviz.spec.numbers import read_number_rules, read_overflow
 from nanviz.spec.real_heap import read_real_shapes
-from nanviz.spec.shapes import Shape, read_shapes
+from nanviz.spec.shapes import Shape, read_shapes, round_up
 
 FORMAT = 1
 HEAP_BASE = 0x5555_5555_A000
@@ -22,6 +22,7 @@ _KEYS = ("format", "width", "version", "summary", "fields", "constants", "case")
 _KEYS_BEYOND_THE_LAYOUT = ("stand_ins", "numbers", "addition", "block", "heap")
 _SHORTEST_ADDRESS = 16
 _LONGEST_SUMMARY = 60
+_PAGE = 0x1000
 
 
 def parse_engine(name: str, text: str, source: str) -> Engine:
@@ -43,6 +44,8 @@ def _read_engine(name: str, file: Table, text: str) -> Engine:
     shapes = read_shapes(blocks, layout, overflow == "bignum")
     stand_ins = _read_stand_ins(file.table("stand_ins"), layout.width)
     typed = _constants(layout, typed_only=True) | stand_ins
+    heap_base = _heap_base(blocks, shapes.values())
+    alignment = max([USUAL_ALIGNMENT, *map(_alignment, shapes.values())])
     return Engine(
         name=name,
         version=file.text("version", longest=_LONGEST_SUMMARY),
@@ -53,9 +56,10 @@ def _read_engine(name: str, file: Table, text: str) -> Engine:
         shapes=shapes,
         constants=_with_both_nulls(_constants(layout, typed_only=False) | stand_ins),
         literals=_with_both_nulls(typed),
-        stand_ins={word: name for name, word in stand_ins.items()},
-        heap_base=_heap_base(blocks, shapes.values()),
-        alignment=max([USUAL_ALIGNMENT, *map(_alignment, shapes.values())]),
+        stand_ins=_names_of_stand_ins(stand_ins, layout),
+        heap_base=heap_base,
+        alignment=alignment,
+        cache=_place_cache(blocks.table("int"), shapes.get("int"), heap_base, alignment),
         text=text,
         real_shapes=read_real_shapes(file, layout),
     )
@@ -65,7 +69,10 @@ def _int_bits(layout: Layout, block: Shape | None) -> int:
     """The widest int that a word or a block can hold."""
     payloads = [case.payload for case in layout.cases_of("int")]
     widths = [payload.width for payload in payloads if isinstance(payload, Signed)]
-    return max([*widths, block.digit_bits if block else 0])
+    if block:
+        # An int with digits is small while it has just one. Its sign is kept apart.
+        widths.append(block.digit_bits + 1 if block.has_digits else block.digit_bits)
+    return max(widths, default=0)
 
 
 def _constants(layout: Layout, typed_only: bool) -> dict[str, int]:
@@ -91,6 +98,27 @@ def _with_both_nulls(words: dict[str, int]) -> dict[str, int]:
 def _read_stand_ins(table: Table, width: int) -> dict[str, int]:
     table.allow(*CONSTANT_KINDS)
     return {name: table.word(name, width) for name in table.entries}
+
+
+def _names_of_stand_ins(stand_ins: dict[str, int], layout: Layout) -> dict[int, str]:
+    """Where false is nil, as in Lisp, the word goes by the name of nil."""
+    names = {word: name for name, word in stand_ins.items()}
+    for name, word in (_constants(layout, typed_only=False) | stand_ins).items():
+        if word in names and CONSTANT_KINDS.get(name) == "null":
+            names[word] = name
+            break
+    return names
+
+
+def _place_cache(table: Table, shape: Shape | None, heap_base: int, alignment: int) -> range:
+    """Cached ints end one page below the heap, which leaves that page for stand-ins."""
+    if shape is None or not shape.cached:
+        return range(0)
+    step, end = round_up(shape.size(1), alignment), heap_base - _PAGE
+    start = end - step * len(shape.cached)
+    if start < _PAGE:
+        raise table.mistake("cached has more ints than the addresses below the heap have room for")
+    return range(start, end, step)
 
 
 def _address_of(shape: Shape) -> Address:

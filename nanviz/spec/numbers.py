@@ -7,11 +7,13 @@ from nanviz.codec.tables import Table
 from nanviz.codec.word import WORD_BITS
 
 Overflow = Literal["error", "wrap", "bignum", "float"]
-Literals = Literal["exact", "whole", "undotted"]
-Narrows = Literal["never", "quotients", "always"]
+Literals = Literal["exact", "fitting", "whole", "undotted", "unsigned"]
+Narrows = Literal["never", "exact", "quotients", "always"]
+ZeroDivisor = Literal["allowed", "not an int", "never"]
 
 _KEYS = (
     *("overflow", "literals", "narrows", "negative_zero", "finite_only", "non_number"),
+    "zero_divisor",
     *("nan", "clean_nans", "zero_by_zero", "nan_by_zero", "to_double", "classes"),
 )
 _USUAL_CLASSES = ("Small", "Big", "Float")
@@ -25,11 +27,14 @@ class NumberRules(NamedTuple):
     overflow: Overflow
     """What an integer result becomes when it is too wide."""
     literals: Literals
-    """Which literals are integers: those written as digits alone, all that are whole and small,
-    or only those of them with no dot."""
+    """Which literals are integers: those written as digits alone ("exact"), and of them only
+    the small ones ("fitting"); or all that are whole and small ("whole"), and of them only those
+    with no dot ("undotted"), or those that are still small without their minus ("unsigned")."""
     narrows: Narrows
     """Which float results turn back into small integers when they are whole. "quotients" are
-    those of one int divided by another."""
+    those of one int divided by another. "exact" finds those with no rounding, at any size."""
+    zero_divisor: ZeroDivisor
+    """Whether `/` may divide by zero, or only by a zero that is a float."""
     negative_zero: bool
     """Whether integers stand in for doubles so closely that 0 × -5 must be -0.0."""
     finite_only: bool
@@ -55,6 +60,8 @@ def read_number_rules(table: Table, int_bits: int, has_floats: bool) -> NumberRu
     for key in ("literals", "narrows", "negative_zero"):
         if key in table and not (has_floats and int_bits):
             raise table.mistake(f"{key} is for an engine that has both ints and floats")
+    if overflow == "bignum" and table.text("literals").lower() == "fitting":
+        raise table.mistake('literals = "fitting" is for an engine that has no bignums')
     classes = tuple(table.texts("classes")) or _USUAL_CLASSES
     if len(classes) != len(_USUAL_CLASSES) or not all(map(str.isidentifier, classes)):
         raise table.mistake("classes must be three names: a small int's, a big one's and a float's")
@@ -66,6 +73,7 @@ def read_number_rules(table: Table, int_bits: int, has_floats: bool) -> NumberRu
         overflow=overflow,
         literals=table.choice("literals", get_args(Literals), "exact" if int_bits else "whole"),
         narrows=table.choice("narrows", get_args(Narrows), "never"),
+        zero_divisor=table.choice("zero_divisor", get_args(ZeroDivisor), "allowed"),
         negative_zero=table.flag("negative_zero"),
         finite_only=table.flag("finite_only"),
         non_number=table.choice("non_number", ("badarg", "badarith"), "badarg"),

@@ -9,8 +9,14 @@ from nanviz.codec.word import WORD_BITS, Kind
 
 BLOCK_KINDS: tuple[Kind, ...] = ("string", "int", "bignum", "float")
 
-_KEYS = ("name", "case", "header", "align", "least", "inline", "approximate")
-_OWN_KEYS: dict[Kind, tuple[str, ...]] = {"int": ("bits",), "bignum": ("digit",)}
+_KEYS = ("name", "case", "header", "align", "least", "inline", "slots", "approximate")
+_OWN_KEYS: dict[Kind, tuple[str, ...]] = {
+    "string": ("character", "terminated"),
+    "int": ("bits", "digit", "cached"),
+    "bignum": ("digit", "signed"),
+}
+_LARGEST_SLOT = 2**20
+_LARGEST_CACHED = 2**15
 
 
 class Shape(NamedTuple):
@@ -28,8 +34,23 @@ class Shape(NamedTuple):
     digit_bits: int
     """The width of an int, or of one digit of a bignum."""
     approximate: bool
+    slots: tuple[int, ...] = ()
+    """The only sizes that there are. Data too long for the largest goes beside the smallest."""
+    character_bytes: int | None = None
+    """None for UTF-8."""
+    terminated: bool = True
+    """Whether a string ends with a NUL."""
+    has_digits: bool = False
+    """Whether it is an integer of any size."""
+    signed_digits: bool = False
+    """Whether those are in two's complement, with no sign of their own in the header."""
+    cached: range = range(0)
+    """The ints that are made once, at start-up."""
 
     def size(self, data_bytes: int) -> int:
+        if self.slots:
+            fitting = (slot for slot in self.slots if slot >= self.header + data_bytes)
+            return next(fitting, self.slots[0] + data_bytes)
         if self.inline is not None and data_bytes > self.inline:
             return max(self.least, self.header) + data_bytes
         return max(self.least, round_up(self.header + data_bytes, self.align))
@@ -42,12 +63,18 @@ def round_up(size: int, multiple: int) -> int:
 def read_shapes(blocks: Table, layout: Layout, needs_bignums: bool) -> dict[Kind, Shape]:
     """A shape for each table, and a plain one for each other kind that a case can point at."""
     blocks.allow(*BLOCK_KINDS)
-    shapes = {}
+    shapes: dict[Kind, Shape] = {}
     for kind in BLOCK_KINDS:
         table = blocks.table(kind)
         table.allow(*_KEYS, *_OWN_KEYS.get(kind, ()))
         wanted = kind in blocks or (kind == "bignum" and needs_bignums)
-        if case := _pointer_to(kind, table, layout, wanted):
+        if kind == "bignum" and "int" in shapes and shapes["int"].has_digits:
+            if kind in blocks or not needs_bignums:
+                raise blocks.table("int").mistake(
+                    'digit needs overflow = "bignum", and no [block.bignum]'
+                )
+            shapes[kind] = shapes["int"]
+        elif case := _pointer_to(kind, table, layout, wanted):
             shapes[kind] = _read_shape(kind, table, case, layout.width)
         elif wanted:
             cause = f"no case can point at this; add one of type {kind} or pointer, with an address"
@@ -71,6 +98,10 @@ def _pointer_to(kind: Kind, table: Table, layout: Layout, wanted: bool) -> Case 
 
 def _read_shape(kind: Kind, table: Table, case: Case, width: int) -> Shape:
     word_bytes = min(width, WORD_BITS) // 8
+    has_digits = kind == "bignum" or "digit" in table
+    for key, rivals in (("slots", ("align", "least", "inline")), ("bits", ("digit",))):
+        if key in table and any(rival in table for rival in rivals):
+            raise table.mistake(f"{key} cannot go with {' or '.join(rivals)}")
     return Shape(
         kind=kind,
         name=table.name("name", case.name if case.kind == kind else kind),
@@ -79,6 +110,21 @@ def _read_shape(kind: Kind, table: Table, case: Case, width: int) -> Shape:
         align=table.number("align", word_bytes, least=1),
         least=table.number("least", 0),
         inline=table.number("inline", 0) if "inline" in table else None,
-        digit_bits=table.number("bits" if kind == "int" else "digit", WORD_BITS, 8, WORD_BITS),
+        digit_bits=table.number("digit" if has_digits else "bits", WORD_BITS, 8, WORD_BITS),
         approximate=table.flag("approximate"),
+        slots=tuple(table.numbers("slots", 1, _LARGEST_SLOT)),
+        character_bytes=table.number("character", 1, 1, 4) if "character" in table else None,
+        terminated=table.flag("terminated", True),
+        has_digits=has_digits,
+        signed_digits=table.flag("signed"),
+        cached=_read_cached(table),
     )
+
+
+def _read_cached(table: Table) -> range:
+    if "cached" not in table:
+        return range(0)
+    ends = table.numbers("cached", -_LARGEST_CACHED, _LARGEST_CACHED)
+    if len(ends) != 2:
+        raise table.mistake("cached must be the least int and the greatest, as in [-5, 256]")
+    return range(ends[0], ends[1] + 1)

@@ -58,6 +58,8 @@ class Arithmetic:
         if not self.rules.has_floats:
             message = f"{op.symbol} gives a float, and {self.name} has none; try div"
             raise OperandError("badarith", message)
+        if op is DIVIDE and (quotient := self._exact_quotient(left, right)) is not None:
+            return quotient
         from_ints = isinstance(left, int) and isinstance(right, int)
         left, right = self.to_double(left, side=0), self.to_double(right, side=1)
         result = op.on_doubles(left, right)
@@ -112,9 +114,23 @@ class Arithmetic:
         except ZeroDivisionError:
             raise OperandError("badarith", f"{op.symbol} cannot divide by zero", side=1) from None
 
+    def _exact_quotient(self, left: float, right: float) -> float | None:
+        """What `/` gives with no help from doubles, in the engines where it can."""
+        rules = self.rules
+        if right == 0:
+            is_int = isinstance(right, int)
+            if rules.zero_divisor == "never" or (rules.zero_divisor == "not an int" and is_int):
+                raise OperandError("badarith", f"/ cannot divide by zero in {self.name}", side=1)
+        elif rules.narrows == "exact" and isinstance(left, int) and isinstance(right, int):
+            self.budget.spend_on_bignums(left.bit_length(), right.bit_length(), quadratic=True)
+            if left % right == 0:
+                are_small = left in rules.ints and right in rules.ints
+                return self.smalls(DIV, left, right) if are_small else self.bigs(DIV, left, right)
+        return None
+
     def _narrow(self, result: float, from_ints: bool) -> float:
         rule = self.rules.narrows
-        if rule == "never" or (rule == "quotients" and not from_ints):
+        if rule in ("never", "exact") or (rule == "quotients" and not from_ints):
             return result
         number = narrowed(result, self.rules.ints)
         if isinstance(number, int):

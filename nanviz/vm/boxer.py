@@ -58,7 +58,7 @@ class Boxer:
 
     def _read_number(self, token: str) -> float | None:
         double = read_double(token)
-        if double is None or self.rules.literals == "exact":
+        if double is None or self.rules.literals in ("exact", "fitting"):
             whole = read_whole(token)
             if whole is not None:
                 return self._fit_whole(token, whole, may_round=double is not None)
@@ -69,7 +69,11 @@ class Boxer:
         if not math.isfinite(double):
             return self._non_finite(token, double)
         rule = self.rules.literals
-        may_be_int = rule == "whole" or (rule == "undotted" and "." not in token)
+        may_be_int = (
+            rule == "whole"
+            or (rule == "undotted" and "." not in token)
+            or (rule == "unsigned" and abs(double) < self.rules.ints.stop)
+        )
         return narrowed(double, self.rules.ints) if may_be_int else double
 
     def _fit_whole(self, token: str, whole: int, may_round: bool) -> float:
@@ -77,7 +81,7 @@ class Boxer:
         name = self.engine.name
         if whole in self.rules.ints or self.rules.overflow == "bignum":
             return whole
-        if self.rules.overflow != "float":
+        if self.rules.overflow != "float" and self.rules.literals != "fitting":
             if not self.rules.int_bits:
                 raise InputError(f"{clip(token)} would be a number, and {name} has none")
             raise InputError(f"{clip(token)} is too wide for {name}'s {self.rules.int_bits} bits")

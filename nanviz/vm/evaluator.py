@@ -176,7 +176,7 @@ class Evaluator:
     def _whole(self, word: int, node: Node) -> float:
         """A loop's bound. A float will do only where the reader may make one of a whole number."""
         number = self._number(word, node)
-        is_exact = self.engine.numbers.literals == "exact"
+        is_exact = self.engine.numbers.literals in ("exact", "fitting")
         if isinstance(number, float) and (is_exact or not number.is_integer()):
             with _blaming(node):
                 raise OperandError("badarith", f"a loop needs an integer, not {number}", 0)
