@@ -87,7 +87,7 @@ def test_decode_gives_the_recorded_values(nanviz, engine):
 def test_decode_in_every_engine(nanviz):
     run = nanviz("decode", "--json", "--engine", "all", "0xfffe00000000002a", "7ff92a")
     *readings, refusal = records(run)
-    assert (run.status, len(readings), refusal["error"]) == (1, 11, "syntax")
+    assert (run.status, len(readings), refusal["error"]) == (1, 24, "syntax")
     assert ("jsc", "42") in [(record["engine"], record["value"]) for record in readings]
 
 
