@@ -47,6 +47,8 @@ class Case(NamedTuple):
     """Which `[[case]]` of the file it is, from 1. A constant has no number."""
     anywhere: bool = False
     """Whether its address may be anything, as that of code may, and so is never unlikely."""
+    resident: bool = False
+    """Whether it is one object at a fixed address, where no other can be put."""
 
     @property
     def points(self) -> bool:

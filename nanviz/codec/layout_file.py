@@ -104,7 +104,8 @@ def _read_case(table: Table, width: int, usual_fields: tuple[Span, ...]) -> Case
     )
     name, literal = table.name("name", constant or kind), table.flag("literal", True)
     case = Case(kind, test, payload, fields, table.text("why"), name, constant, literal)
-    case = case._replace(anywhere=table.flag("anywhere"))
+    resident = not holders and any(field.name == "address" for field in bits)
+    case = case._replace(anywhere=table.flag("anywhere"), resident=resident)
     return case if case.why else case._replace(why=default_reason(case, bits))
 
 

@@ -104,7 +104,7 @@ class _Proof:
     def _collisions(self, case: Case) -> Iterator[Fault]:
         for rival, taken in self.territory.claims(case)[:-1]:
             lost = taken & self.territory.made_by(case)
-            if lost and not _read_alike(case, rival):
+            if lost and not _read_alike(case, rival) and not (case.points and rival.resident):
                 what = self._misreading(_value(case, lost.first), lost.first)
                 yield Fault("collision", lost.first, what, self._part(case, rival))
 
