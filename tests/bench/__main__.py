@@ -1,4 +1,7 @@
-"""Measures nanviz beside the least that each job could cost, in one run: `just bench`."""
+"""Measures nanviz beside the least that each job could cost, in one run: `just bench`.
+
+Name some of `PARTS` to run only those.
+"""
 
 import compileall
 import os
@@ -7,15 +10,18 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
 import nanviz
 from nanviz.progress import Progress
+from nanviz.spec.check import check
 from nanviz.vm.line_runner import LineRunner
+from tests.bench import debugging
 from tests.bench.terminal import Terminal
-from tests.helpers import ENGINES
+from tests.helpers import ENGINES, EVERY_ENGINE
 
 HERE = Path(__file__).parent
 NANVIZ = [str(Path(sys.executable).with_name("nanviz"))]
@@ -80,12 +86,12 @@ def make_tokens(folder, count):
     return path
 
 
-def bench_app():
+def bench_app(folder):
     ours, floor = (NANVIZ, "F1 help"), (FLOOR_APP, "type here")
     frames = alternate(9, lambda: first_frame(*ours), lambda: first_frame(*floor))
-    report("First frame", *frames, 1.6)
+    report("First frame", *frames, 1.4)
     keys = alternate(3, lambda: keystroke(*ours), lambda: keystroke(*floor))
-    report("Keystroke, with live preview", *keys, 3)
+    report("Keystroke, with live preview", *keys, 2)
 
 
 def bench_long_session(folder):
@@ -119,7 +125,7 @@ def bench_line_mode(folder):
     report("Line mode memory, 10M tokens / 1M", *peaks, 1.1, "MB", 1)
 
 
-def bench_start():
+def bench_start(folder):
     box, bare = [*NANVIZ, "box", "--json", "1"], [sys.executable, "-c", "pass"]
     report("nanviz box --json 1", *alternate(31, lambda: run_time(box), lambda: run_time(bare)), 5)
 
@@ -131,13 +137,51 @@ def sum_time(engine, last):
     return time.perf_counter() - started
 
 
-def bench_arithmetic():
+def bench_arithmetic(folder):
     for engine in ("classic", "erjang"):
         command = [*NANVIZ, "eval", "--json", "--engine", engine, "(sum 1 100000)"]
         (whole,) = alternate(5, lambda command=command: run_time(command))
         report(f"eval (sum 1 100000), {engine} / 1 s", whole, 1, 1)
-    times = alternate(5, lambda: sum_time("classic", 100_000), lambda: sum_time("classic", 10_000))
-    report("(sum 1 100000) / (sum 1 10000)", *times, 13)
+    # The longer sum overflows into bignums in classic, and stays small in ruby.
+    for engine in ("classic", "ruby"):
+        times = alternate(5, *(partial(sum_time, engine, last) for last in (100_000, 10_000)))
+        report(f"(sum 1 100000) / (sum 1 10000), {engine}", *times, 10)
+
+
+def bench_engines(folder):
+    one = partial(run_time, [*NANVIZ, "eval", "(+ 20 22)"])
+    every = partial(run_time, [*NANVIZ, "compare", "--engines", "all", "(+ 20 22)"])
+    report("compare --engines all / one eval", *alternate(11, every, one), 5)
+    slowest = max(EVERY_ENGINE, key=proof_time)
+    (whole,) = alternate(11, partial(run_time, [*NANVIZ, "check", slowest]))
+    report(f"check {slowest}, the slowest / 0.2 s", whole, 0.2, 1)
+
+
+def proof_time(name):
+    started = time.perf_counter()
+    check(EVERY_ENGINE[name])
+    return time.perf_counter() - started
+
+
+def bench_debugging(folder):
+    for work, every, different in (("1 line in 10", 10, 1_000), ("every line", 1, 100_000)):
+        log = debugging.make_log(folder, every, different)
+        commands = [*NANVIZ, "annotate"], debugging.FLOOR_ANNOTATE
+        times = alternate(5, *(partial(run_time, command, log) for command in commands))
+        report(f"annotate, a word on {work}", *times, 2)
+    if times := [found for _ in range(9) if (found := debugging.plugin_times(NANVIZ))]:
+        report("Loading into gdb / 50 ms", median(load for load, _ in times), 0.05, 1)
+
+
+PARTS = {
+    "app": bench_app,
+    "session": bench_long_session,
+    "line-mode": bench_line_mode,
+    "start": bench_start,
+    "arithmetic": bench_arithmetic,
+    "engines": bench_engines,
+    "debugging": bench_debugging,
+}
 
 
 def main():
@@ -147,11 +191,8 @@ def main():
         os.environ.pop(name, None)
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(XDG_CONFIG_HOME=folder, XDG_STATE_HOME=folder)
-        bench_app()
-        bench_long_session(Path(folder))
-        bench_line_mode(Path(folder))
-        bench_start()
-        bench_arithmetic()
+        for name in sys.argv[1:] or PARTS:
+            PARTS[name](Path(folder))
 
 
 if __name__ == "__main__":
