@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 _CRASHED = 1
 _KILLED_BY_SIGNAL = 128
 _SECONDS_TO_CLOSE = 5
+_SECONDS_BETWEEN_LOOKS = 0.5
 
 
 def run_open(arguments: Namespace) -> int:
@@ -58,11 +60,9 @@ def launch(
     def begin(state: AppState) -> None:
         gc.freeze()
         gc.enable()
-        try:
-            if start:
-                start(state)
-        finally:
-            state.bench.notice = take_recovery_notice() or state.bench.notice
+        if start:
+            start(state)
+        state.bench.notice = take_recovery_notice() or state.bench.notice
 
     app = NanvizApp(find_engine(arguments.engine), arguments.theme, begin, quiz)
     _tolerate_bad_bytes()
@@ -70,6 +70,7 @@ def launch(
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), ending.on_signal)
+    threading.Thread(target=_watch_for_hang_up, daemon=True).start()
     status = None
     try:
         status = app.run()
@@ -108,6 +109,14 @@ class _Ending:
         # From another thread, since that wakes the event loop.
         close = partial(self._app.call_from_thread, self._app.exit, status)
         threading.Thread(target=close, daemon=True).start()
+
+
+def _watch_for_hang_up() -> None:
+    """A terminal can close with no signal, and Textual would go on reading it for ever."""
+    if sys.platform != "win32":
+        while os.isatty(sys.stdin.fileno()):
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        os.kill(os.getpid(), signal.SIGHUP)
 
 
 def _tolerate_bad_bytes() -> None:

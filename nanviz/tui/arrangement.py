@@ -9,7 +9,7 @@ DETAILS_HEIGHT = 34
 """From this many rows up, the Bits pane has room for its details."""
 FULL_LIST = 9
 """The rows that the top pane gets before any are shared out."""
-TALL_VIEW = 13
+TALL_VIEW = 14
 _ROOMY_BITS = 15
 _USUAL_BITS = 6
 _USUAL_HEAP = 4

@@ -26,6 +26,7 @@ def make_theme(name: str, palette: Palette) -> Theme:
             "muted": colours["muted"],
             "rule": colours["rule"],
             "selected": selected,
+            "selected-style": "bold" if selection.bgcolor else "reverse",
             "ansi-background": background,
             "ansi-foreground": colours["text"],
             "footer-background": background,

@@ -68,7 +68,6 @@ def test_closing_the_terminal_ends_the_app_and_keeps_the_lines():
         terminal.send("mine\r")
         terminal.wait_for("in a block of")
         terminal.hang_up()
-        terminal.process.send_signal(signal.SIGHUP)
         assert terminal.process.wait(20) != 0
         assert recovered() == ["mine"]
 

@@ -8,7 +8,7 @@ from textual.binding import BindingType
 from textual.geometry import Size
 
 from nanviz.codec.word import Field, hex_word
-from nanviz.explain.diagram import Marks, bit_places
+from nanviz.explain.diagram import LINES_TO_A_HALF, Marks, bit_places, halves
 from nanviz.explain.step import Register
 from nanviz.explain.word import word_name, word_status
 from nanviz.memory.rows import Row
@@ -34,7 +34,7 @@ class BitsPane(Pane, can_focus=True):
     @property
     def diagram_rows(self) -> int:
         """The heading and the diagram, which is taller for a wide word."""
-        return 1 + len(diagram(self._fields or self._blank_fields()))
+        return 1 + LINES_TO_A_HALF * len(halves(self._fields or self._blank_fields()))
 
     def sheet(self, width: int, details: bool, notes: list[Text]) -> Sheet:
         subject = self.state.bench.subject
@@ -68,13 +68,11 @@ class BitsPane(Pane, can_focus=True):
         self.post_message(self.Typed(f":flip {self.cursor}"))
 
     def on_click(self, event: events.Click) -> None:
-        cells = (
-            {place: bit for bit, place in bit_places(self._fields).items()} if self._fields else {}
-        )
-        line = self.line_at(event.y)
-        if line is not None and (event.x, line) in cells:
-            self._cursor = cells[event.x, line]
-            self.action_flip()
+        clicked = (event.x, self.line_at(event.y))
+        for bit, place in bit_places(self._fields).items() if self._fields else ():
+            if place == clicked:
+                self._cursor = bit
+                self.action_flip()
 
     @property
     def _top_bit(self) -> int:
@@ -93,7 +91,11 @@ class BitsPane(Pane, can_focus=True):
 
     def _blank_fields(self) -> tuple[Field, ...]:
         engine = self.state.bench.session.engine
-        return engine.layout.fields(engine.constants.get("true", 0))
+        layout = engine.layout
+        # A word that is all one field, as some constants are, would show nothing of the layout.
+        words = (engine.constants.get("true", 0), *(case.test.match for case in layout.cases))
+        parted = (fields for fields in map(layout.fields, words) if len(fields) > 1)
+        return next(parted, layout.fields(0))
 
     def _blank_lines(self, width: int) -> list[Text]:
         note = f"One word of {self.state.bench.session.engine.name}, waiting for a value."

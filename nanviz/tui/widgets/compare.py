@@ -23,9 +23,10 @@ class ComparePane(ViewPane[CompareView]):
         has_bits = self.app.size.height >= 2 * view.length + _ROWS_FOR_THE_REST
 
         def lines(shown: range) -> list[Text]:
-            header, *rows = compare_table(answers, width, view.cursor)
+            room = width - 1 if self.max_scroll_y else width  # The scrollbar takes a column.
+            header, *rows = compare_table(answers, room, view.cursor)
             if has_bits:
-                rows += [Text(), *bit_table(answers, width, view.cursor)]
+                rows += [Text(), *bit_table(answers, room, view.cursor)]
             return [header, *rows[shown.start : shown.stop]]
 
         title, status = f"Compare {view.comparison.subject}", count(view.length, "engine")
