@@ -72,7 +72,9 @@ def unknown_command(name: str, known: Iterable[str]) -> NanvizError:
 def _engine(bench: Workbench, name: str) -> None:
     engine = bench.origin.find_engine(name)
     bench.switch_engine(engine)
-    if not bench.session.entries:
+    if bench.session.warning:
+        bench.notice = bench.session.warning
+    elif not bench.session.entries:
         bench.notice = f"{engine.name}: {engine.summary}."
 
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from nanviz import limits
@@ -47,6 +48,15 @@ class Session:
         """Those of the latest expressions, by the index of the entry."""
         self._row_of_block: dict[int, int] = {}
         self._before_switch: tuple[str, Sequence[Entry]] = (engine.name, ())
+
+    @cached_property
+    def warning(self) -> str:
+        """What `nanviz check` finds wrong with the user's engine, in one line, or nothing."""
+        if self.engine.built_in:
+            return ""
+        from nanviz.spec.check import warning  # Most sessions never need the prover.
+
+        return warning(self.engine)
 
     def enter(self, line: str, progress: Progress, format_: int = NEWEST_FORMAT) -> Entry:
         self._check_room()

@@ -56,7 +56,7 @@ class NanvizApp(App[int]):
         self.state = AppState(engine or find_engine())
         self.main = MainScreen(self.state, self.host, APP_COMMANDS, start)
         self._first_quiz = quiz
-        self._last_key = ""
+        self._last_key, self._typing = "", False
         for name in THEMES:
             self.register_theme(make_theme(name, self._palette(name)))
         # Assigning to `theme` would restyle every widget a second time before the first frame.
@@ -99,11 +99,18 @@ class NanvizApp(App[int]):
         if not isinstance(event, _ORDERED_INPUT):
             await super().on_event(event)
         elif not event.is_forwarded:
-            await self._catch_up()
+            was_typing, self._typing = self._typing, self._is_typed(event)
+            if not (was_typing and self._typing):  # Letters keep their order in the one queue.
+                await self._catch_up()
+                self._typing = self._is_typed(event)
             if isinstance(event, events.Key):
                 await self._press(event)
             else:
                 await super().on_event(event)
+
+    def _is_typed(self, event: events.Event) -> bool:
+        is_letter = isinstance(event, events.Key) and event.is_printable
+        return is_letter and isinstance(self.focused, Input)
 
     async def _catch_up(self) -> None:
         """Wait until the screen on top is mounted, and its widgets have no messages left."""
@@ -123,8 +130,7 @@ class NanvizApp(App[int]):
             event = events.Key("enter", None)
         if self.screen is self.main:
             self.main.focus_prompt_if_typing(event)
-        is_typed = event.is_printable and isinstance(self.focused, Input)
-        if is_typed or not await self._run_binding(event.key):
+        if self._is_typed(event) or not await self._run_binding(event.key):
             await super().on_event(event)
 
     async def _run_binding(self, key: str) -> bool:

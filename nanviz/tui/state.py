@@ -49,19 +49,21 @@ class AppState:
         run_transcript(self.own_bench, text, str(path), engine)
         self.partly_loaded = None
 
+    def warn_of_faults(self) -> None:
+        self.bench.notice = f"{self.bench.notice} {self.bench.session.warning}".strip()
+
     def replace_engine(self, engine: Engine) -> None:
         """Go on with a new version of the engine's file."""
         self.clear_messages()
         self.bench.switch_engine(engine)
         self.bench.notice = f"Reloaded {engine.path}."
+        self.warn_of_faults()
         if self._lesson_engine.path == engine.path:
             self._lesson_engine = engine
 
     def start_lesson(self, lesson: Lesson, position: int = 0) -> None:
         from nanviz.classroom.lessons.player import open_at
 
-        progress = self.bench.progress
-        progress.report(0.0)  # The user may have cancelled while the file was being read.
-        self.player = open_at(lesson, self._lesson_engine, position, progress)
+        self.player = open_at(lesson, self._lesson_engine, position, self.bench.progress)
         if problem := min(self.player.problems + lesson.mistakes, default=None):
             raise NanvizError(lesson.locate(problem))

@@ -5,6 +5,7 @@ import pytest
 from nanviz.errors import NanvizError
 from nanviz.session.script import run_line, run_paste
 from nanviz.session.workbench import Workbench
+from nanviz.spec.catalogue import find_engine
 from nanviz.tui.engine_watch import POLL_SECONDS
 from tests.driving import act, running, screen_text, settle, text_of
 
@@ -86,3 +87,16 @@ def test_compare_takes_a_choice_of_engines(option):
         run_paste(bench, [f":compare {option} 1"])
     with pytest.raises(NanvizError, match="write :compare --engines"):
         run_line(bench, ":compare --engines")
+
+
+async def test_a_faulty_engine_runs_and_says_so_until_it_is_mended():
+    sound = SCHEME.format(width=64, tag="0")
+    write(sound + '[[case]]\ntype = "pair"\nbits = "address tag=010"\n')
+    async with running(engine=find_engine("mine.toml")) as (pilot, panes, _):
+        assert "mine is faulty: " in text_of(panes.repl)
+        await act(pilot, "1\n")
+        assert "mine · faulty" in text_of(panes.view)
+        await act(pilot, ":engine v8\n", ":engine mine.toml\n")
+        assert "mine is faulty: " in text_of(panes.repl)
+        await save(pilot, sound, "Reloaded")
+        assert "faulty" not in screen_text(pilot)

@@ -157,3 +157,10 @@ async def test_a_lessons_own_question_is_marked(second, reply):
         assert reply in screen_text(pilot)
         await act(pilot, "42\n")
         assert entered(state) == ["42"]
+
+
+async def test_esc_cancels_the_reading_of_a_huge_lesson():
+    Path("huge.md").write_text("- item\n" * 140_000)
+    async with running() as (pilot, _, state):
+        await burst(pilot, ":lesson huge.md\r\x1b[27u")
+        assert (state.error, state.player) == ("Cancelled.", None)

@@ -65,6 +65,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.set_interval(POLL_SECONDS, self._reload_engine_if_saved)
         if self._start:
             self.perform(self._start)
+        self.perform(AppState.warn_of_faults)
 
     def on_unmount(self) -> None:
         self.jobs.cancel()
@@ -155,8 +156,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     # Messages
 
-    def on_input_changed(self) -> None:
-        self._preview()
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if event.value == self.prompt.value:  # Otherwise a later change is on its way.
+            self._preview()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.value.strip():
