@@ -10,10 +10,10 @@
 To read the code, start with `ieee754.py`, then `../engines/classic.toml`, then `layout.py`.
 """
 
-from nanviz.codec.built_in import get_layout
 from nanviz.codec.errors import CodecError, OutOfRangeError, WrongTypeError
 from nanviz.codec.ieee754 import bits_to_double, classify, double_to_bits
 from nanviz.codec.layout import Layout
+from nanviz.codec.layout_file import get_layout
 from nanviz.codec.word import Field
 
 __all__ = [

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from nanviz.codec.floats import DOUBLE, FloatFormat
 from nanviz.codec.payloads import Address, Payload
 from nanviz.codec.word import Kind, Span
 
@@ -49,6 +50,8 @@ class Case(NamedTuple):
     """Whether its address may be anything, as that of code may, and so is never unlikely."""
     resident: bool = False
     """Whether it is one object at a fixed address, where no other can be put."""
+    format: FloatFormat = DOUBLE
+    """For a float in the word, the format that its payload is in."""
 
     @property
     def points(self) -> bool:

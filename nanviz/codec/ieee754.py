@@ -28,7 +28,6 @@ FRACTION_MASK = mask(51, 0)
 QUIET_BIT = 1 << 51
 
 FRACTION_BITS = 52
-EXPONENT_BIAS = 1023
 
 QUIET_NAN = EXPONENT_MASK | QUIET_BIT
 # What an x86 processor gives for 0/0, and the reason that C prints it as "-nan".
@@ -75,30 +74,3 @@ def classify(bits: int) -> DoubleClass:
 
 def is_nan(bits: int) -> bool:
     return 0 <= bits <= WORD_MASK and (bits & ~SIGN_BIT) > EXPONENT_MASK
-
-
-def biased_exponent(bits: int) -> int:
-    return (bits & EXPONENT_MASK) >> FRACTION_BITS
-
-
-def describe(bits: int) -> str:
-    """A clause that says how these bits come to have their value."""
-    value = bits_to_double(bits)
-    sign = "negative" if bits & SIGN_BIT else "positive"
-    match classify(bits):
-        case "zero":
-            return f"an empty exponent and fraction mean {sign} zero"
-        case "subnormal":
-            steps = bits & FRACTION_MASK
-            steps = -steps if bits & SIGN_BIT else steps
-            return f"exponent 0 makes it subnormal, with no leading 1: {steps} × 2^-1074 = {value}"
-        case "normal":
-            power = biased_exponent(bits) - EXPONENT_BIAS
-            return f"{value / 2.0**power} × 2^{power} = {value}"
-        case "infinity":
-            return f"a full exponent and an empty fraction mean {sign} infinity"
-        case "quiet NaN":
-            origin = ", the one that x86 makes for 0/0" if bits == X86_NAN else ""
-            return f"a full exponent with bit 51 set is a quiet NaN{origin}"
-        case "signalling NaN":
-            return "a full exponent, some fraction and bit 51 clear make a signalling NaN"

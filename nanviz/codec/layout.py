@@ -1,10 +1,12 @@
 """Test, box and unbox: the same three families of operation, for any list of cases."""
 
+import math
 from collections.abc import Sequence
 
 from nanviz.codec import ieee754
 from nanviz.codec.cases import Case, Pattern
 from nanviz.codec.errors import CollisionError, OutOfRangeError, WrongTypeError
+from nanviz.codec.floats import DOUBLE, FloatFormat, format_of
 from nanviz.codec.reasons import fill_in
 from nanviz.codec.word import WORD_BITS, Field, Kind, hex_word, mask, not_a_word, split
 
@@ -32,12 +34,21 @@ class Layout:
         for case in cases:
             if case.kind not in _NEVER_BOXED:
                 self._makers.setdefault(case.kind, []).append(case)
-        self._floats = [case for case in self.cases_of("float") if not case.points]
+        floats = [case for case in self.cases_of("float") if not case.points]
+        self._formats: dict[object, list[Case]] = {}
+        for case in floats:
+            self._formats.setdefault(case.format.shape, []).append(case)
+        formats = [case.format for case in floats]
+        self.float_format = max(formats, key=lambda format: format.width, default=DOUBLE)
+        """The widest format that a word can hold, which is that of a plain literal."""
+        self._floats = self._formats.get(self.float_format.shape, [])
+        self.is_float_format = floats == list(cases) and self.float_format.width == width
+        """Whether the word is a float and nothing else, with no tag."""
 
     def __repr__(self) -> str:
         return f"get_layout({self.name!r})"
 
-    # Any word, any kind. A float's payload is its IEEE 754 bits, so every NaN stays intact.
+    # Any word, any kind. A float's payload is the bits of its format, so every NaN stays intact.
 
     def case(self, word: int) -> Case:
         """The first case whose test the word passes."""
@@ -54,14 +65,11 @@ class Layout:
 
     def box(self, kind: Kind, payload: int = 0) -> int:
         """The first word that decodes to this kind and payload."""
-        cases = self._floats if kind == "float" else self.cases_of(kind)
-        word = self.try_to_box(cases, payload)
-        if word is None and kind == "float" and cases and ieee754.is_nan(payload):
-            # A NaN from outside can have any bits, even those of a box. Left alone, it would
-            # forge an int or a pointer, so it is swapped for a NaN that is known to be safe.
-            word = self.try_to_box(cases, self.canonical_nan)
+        if kind == "float":
+            return self._box_float(self.float_format, payload)
+        word = self.try_to_box(self.cases_of(kind), payload)
         if word is None:
-            raise self.refusal(kind, cases, payload)
+            raise self.refusal(kind, self.cases_of(kind), payload)
         return word
 
     def try_to_box(self, cases: Sequence[Case], payload: int) -> int | None:
@@ -89,17 +97,37 @@ class Layout:
     def unbox_int(self, word: int) -> int:
         return self.unbox("int", word)
 
-    # Doubles
+    # Floats. A Python float carries a value of any format, so all of them go by "double" here.
 
     def is_double(self, word: int) -> bool:
         """Whether the word holds a float itself. One that points at a float is an address."""
         return self.case(word).kind == "float" and not self.is_address(word)
 
     def box_double(self, value: float) -> int:
-        return self.box("float", ieee754.double_to_bits(value))
+        """If no word holds the value's own format, it is rounded to `float_format`."""
+        format = format_of(value)
+        if not self.holds_format(format):
+            from nanviz.codec.rounding import convert  # It imports `fractions`, which is slow.
+
+            format, value = self.float_format, convert(self.float_format, value)
+        return self._box_float(format, format.bits(value))
 
     def unbox_double(self, word: int) -> float:
-        return ieee754.bits_to_double(self.unbox("float", word))
+        return self.case(word).format.value(self.unbox("float", word))
+
+    def holds_format(self, format: FloatFormat) -> bool:
+        return format.shape in self._formats
+
+    def _box_float(self, format: FloatFormat, bits: int) -> int:
+        cases = self._formats.get(format.shape, [])
+        word = self.try_to_box(cases, bits)
+        if word is None and 0 <= bits < 2**format.width and math.isnan(format.value(bits)):
+            # A NaN from outside can have any bits, even those of a box. Left alone, it would
+            # forge an int or a pointer, so it is swapped for a NaN that is known to be safe.
+            word = self.try_to_box(cases, format.bits(ieee754.bits_to_double(self.canonical_nan)))
+        if word is None:
+            raise self.refusal("float", cases, bits)
+        return word
 
     # Addresses
 

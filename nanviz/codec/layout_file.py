@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import get_args
 
 from nanviz.codec import ieee754
 from nanviz.codec.bit_fields import BitField, pattern_of, read_bit_fields, spans_of
+from nanviz.codec.built_in import built_in_name, built_in_text
 from nanviz.codec.cases import EVERY_WORD, Case, Pattern
+from nanviz.codec.errors import CodecError, OutOfRangeError
+from nanviz.codec.floats import DOUBLE, FloatFormat, Specials, shaped_format, standard_format
 from nanviz.codec.layout import Layout
 from nanviz.codec.payloads import Address, Constant, Double, Payload, Signed, Transform, Unsigned
 from nanviz.codec.reasons import default_reason, with_article
-from nanviz.codec.tables import LONGEST_NAME, Table, read_number
+from nanviz.codec.tables import LONGEST_NAME, Table, parse_table, read_number
 from nanviz.codec.word import WORD_BITS, Kind, Span, mask
 
 WIDTHS = (32, 64, 128)
@@ -32,12 +36,26 @@ _ALWAYS_ON_THE_HEAP = ("string", "pair", "vector")
 _NEVER_ON_THE_HEAP = ("int", "bool", "char", "null", "undefined", "constant", "atom", "invalid")
 
 
+def get_layout(name: str) -> Layout:
+    """The layout of a built-in engine, by any name that `nanviz engines` lists."""
+    known = built_in_name(name)
+    if known is None:
+        raise CodecError(f"there is no layout named {name!r}")
+    return _built_in_layout(known)
+
+
+@cache
+def _built_in_layout(name: str) -> Layout:
+    return read_layout(name, parse_table(built_in_text(name)))
+
+
 def read_layout(name: str, file: Table) -> Layout:
     width = file.number("width", WORD_BITS, 1, max(WIDTHS))
-    if width not in WIDTHS:
+    tables = file.tables("case")
+    is_one_float = len(tables) == 1 and "bits" not in tables[0] and "constants" not in file
+    if width not in WIDTHS and not is_one_float:
         raise file.mistake(f"width must be 32, 64 or 128, not {width}")
     usual_fields = _read_spans(file, width)
-    tables = file.tables("case")
     if not tables:
         raise file.mistake("there is no [[case]]; an engine needs at least one")
     if len(tables) + len(file.table("constants").entries) > MOST_CASES:
@@ -52,7 +70,10 @@ def read_layout(name: str, file: Table) -> Layout:
     canonical_nan = file.table("numbers").word("nan", WORD_BITS, ieee754.QUIET_NAN)
     if not ieee754.is_nan(canonical_nan):
         raise file.table("numbers").mistake("nan must be the bits of a NaN")
-    return Layout(name, constants + cases, width, canonical_nan)
+    layout = Layout(name, constants + cases, width, canonical_nan)
+    if width not in WIDTHS and not layout.is_float_format:
+        raise file.mistake(f"width must be 32, 64 or 128, not {width}, unless it is a float's")
+    return layout
 
 
 def _read_constants(
@@ -80,7 +101,7 @@ def _constant_fields(word: int, width: int, cases: Sequence[Case]) -> tuple[Span
 
 
 def _read_case(table: Table, width: int, usual_fields: tuple[Span, ...]) -> Case:
-    table.allow(*_CASE_KEYS, "steps", "shift", "offset", "anywhere")
+    table.allow(*_CASE_KEYS, "steps", "shift", "offset", "anywhere", "format", "specials")
     kind: Kind = table.choice("type", get_args(Kind))
     table.place += f" ({kind})"
     bits: Sequence[BitField] = ()
@@ -93,19 +114,23 @@ def _read_case(table: Table, width: int, usual_fields: tuple[Span, ...]) -> Case
     test = pattern_of(bits)
     holders = {field.name: field for field in bits if field.fixed is None}
     constant = _read_constant_name(table, kind, holders)
+    format = _read_format(table, kind, holders, width)
     if constant:
         payload: Payload = _constant_payload(kind, constant, test.match)
+    elif kind == "float" and "address" not in holders:
+        payload = _read_float(table, format, holders.get("payload"))
     else:
-        payload = _read_payload(table, kind, holders, width)
-    if isinstance(payload, Double) and not bits:
-        usual_fields = ieee754.DOUBLE_FIELDS
-    fields = (
-        _read_spans(table, width) or usual_fields or spans_of(bits) or (("bits", width - 1, 0),)
-    )
+        payload = _read_payload(table, kind, holders)
+    spans = spans_of(bits) or (("bits", width - 1, 0),)
+    if kind == "float" and not bits and format.width == width:
+        usual_fields = format.spans
+    elif not format.is_double:
+        spans = _with_float_fields(spans, format)
+    fields = _read_spans(table, width) or usual_fields or spans
     name, literal = table.name("name", constant or kind), table.flag("literal", True)
     case = Case(kind, test, payload, fields, table.text("why"), name, constant, literal)
     resident = not holders and any(field.name == "address" for field in bits)
-    case = case._replace(anywhere=table.flag("anywhere"), resident=resident)
+    case = case._replace(anywhere=table.flag("anywhere"), resident=resident, format=format)
     return case if case.why else case._replace(why=default_reason(case, bits))
 
 
@@ -150,10 +175,8 @@ def _constant_payload(kind: Kind, name: str, word: int) -> Constant:
     return Constant(word if kind == "constant" else int(name == "true"))
 
 
-def _read_payload(table: Table, kind: Kind, holders: dict[str, BitField], width: int) -> Payload:
+def _read_payload(table: Table, kind: Kind, holders: dict[str, BitField]) -> Payload:
     address, payload = holders.get("address"), holders.get("payload")
-    if "steps" in table and (kind != "float" or address):
-        raise table.mistake("steps is for a float that is held in the word")
     if address and kind in _NEVER_ON_THE_HEAP:
         raise table.mistake(f"{with_article(kind)} is held in a field named payload, not address")
     if address:
@@ -167,8 +190,6 @@ def _read_payload(table: Table, kind: Kind, holders: dict[str, BitField], width:
             f"{with_article(kind)} is on the heap, so it needs a field named address; "
             "if the address is stored shifted left, add shift = N"
         )
-    if kind == "float":
-        return _read_double(table, payload, width)
     if payload is None and kind in ("int", "char", "bignum", "symbol", "atom"):
         raise table.mistake(f"{with_article(kind)} needs a free field named payload")
     if payload is None:
@@ -177,18 +198,74 @@ def _read_payload(table: Table, kind: Kind, holders: dict[str, BitField], width:
     return holder(payload.high, payload.low)
 
 
-def _read_double(table: Table, payload: BitField | None, width: int) -> Payload:
+def _read_format(table: Table, kind: Kind, holders: dict[str, BitField], width: int) -> FloatFormat:
+    """The format that the case names, or else the standard one that fills its room."""
+    if kind != "float" or "address" in holders:
+        for key in ("format", "specials", "steps"):
+            if key in table:
+                raise table.mistake(f"{key} is for a float that is held in the word")
+        return DOUBLE
+    room = holders["payload"].width if "payload" in holders else width
+    if "format" in table or "specials" in table:
+        format = _find_format(table)
+    elif "value" in table:
+        format = DOUBLE
+    elif standard := standard_format(room):
+        format = standard
+    else:
+        advice = 'give it 64, 32 or 16, or a format, as in format = "e4m3"'
+        raise table.mistake(f"a float has {room} bits here; {advice}")
+    if format.width != room and "value" not in table:
+        raise table.mistake(f"{format.name} needs {format.width} bits, and this has {room}")
+    return DOUBLE if format.is_double else format.named(table.name("name", format.name))
+
+
+def _find_format(table: Table) -> FloatFormat:
+    name = table.name("format", "").lower()
+    specials: Specials = table.choice("specials", get_args(Specials), "ieee")
+    try:
+        format = shaped_format(name, specials)
+    except OutOfRangeError as error:
+        raise table.mistake(str(error)) from None
+    if format is None and "specials" in table:
+        raise table.mistake('specials needs a shape beside it, as in format = "e4m3"')
+    if format is None and built_in_name(name) and get_layout(name).is_float_format:
+        format = get_layout(name).float_format
+    if format is None:
+        raise table.mistake(f"format cannot be {name}; name a float format, or a shape like e4m3")
+    return format
+
+
+def _with_float_fields(spans: tuple[Span, ...], format: FloatFormat) -> tuple[Span, ...]:
+    """Draw a narrow float's sign, exponent and fraction in the place of its payload."""
+    drawn: list[Span] = []
+    for name, high, low in spans:
+        if name == "payload" and high - low + 1 == format.width:
+            drawn += [(part, top + low, bottom + low) for part, top, bottom in format.spans]
+        else:
+            drawn.append((name, high, low))
+    return tuple(drawn)
+
+
+def _read_float(table: Table, format: FloatFormat, payload: BitField | None) -> Payload:
+    if "shift" in table or "offset" in table:
+        raise table.mistake("shift and offset are for a case with a field named address")
     if "value" in table:
         value = table.entries["value"]
         if not isinstance(value, float):
             raise table.mistake("a float's value must be written as one, such as 0.0 or inf")
-        return Constant(ieee754.double_to_bits(value))
-    room = payload.width if payload else width
-    if room != WORD_BITS:
-        raise table.mistake(f"a double needs 64 bits, and this has {room}")
+        try:
+            return Constant(format.bits(value))
+        except OutOfRangeError as error:
+            raise table.mistake(str(error)) from None
+    low = payload.low if payload else 0
+    if not format.is_double:
+        if "steps" in table:
+            raise table.mistake(f"steps is for a double, not {with_article(format.name)}")
+        return Unsigned(low + format.width - 1, low)
     if len(texts := table.texts("steps")) > MOST_STEPS:
         raise table.mistake(f"a float may have at most {MOST_STEPS} steps")
-    return Double(payload.low if payload else 0, tuple(_read_step(table, text) for text in texts))
+    return Double(low, tuple(_read_step(table, text) for text in texts))
 
 
 def _read_step(table: Table, text: str) -> Transform:

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from nanviz.codec import ieee754
 from nanviz.codec.bit_fields import BitField
 from nanviz.codec.cases import Case
-from nanviz.codec.payloads import Address, Double, Signed, Unsigned
+from nanviz.codec.payloads import Address, Signed, Unsigned
 from nanviz.codec.word import split
 
 # Not `str.format`, which would let a stranger's file ask for attributes or a gigabyte of padding.
@@ -15,14 +14,14 @@ _LONGEST_IN_BINARY = 8
 
 
 def fill_in(case: Case, word: int) -> str:
-    """`{value}` is the payload, `{double}` describes it as a float, and `{tag}` is that field."""
+    """`{value}` is the payload, `{double}` or `{float}` describes it, and `{tag}` is a field."""
     numbers = {field.name: field.value for field in split(word, case.fields)}
     numbers["value"] = case.payload.unpack(word)
 
     def fill(blank: re.Match[str]) -> str:
         name, in_hex = blank.groups()
-        if name == "double" and case.kind == "float" and not case.points:
-            return ieee754.describe(numbers["value"])
+        if name in ("double", "float") and case.kind == "float" and not case.points:
+            return case.format.describe(numbers["value"])
         if name not in numbers:
             return blank[0]
         return f"{numbers[name]:#x}" if in_hex else str(numbers[name])
@@ -64,9 +63,11 @@ def _contents(case: Case) -> str:
     if isinstance(payload, Address):
         moved = f", shifted left by {payload.shift}" if payload.shift else ""
         return f": {_place(payload.high, payload.low)} its address{moved}"
+    if case.kind == "float":
+        return ": {float}"
     if isinstance(payload, Unsigned):
         place = _place(payload.low + payload.width - 1, payload.low)
         if isinstance(payload, Signed):
             return f": {place} {{value}} in two's complement"
         return f": {place} {'its code, ' if case.kind == 'char' else ''}{{value}}"
-    return ": {double}" if isinstance(payload, Double) or case.kind == "float" else ""
+    return ""

@@ -13,7 +13,7 @@ def double_facts(bits: int, typed: str) -> list[tuple[str, str]]:
     """Titled sentences. Only numbers have a formula: an infinity or a NaN has none."""
     value = ieee754.bits_to_double(bits)
     sign = bits >> 63
-    exponent, fraction = ieee754.biased_exponent(bits), bits & ieee754.FRACTION_MASK
+    exponent, fraction = (bits & ieee754.EXPONENT_MASK) >> 52, bits & ieee754.FRACTION_MASK
     match ieee754.classify(bits):
         case "normal":
             formula = f"(-1)^{sign} × (1 + {fraction} / 2^52) × 2^({exponent} - 1023)"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from nanviz.codec.floats import Narrow
 from nanviz.errors import Failure
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
@@ -43,7 +44,16 @@ def _describe(row: Row) -> Record:
         "address": None if meaning.address is None else f"{meaning.address:#x}",
         "fields": [field._asdict() for field in row.fields],
         "name": row.term,
+        **_shortest(meaning.value),
     }
+
+
+def _shortest(value: object) -> Record:
+    if not isinstance(value, Narrow):
+        return {"shortest": repr(value)} if isinstance(value, float) else {}
+    from nanviz.codec.decimals import shortest  # It imports `fractions`, which is slow.
+
+    return {"shortest": shortest(value)}
 
 
 def _trace(steps: list[Step] | None) -> Record:

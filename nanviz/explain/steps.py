@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from nanviz.codec.ieee754 import DOUBLE_FIELDS, describe, double_to_bits
+from nanviz.codec.floats import format_of
 from nanviz.codec.word import WORD_BITS, WORD_MASK, Kind, wrap
 from nanviz.explain.step import Register, Step
 from nanviz.explain.tag_steps import tell_tags
@@ -73,7 +73,7 @@ def _tell(trace: Trace, event: events.Event) -> Iterator[Step]:
             yield Step("compute", f"{_sum(op, left, right)} = {brief_number(result)}, exactly")
             verdict = "fits {} bits again: demote" if result in rules.ints else "needs over {} bits"
             yield Step("check", "the result " + verdict.format(rules.int_bits))
-        case events.ComputedDouble(op, left, right, double):
+        case events.ComputedDouble(op, left, right, double, _):
             text = f"{_sum(op, left, right)} = {double} as doubles"
             yield Step("compute", text, _double_register(double))
         case events.KeptNegativeZero():
@@ -172,5 +172,7 @@ def _sum(op: Operator, left: float, right: float) -> str:
 
 
 def _double_register(value: float) -> Register:
-    bits = double_to_bits(value)
-    return Register("the raw double", bits, DOUBLE_FIELDS, f"Not yet boxed: {describe(bits)}.")
+    format = format_of(value)
+    bits = format.bits(value)
+    why = f"Not yet boxed: {format.describe(bits)}."
+    return Register(f"the raw {format.noun}", bits, format.spans, why)

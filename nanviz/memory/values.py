@@ -3,7 +3,6 @@
 from typing import NamedTuple, Protocol
 
 from nanviz.codec.cases import Case
-from nanviz.codec.ieee754 import bits_to_double
 from nanviz.codec.layout_file import CONSTANT_KINDS
 from nanviz.codec.word import Kind
 from nanviz.memory.blocks import Block, Scalar
@@ -81,7 +80,7 @@ def decode(word: int, engine: Engine, memory: Memory | None) -> Meaning:
 def _immediate(case: Case, payload: int) -> Scalar | None:
     match case.kind:
         case "float":
-            return bits_to_double(payload)
+            return case.format.value(payload)
         case "bignum" | "atom" | "symbol":
             return payload
         case "bool":

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from nanviz.codec.ieee754 import DOUBLE_FIELDS
+from nanviz.codec.ieee754 import DOUBLE_FIELDS, double_to_bits
 from nanviz.codec.word import split
 from nanviz.explain.diagram import NO_MARKS, Marks
 from nanviz.explain.floats import double_facts
@@ -24,7 +24,8 @@ def word_lines(row: Row, width: int, marks: Marks = NO_MARKS) -> list[Text]:
     """The diagram, why the word means what it does, and the double behind it if that differs."""
     layout = row.engine.layout
     lines = [*diagram(row.fields, marks), *wrap(from_runs(word_sentences(row)), width)]
-    if layout.is_double(row.word) and (working := unboxing_working(layout, row.word)):
+    is_double = layout.is_double(row.word) and layout.case(row.word).format.is_double
+    if is_double and (working := unboxing_working(layout, row.word)):
         lines += wrap(plain(f"To unbox: {working.caption}", "muted"), width)
         lines += diagram(split(layout.unbox("float", row.word), DOUBLE_FIELDS))[1:]
     return lines
@@ -56,6 +57,6 @@ def detail_lines(row: Row, width: int) -> list[Text]:
 
 def _double_behind(row: Row) -> int | None:
     if row.engine.layout.is_double(row.word):
-        return row.engine.layout.unbox("float", row.word)
+        return double_to_bits(row.engine.layout.unbox_double(row.word))
     block = row.meaning.block
     return int.from_bytes(block.body, "little") if block and row.meaning.kind == "float" else None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from nanviz.codec.floats import Mode
 from nanviz.errors import Failure, NanvizError
 from nanviz.memory.heap import Cost
 from nanviz.memory.likelihood import odds
@@ -33,12 +34,13 @@ def compare_line(
     progress: Progress,
     definitions: Sequence[tuple[str, int]] = (),
     format_: int = NEWEST_FORMAT,
+    mode: Mode = "even",
 ) -> Comparison:
     """Evaluate a line in each engine, after the lines that define its names."""
     answers = []
     for index, engine in enumerate(engines):
         progress.start_part(index, len(engines))
-        runner = LineRunner(engine)
+        runner = LineRunner(engine, mode)
         start = runner.heap.mark()
         for definition, its_format in definitions:
             runner.run(definition, progress, format_=its_format)

@@ -3,6 +3,7 @@
 from functools import cache
 
 from nanviz.codec.built_in import built_in_name, built_in_names, built_in_text, index
+from nanviz.codec.errors import CodecError
 from nanviz.errors import NanvizError
 from nanviz.spec.engine import Engine
 from nanviz.spec.loader import parse_engine
@@ -70,4 +71,8 @@ def load_engine(path: str) -> Engine:
 
 @cache
 def _built_in(name: str) -> Engine:
-    return parse_engine(name, built_in_text(name), name + SUFFIX)._replace(built_in=True)
+    try:
+        text = built_in_text(name)
+    except CodecError as error:  # A float's shape, with a size out of range.
+        raise NanvizError(str(error)) from None
+    return parse_engine(name, text, name + SUFFIX)._replace(built_in=True)

@@ -35,6 +35,8 @@ class Engine(NamedTuple):
     """The file, as it was read."""
     real_shapes: tuple[RealShape, ...] = ()
     """How to read its objects out of a real process."""
+    note: str = ""
+    """What to tell someone who has just chosen it."""
     built_in: bool = False
     path: str | None = None
     """Where the user's file is. None for one that is built in, or that a transcript carried."""

@@ -18,7 +18,7 @@ FORMAT = 1
 HEAP_BASE = 0x5555_5555_A000
 USUAL_ALIGNMENT = 16
 
-_KEYS = ("format", "width", "version", "summary", "fields", "constants", "case")
+_KEYS = ("format", "width", "version", "summary", "note", "fields", "constants", "case")
 _KEYS_BEYOND_THE_LAYOUT = ("stand_ins", "numbers", "addition", "block", "heap")
 _SHORTEST_ADDRESS = 16
 _LONGEST_SUMMARY = 60
@@ -61,6 +61,7 @@ def _read_engine(name: str, file: Table, text: str) -> Engine:
         alignment=alignment,
         cache=_place_cache(blocks.table("int"), shapes.get("int"), heap_base, alignment),
         text=text,
+        note=file.text("note"),
         real_shapes=read_real_shapes(file, layout),
     )
 

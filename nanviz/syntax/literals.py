@@ -11,6 +11,7 @@ from nanviz.wording import clip
 
 _NUMBER_STARTS = frozenset("0123456789+-.iInN")
 _HEX_FLOAT = re.compile(r"[+-]?0x([0-9a-f]+(\.[0-9a-f]*)?|\.[0-9a-f]+)(p[+-]?[0-9]+)?", re.I | re.A)
+_NAN = re.compile(r"[+-]?nan\((0x[0-9a-f]+|[0-9]+)\)", re.I | re.A)
 _WHOLE = re.compile(r"([+-]?)(?:0x([0-9a-f]+)|([0-9]+))n?", re.I | re.A)
 _MOST_DIGITS = math.ceil(limits.BIGNUM_BITS * math.log10(2))
 
@@ -27,7 +28,15 @@ def read_double(token: str) -> float | None:
     try:
         return float(token)
     except ValueError:
+        if token[-1] == ")" and _NAN.fullmatch(token):
+            return math.nan
         return _read_hex_double(token) if _HEX_FLOAT.fullmatch(token) else None
+
+
+def read_nan_fraction(token: str) -> int | None:
+    """What stands in the parentheses of `nan(0x1)`. As in gdb, it is the whole fraction field."""
+    found = _NAN.fullmatch(token)
+    return read_whole(found[1]) if found else None
 
 
 def read_whole(token: str) -> int | None:

@@ -6,13 +6,15 @@ Operands and results are raw: a Python int for an integer of any size, and a flo
 import math
 
 from nanviz import limits
-from nanviz.codec.ieee754 import X86_NAN, bits_to_double
+from nanviz.codec.floats import FloatFormat, format_of
+from nanviz.codec.ieee754 import QUIET_BIT, X86_NAN, bits_to_double, double_to_bits
 from nanviz.codec.word import WORD_BITS, WORD_MASK, wrap
 from nanviz.errors import OperandError
 from nanviz.spec.engine import Engine
 from nanviz.syntax.literals import too_big
 from nanviz.vm import events
 from nanviz.vm.budget import Budget
+from nanviz.vm.float_unit import FloatUnit
 from nanviz.vm.operators import DIV, DIVIDE, NEGATE, REM, TIMES, Operator, narrowed
 from nanviz.vm.trace import Trace
 from nanviz.wording import brief_number
@@ -21,11 +23,12 @@ _LARGEST_EXACT_DOUBLE = 2**53
 
 
 class Arithmetic:
-    def __init__(self, engine: Engine, trace: Trace, budget: Budget) -> None:
+    def __init__(self, engine: Engine, trace: Trace, budget: Budget, floats: FloatUnit) -> None:
         self.name = engine.name
         self.rules = engine.numbers
         self.trace = trace
         self.budget = budget
+        self.floats = floats
 
     def smalls(self, op: Operator, left: int, right: int) -> float:
         """Compute in a wider register, then see whether narrowing loses anything."""
@@ -61,16 +64,28 @@ class Arithmetic:
         if op is DIVIDE and (quotient := self._exact_quotient(left, right)) is not None:
             return quotient
         from_ints = isinstance(left, int) and isinstance(right, int)
-        left, right = self.to_double(left, side=0), self.to_double(right, side=1)
+        floats = self.floats
+        format = floats.format_for(left, right)
+        left, right = self.to_double(left, 0, format), self.to_double(right, 1, format)
         result = op.on_doubles(left, right)
-        if not math.isfinite(result):
-            result = self._non_finite(op, left, right, result)
-        self.trace.record(events.ComputedDouble(op, left, right, result))
+        if math.isnan(result):
+            result = self._nan(op, left, right)
+        by_zero = op is DIVIDE and right == 0
+        if not floats.is_native(format):
+            if math.isfinite(left) and math.isfinite(right) and not by_zero:
+                result = floats.calculate(format, op.symbol, left, right)
+            else:  # An infinity, a NaN or a zero, which is the same in every format and mode.
+                result = floats.convert(result, format)
+        if self.rules.finite_only and not math.isfinite(result):
+            raise self._not_finite(by_zero, format)
+        self.trace.record(events.ComputedDouble(op, left, right, result, floats.mode))
         return self._narrow(result, from_ints)
 
     def negate_double(self, value: float) -> float:
-        self.trace.record(events.ComputedDouble(NEGATE, 0, value, -value))
-        return self._narrow(-value, from_ints=False)
+        format = format_of(value)
+        result = -value if format.is_double else self.floats.convert(-value, format)
+        self.trace.record(events.ComputedDouble(NEGATE, 0, value, result, self.floats.mode))
+        return self._narrow(result, from_ints=False)
 
     def order(self, left: float, right: float) -> float:
         """Python compares ints with floats exactly. A NaN is unordered, and stays a NaN."""
@@ -92,15 +107,22 @@ class Arithmetic:
         message = f"{brief_number(value)} overflows the {rules.int_bits} bits of an int"
         raise OperandError("badarith", f"{message} in {self.name}")
 
-    def to_double(self, number: float, side: int | None) -> float:
+    def to_double(
+        self, number: float, side: int | None, format: FloatFormat | None = None
+    ) -> float:
+        """An int as a float of this format, or else of the engine's own."""
         if not isinstance(number, int):
             return number
+        format = format or self.floats.format
         try:
-            double = _limb_by_limb(number) if self.rules.converts_by_limb else float(number)
+            if not self.floats.is_native(format):
+                double = self.floats.convert(number, format)
+            else:
+                double = _limb_by_limb(number) if self.rules.converts_by_limb else float(number)
         except OverflowError:
             double = math.inf if number > 0 else -math.inf
-        if self.rules.finite_only and math.isinf(double):
-            message = f"{brief_number(number)} is too large to become a double"
+        if self.rules.finite_only and not math.isfinite(double):
+            message = f"{brief_number(number)} is too large to become a {format.noun}"
             raise OperandError("badarith", message, side)
         return double
 
@@ -137,20 +159,20 @@ class Arithmetic:
             self.trace.record(events.Narrowed(result))
         return number
 
-    def _non_finite(self, op: Operator, left: float, right: float, result: float) -> float:
+    def _not_finite(self, by_zero: bool, format: FloatFormat) -> OperandError:
+        cause = "/ cannot divide by zero" if by_zero else f"the result overflows a {format.noun}"
+        message = f"{cause}, and {self.name} has no infinity or NaN"
+        return OperandError("badarith", message, side=1 if by_zero else None)
+
+    def _nan(self, op: Operator, left: float, right: float) -> float:
         by_zero = op is DIVIDE and right == 0
-        if self.rules.finite_only:
-            cause = "/ cannot divide by zero" if by_zero else "the result overflows a double"
-            message = f"{cause}, and {self.name} has no infinity or NaN"
-            raise OperandError("badarith", message, side=1 if by_zero else None)
-        if not math.isnan(result):
-            return result
         if by_zero and left == 0:
             return bits_to_double(self.rules.zero_by_zero)
         if by_zero and self.rules.nan_by_zero is not None:
             return bits_to_double(self.rules.nan_by_zero)
         # Processors differ in the sign of a NaN. These are x86's rules, on whatever we run.
-        return next(filter(math.isnan, (left, right)), bits_to_double(X86_NAN))
+        nan = next(filter(math.isnan, (left, right)), bits_to_double(X86_NAN))
+        return bits_to_double(double_to_bits(nan) | QUIET_BIT)
 
     def _needs_integers(self, op: Operator, left: float, right: float) -> OperandError:
         side = 0 if isinstance(left, float) else 1
@@ -160,7 +182,9 @@ class Arithmetic:
         if self.rules.overflow == "bignum" and is_exact:
             cause += f"; the exact integer is written {int(culprit)}n"
         if not self.rules.int_bits:
-            cause = f"{self.name} has only doubles"
+            cause = (
+                f"{self.name} has only {'doubles' if self.floats.format.is_double else 'floats'}"
+            )
         return OperandError("badarith", f"{op.symbol} needs integers, and {cause}", side)
 
 

@@ -4,7 +4,8 @@ import math
 
 from nanviz.codec import OutOfRangeError
 from nanviz.codec.errors import CollisionError
-from nanviz.codec.ieee754 import SIGN_BIT, bits_to_double, double_to_bits
+from nanviz.codec.floats import Mode, format_of
+from nanviz.codec.ieee754 import bits_to_double
 from nanviz.codec.layout_file import CONSTANT_KINDS
 from nanviz.codec.word import Kind
 from nanviz.errors import InputError, LimitError, OperandError
@@ -15,6 +16,7 @@ from nanviz.spec.engine import Engine
 from nanviz.syntax.literals import read_character, read_double, read_whole
 from nanviz.syntax.parser import is_punctuation
 from nanviz.syntax.tokens import is_quoted
+from nanviz.vm.float_unit import FloatUnit
 from nanviz.vm.operators import narrowed
 from nanviz.wording import brief_number, clip
 
@@ -24,10 +26,11 @@ class NoStringsError(InputError):
 
 
 class Boxer:
-    def __init__(self, engine: Engine, heap: Heap | None = None) -> None:
+    def __init__(self, engine: Engine, heap: Heap | None = None, mode: Mode = "even") -> None:
         self.engine = engine
         self.layout = engine.layout
         self.rules = engine.numbers
+        self.floats = FloatUnit(engine, mode)
         self.heap = Heap(engine) if heap is None else heap
 
     def row(self, word: int, text: str = "", source: Source = "other") -> Row:
@@ -63,11 +66,10 @@ class Boxer:
             if whole is not None:
                 return self._fit_whole(token, whole, may_round=double is not None)
         if double is None:
-            return None
+            return self.floats.read_marked(token)
         if not self.rules.has_floats:
             raise InputError(f"{clip(token)} would be a float, and {self.engine.name} has none")
-        if not math.isfinite(double):
-            return self._non_finite(token, double)
+        double = self.floats.read(token, double)
         rule = self.rules.literals
         may_be_int = (
             rule == "whole"
@@ -85,19 +87,13 @@ class Boxer:
             if not self.rules.int_bits:
                 raise InputError(f"{clip(token)} would be a number, and {name} has none")
             raise InputError(f"{clip(token)} is too wide for {name}'s {self.rules.int_bits} bits")
-        double = read_double(token.rstrip("nN"))
-        if double is None or (double != whole and not may_round):
+        digits = token.rstrip("nN")
+        double = read_double(digits)
+        assert double is not None, "digits alone are a float's literal too"
+        value = self.floats.read(digits, double)
+        if value != whole and not may_round:
             raise InputError(f"{name} would have to round {clip(token)}; drop the n")
-        return double if math.isfinite(double) else self._non_finite(token, double)
-
-    def _non_finite(self, token: str, double: float) -> float:
-        if self.rules.finite_only:
-            message = f"{clip(token)} is not finite, and every float in {self.engine.name} is"
-            raise OperandError("badarith", message)
-        if math.isnan(double):
-            sign = SIGN_BIT if token[0] == "-" else 0
-            return bits_to_double(self.layout.canonical_nan ^ sign)
-        return double
+        return value
 
     def _box_character(self, token: str, character: str) -> int:
         try:
@@ -125,17 +121,25 @@ class Boxer:
     def box_number(self, number: float, origin: Origin) -> int:
         """In the word if it fits there, and else in a block that the word points at."""
         kind = self.kind_of(number)
-        if self.rules.clean_nans and kind == "float" and math.isnan(number):
-            number = bits_to_double(self.layout.canonical_nan)
-        payload = double_to_bits(number) if isinstance(number, float) else number
-        if kind != "bignum" and self.layout.holds(kind):
+        if kind == "float" and self.rules.clean_nans and math.isnan(number):
+            format = format_of(number)
+            number = format.value(format.bits(bits_to_double(self.layout.canonical_nan)))
+        if self._may_fit_in_word(kind, number):
             try:
-                return self.layout.box(kind, payload)
+                if isinstance(number, int):
+                    return self.layout.box_int(number)
+                return self.layout.box_double(number)
             except OutOfRangeError as error:
                 if kind not in self.engine.shapes:
                     what = f"the {kind} {brief_number(number)}"
                     raise self._refusal(what, error, origin) from None
         return self._allocate(kind, number, origin)
+
+    def _may_fit_in_word(self, kind: Kind, number: float) -> bool:
+        """A double goes on the heap if it can, sooner than be rounded to a narrower float."""
+        if kind == "float" and "float" in self.engine.shapes:
+            return self.layout.holds_format(format_of(number))
+        return kind != "bignum" and self.layout.holds(kind)
 
     def box_truth(self, truth: bool) -> int:
         """An engine with no bools gives 1 or 0, as C does."""

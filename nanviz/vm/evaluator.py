@@ -31,7 +31,7 @@ class Evaluator:
         self.defined: dict[str, int] = {}
         self.trace = Trace(boxer.engine, boxer.heap)
         self.budget = Budget(boxer.heap, progress)
-        self.arithmetic = Arithmetic(boxer.engine, self.trace, self.budget)
+        self.arithmetic = Arithmetic(boxer.engine, self.trace, self.budget, boxer.floats)
         self.operands = Operands(boxer, self.arithmetic)
         by_methods = boxer.engine.addition.test == "dispatch"
         self.dispatch = DoubleDispatch(self.operands) if by_methods else TagDispatch(self.operands)

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from nanviz.codec.floats import Mode
 from nanviz.errors import Failure
 from nanviz.memory.heap import Cost
 from nanviz.memory.values import Meaning
@@ -82,10 +83,13 @@ class ComputedBig(NamedTuple):
 
 
 class ComputedDouble(NamedTuple):
+    """An operation on floats of any format. The result knows which."""
+
     op: Operator
     left: float
     right: float
     result: float
+    mode: Mode
 
 
 class KeptNegativeZero(NamedTuple):

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from nanviz import limits
+from nanviz.codec.floats import Mode
 from nanviz.errors import Failure, InputError, LimitError
 from nanviz.memory.heap import Cost, Heap, Mark
 from nanviz.memory.rows import Row
@@ -32,9 +33,9 @@ class Outcome(NamedTuple):
 
 
 class LineRunner:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, mode: Mode = "even") -> None:
         self.engine = engine
-        self.boxer = Boxer(engine)
+        self.boxer = Boxer(engine, mode=mode)
         self.heap = self.boxer.heap
         self.names: dict[str, int] = {}
 
@@ -48,7 +49,7 @@ class LineRunner:
         """A line that passes a limit, or is cancelled, leaves the heap as it was."""
         mark = self.heap.mark()
         try:
-            return self._run(tokenise(line), progress, must_evaluate, format_)
+            return self._run(tokenise(line, format_), progress, must_evaluate, format_)
         except LimitError as error:
             self.heap.roll_back(mark)
             return Outcome([], failure=error.failure)
@@ -60,7 +61,7 @@ class LineRunner:
 
     def preview(self, line: str) -> tuple[list[Row], int]:
         """The words that a line would make and how many blocks it would add, with no effect."""
-        scratch = Boxer(self.engine, Heap(self.engine, below=self.heap))
+        scratch = Boxer(self.engine, Heap(self.engine, below=self.heap), self.boxer.floats.mode)
         try:
             rows, _ = self._read(tokenise(line), scratch, in_expression=True)
         except InputError:

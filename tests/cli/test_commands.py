@@ -5,7 +5,7 @@ import pytest
 
 from nanviz import __version__
 from nanviz.cli.arguments import SUBCOMMANDS
-from tests.helpers import vectors
+from tests.helpers import EVERY_ENGINE, vectors
 
 ENGINE_NAMES = "classic erjang jsc spidermonkey luajit clox wren v8 ruby ocaml beam"
 
@@ -87,7 +87,8 @@ def test_decode_gives_the_recorded_values(nanviz, engine):
 def test_decode_in_every_engine(nanviz):
     run = nanviz("decode", "--json", "--engine", "all", "0xfffe00000000002a", "7ff92a")
     *readings, refusal = records(run)
-    assert (run.status, len(readings), refusal["error"]) == (1, 24, "syntax")
+    sixty_four = [engine for engine in EVERY_ENGINE.values() if engine.width == 64]
+    assert (run.status, len(readings), refusal["error"]) == (1, len(sixty_four), "syntax")
     assert ("jsc", "42") in [(record["engine"], record["value"]) for record in readings]
 
 

@@ -10,6 +10,7 @@ from nanviz.cli.streams import complain, is_interactive, line_batches, standard_
 from nanviz.errors import InputError, reporting
 from nanviz.spec.catalogue import find_engine
 from nanviz.spec.engine import Engine
+from nanviz.syntax.formats import FIRST_FORMAT
 from nanviz.syntax.literals import read_double
 from nanviz.syntax.tokens import tokenise
 from nanviz.vm.boxer import Boxer
@@ -60,11 +61,11 @@ def _describe_line(
     boxer: Boxer, line: str, emit: Callable[[str], None], refuse: Callable[[InputError], None]
 ) -> None:
     try:
-        tokens = boxer.boxable(tokenise(line))
+        tokens = boxer.boxable(tokenise(line, FIRST_FORMAT))
     except InputError as error:
         refuse(error)
         return
-    may_hurry = has_short_cut(boxer.engine)
+    may_hurry = has_short_cut(boxer.engine) and boxer.floats.is_native(boxer.floats.format)
     for token in tokens:
         try:
             emit((may_hurry and short_cut(boxer.engine, token)) or describe(boxer, token))

@@ -1,0 +1,229 @@
+"""One float operation worked as on a blackboard: align, compute, normalise, round.
+
+The machine keeps only the operands. All of this is worked out again when someone looks, from the
+exact result and from the working that `round_exact` returns.
+"""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from nanviz.codec.floats import MODES, FloatFormat, Mode
+from nanviz.codec.rounding import (
+    HALF,
+    Rounded,
+    exact_result,
+    floor_log2,
+    power_of_two,
+    round_exact,
+    subtracts,
+)
+from nanviz.wording import count
+
+# A double's 53 bits leave room in 80 columns for only a few more. Narrower formats show more.
+_MOST_PLACES = 58
+_MOST_EXTRA_PLACES = 24
+_SIGNS = {"+": "+", "-": "-", "*": "×", "/": "÷"}
+
+
+class BoardRow(NamedTuple):
+    """A number in binary: `lead kept extra × 2^power  note`."""
+
+    lead: str
+    kept: str
+    """The places that the format has, with the binary point."""
+    extra: str
+    """The places beyond those."""
+    power: int
+    note: str = ""
+
+
+class Stage(NamedTuple):
+    phase: str
+    text: str
+    rows: tuple[BoardRow, ...] = ()
+
+
+def work(
+    format: FloatFormat, symbol: str, left: float, right: float, result: float, mode: Mode
+) -> list[Stage]:
+    """Each stage of `left symbol right`, which gave `result`."""
+    claim = f"{left} {symbol} {right}"
+    if reason := _no_working(format, symbol, left, right):
+        return [Stage("compute", f"{claim} = {result}: {reason}")]
+    board = _Board(format, symbol, left, right, mode)
+    align, compute = board.add(claim) if symbol in "+-" else board.multiply(claim)
+    losses = [Stage("loss", text) for text in board.losses(result)]
+    return [align, compute, board.normalise(), board.round(result), *losses]
+
+
+def why_rounded(rounded: Rounded, mode: Mode) -> str:
+    """Which way an inexact number went, and why."""
+    went = "up" if rounded.grew == (rounded.exact > 0) else "down"
+    if rounded.exact < 0:
+        went += " (away from zero)" if rounded.grew else " (toward zero)"
+    if mode not in ("even", "away"):
+        return f"the mode is {mode}, so {went}"
+    if rounded.dropped != HALF:
+        return f"{'over' if rounded.grew else 'under'} half a gap, so {went}"
+    return f"a tie, so {went}, to {'even' if mode == 'even' else 'the larger size'}"
+
+
+def overflow_outcome(format: FloatFormat, result: float, mode: Mode) -> str:
+    """What became of a number past the largest, and why."""
+    if math.isinf(result):
+        return f"it becomes {result}"
+    if math.isnan(result):
+        return "with no infinity it becomes NaN"
+    if format.beyond_largest == format.largest:
+        return f"with no infinity or NaN it stops at {result}"
+    return f"rounding {MODES[mode].partition(',')[0]} stops at {result}"
+
+
+def _no_working(format: FloatFormat, symbol: str, left: float, right: float) -> str:
+    """The rule that gives the answer, if it needs no significands."""
+    if math.isnan(left) or math.isnan(right):
+        return "a NaN passes through"
+    if math.isinf(left) or math.isinf(right):
+        return "an infinity follows rules of its own, with nothing to round"
+    if symbol == "/" and right == 0:
+        if left == 0:
+            return "no number is the answer"
+        return "division by zero" + ("" if format.infinity else ", with no infinity to give")
+    return "with a zero there is nothing to round" if left == 0 or right == 0 else ""
+
+
+class _Board:
+    def __init__(
+        self, format: FloatFormat, symbol: str, left: float, right: float, mode: Mode
+    ) -> None:
+        self.format, self.symbol, self.mode = format, symbol, mode
+        self.left, self.right = left, right
+        self.exact = exact_result(symbol, left, right)
+        self.rounded = round_exact(format, self.exact, mode)
+        self.powers = [format.scientific(format.bits(each))[1] for each in (left, right)]
+        first, second = self.powers
+        self.power = {"*": first + second, "/": first - second}.get(symbol, max(first, second))
+        """The power of two at which the result is first written down."""
+
+    def add(self, claim: str) -> tuple[Stage, Stage]:
+        shift = abs(self.powers[0] - self.powers[1])
+        smaller = self.left if self.powers[0] < self.powers[1] else self.right
+        text = f"both have the exponent {self.power}, so neither moves"
+        if shift:
+            text = f"shift {smaller} right {count(shift, 'place')}, to the exponent {self.power}"
+        operands = self._operands(self.power, self.power)
+        if subtracts(self.symbol, self.left, self.right):
+            verb = "take the smaller significand from the larger"
+        else:
+            verb = "add the significands"
+        total = self._row("=", self.exact, self.power)
+        before = (self._row("", Fraction(smaller), min(self.powers), "before"),) if shift else ()
+        return (
+            Stage("align", text, (*before, *operands)),
+            Stage("compute", f"{claim}: {verb}", (*operands, total)),
+        )
+
+    def multiply(self, claim: str) -> tuple[Stage, Stage]:
+        first, second = self.powers
+        verb, sign, combine = (
+            ("multiply", "+", "add") if self.symbol == "*" else ("divide", "-", "subtract")
+        )
+        term = f"({second})" if second < 0 else second
+        text = f"no shift: {combine} the exponents, {first} {sign} {term} = {self.power}"
+        operands = self._operands(first, second)
+        answer = self._row("=", self.exact, self.power if self._fits else self.rounded.power)
+        return (
+            Stage("align", text, operands),
+            Stage("compute", f"{claim}: {verb} the significands", (*operands, answer)),
+        )
+
+    def normalise(self) -> Stage:
+        if not self.exact:
+            return Stage("normalise", "every bit is 0, so there is no leading 1 to find")
+        power = self.rounded.power
+        shift = power - self.power
+        moved = f"shift {'right' if shift > 0 else 'left'} {count(abs(shift), 'place')}"
+        if self._is_tiny:
+            text = f"the exponent can go no lower than {power}: subnormal, with no leading 1"
+            text = f"{moved}; {text}" if shift else text
+        elif shift:
+            text = f"{moved}, to put one 1 before the point; the exponent is now {power}"
+        else:
+            text = "there is already one 1 before the point"
+        before = (self._row("", self.exact, self.power),) if shift and self._fits else ()
+        return Stage("normalise", text, (*before, self._row("=", self.exact, power)))
+
+    def round(self, result: float) -> Stage:
+        rounded = self.rounded
+        if not self.exact:
+            sign = "-0 when rounding down" if math.copysign(1, result) < 0 else "+0"
+            return Stage("round", f"exact: equal sizes cancel to {sign}")
+        guard, round_bit, sticky = rounded.guard_round_sticky
+        verdict = why_rounded(rounded, self.mode) if rounded.dropped else "exact"
+        text = f"guard {guard}, round {round_bit}, sticky {sticky}: {verdict}"
+        cut = self._row("", self.exact, rounded.power, "guard, round, sticky")
+        rows = [cut._replace(extra=f"{guard}{round_bit}{sticky}")]
+        if math.isfinite(result) and not rounded.overflowed:
+            power = self.format.scientific(rounded.bits)[1]
+            if power > rounded.power:
+                text += "; the carry raises the exponent"
+            rows.append(self._row("=", Fraction(result), power, str(result)))
+        return Stage("round", text, tuple(rows))
+
+    def losses(self, result: float) -> Iterator[str]:
+        format, rounded = self.format, self.rounded
+        if self.exact < 0 and not format.signed and math.isnan(result):
+            yield f"below zero: {format.name} has no sign bit, so it becomes NaN"
+            return
+        if rounded.overflowed:
+            largest = format.value(format.largest)
+            yield f"overflow: past {largest}, {overflow_outcome(format, result, self.mode)}"
+        elif self._is_tiny and rounded.dropped:
+            left = f"a subnormal keeps only {count(rounded.kept.bit_length() or 1, 'bit')}"
+            yield f"underflow: {left if result else 'too small for any subnormal, it becomes zero'}"
+        if self.symbol not in "+-" or rounded.overflowed:
+            return
+        small, large = sorted((self.left, self.right), key=abs)
+        if rounded.dropped and abs(result) == abs(large):
+            yield f"absorption: {small} is too small to change {large}, and is lost"
+        if cancelled := self._cancelled():
+            yield f"cancellation: {cancelled}, so any error in the operands now counts for more"
+
+    def _cancelled(self) -> str:
+        """Losing one leading bit is routine. Losing more takes operands that nearly agree."""
+        if not self.exact:
+            return "every bit cancels"
+        top = floor_log2(Fraction(max(abs(self.left), abs(self.right))))
+        lost = top - floor_log2(abs(self.exact))
+        return f"the top {lost} bits cancel" if lost > 1 else ""
+
+    @property
+    def _fits(self) -> bool:
+        """Dividing by a subnormal can put more digits before the point than a board holds."""
+        return floor_log2(abs(self.exact)) <= self.power + 1
+
+    @property
+    def _is_tiny(self) -> bool:
+        return abs(self.exact) < power_of_two(self.format.least_power)
+
+    @property
+    def _room(self) -> int:
+        return min(_MOST_PLACES, self.format.fraction_bits + _MOST_EXTRA_PLACES)
+
+    def _operands(self, first: int, second: int) -> tuple[BoardRow, BoardRow]:
+        return (
+            self._row("", Fraction(self.left), first, str(self.left)),
+            self._row(_SIGNS[self.symbol], Fraction(self.right), second, str(self.right)),
+        )
+
+    def _row(self, lead: str, number: Fraction, power: int, note: str = "") -> BoardRow:
+        """`number` as a multiple of 2^power. An ellipsis stands for ones that are not shown."""
+        places, kept = self._room, self.format.fraction_bits
+        scaled, rest = divmod(abs(number) / power_of_two(power - places), 1)
+        digits = f"{scaled:0{places + 1}b}"
+        whole, fraction = digits[:-places], digits[-places:]
+        extra = fraction[kept:] + "…" if rest else fraction[kept:].rstrip("0")
+        sign = "-" if number < 0 else ""
+        return BoardRow(lead, f"{sign}{whole}.{fraction[:kept]}", extra, power, note)

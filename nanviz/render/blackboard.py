@@ -1,0 +1,34 @@
+"""Binary numbers one above the other, with their points in line."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+if TYPE_CHECKING:
+    from nanviz.explain.blackboard import BoardRow
+
+
+def board_lines(rows: "Sequence[BoardRow]", width: int, indent: int = 2) -> list[Text]:
+    """The indent shrinks to make room for a long significand, and the notes go if they must."""
+    kept = max(len(row.kept) for row in rows)
+    extra = max(len(row.extra) for row in rows)
+    powers = [f" × 2^{row.power}" for row in rows]
+    lines = [
+        Text.assemble(
+            (f"{row.lead:<2}", "muted"),
+            (row.kept.rjust(kept), "fraction"),
+            (f" {row.extra:<{extra}}" if extra else "", "sign"),
+            (power.ljust(max(map(len, powers))), "exponent"),
+        )
+        for row, power in zip(rows, powers, strict=True)
+    ]
+    indent = max(1, min(indent, width - len(lines[0]) - 1))
+    for line in lines:
+        line.pad_left(indent)
+    if all(len(line) + len(row.note) + 3 <= width for line, row in zip(lines, rows, strict=True)):
+        for line, row in zip(lines, rows, strict=True):
+            line.append(f"  {row.note}", "muted")
+    for line in lines:
+        line.rstrip()
+    return lines

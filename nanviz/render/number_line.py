@@ -1,0 +1,180 @@
+"""A float among its neighbours, drawn to scale, with the exact value that was rounded to it."""
+
+import math
+from fractions import Fraction
+
+from rich.text import Text
+
+from nanviz.codec.decimals import approximate, spell
+from nanviz.codec.floats import FloatFormat
+from nanviz.codec.rounding import floor_log2, round_exact
+from nanviz.render.lines import crop
+
+MARGIN = 2
+_WIDEST = 120
+_FEW_NEIGHBOURS = 8
+_POWERS_ABOVE = 1
+_LONGEST_LABEL = 11
+# A cell's mark, by how many floats fall in it: none, one, two or three, and more.
+_TICKS = "─┼╫╫█"
+
+
+def number_line(
+    format: FloatFormat, bits: int, width: int, zoom: int = 0, exact: Fraction | None = None
+) -> list[Text]:
+    """Three rows: what was rounded, the line, and the values. Only a finite number has a place.
+
+    Zoom 0 shows the neighbours, 1 a few more, 2 everything down to zero, and 3 the whole format.
+    """
+    if not format.is_finite(bits):
+        return []
+    scale = _Scale(format, *_window(format, format.rank(bits), zoom), width)
+    here = scale.value(format.rank(bits))
+    above, line, below = _Labels(width), _Labels(width), _Labels(width)
+
+    counts = scale.counts()
+    for column, number in counts.items():
+        line.mark(column, _TICKS[min(number, len(_TICKS) - 1)], "fraction" if number else "rule")
+    below.place(scale.column(here), _name(here), "accent")
+
+    if exact is not None and exact != here and zoom == 0:
+        _mark_rounding(scale, here, exact, above, line)
+    line.mark(scale.column(here), "●", "accent")
+    above.place_anywhere(_caption(scale, format.rank(bits), zoom), "muted")
+    for rank in scale.ranks_to_label(format.rank(bits)):
+        below.place(scale.column(scale.value(rank)), _name(scale.value(rank), zoom > 1), "muted")
+    return [above.text(), line.text(), below.text()]
+
+
+def _window(format: FloatFormat, rank: int, zoom: int) -> tuple[int, int]:
+    """The ranks of the first and the last float on the line."""
+    lowest, highest = format.finite_ranks
+    if zoom == 0:
+        first, last = rank - 1, rank + 1
+    elif zoom == 1:
+        first, last = rank - _FEW_NEIGHBOURS, rank + _FEW_NEIGHBOURS
+    elif zoom == 2:
+        exponent = abs(rank) >> format.fraction_bits
+        end = (exponent + 1 + _POWERS_ABOVE) << format.fraction_bits
+        first, last = (-end, 0) if rank < 0 else (0, end)
+    else:
+        first, last = lowest, highest
+    return max(first, lowest), min(last, highest)
+
+
+class _Scale:
+    """Where on the line each number falls."""
+
+    def __init__(self, format: FloatFormat, first: int, last: int, width: int) -> None:
+        self.format, self.first, self.last = format, first, last
+        self.low, self.high = self.value(first), self.value(last)
+        # An even number of steps puts the middle of the range on a cell.
+        self.steps = (min(width, _WIDEST) - 2 * MARGIN - 1) // 4 * 4
+        self.step = (self.high - self.low) / self.steps
+
+    def value(self, rank: int) -> Fraction:
+        return Fraction(self.format.value(self.format.at_rank(rank)))
+
+    def column(self, number: Fraction) -> int:
+        return MARGIN + math.floor((number - self.low) / self.step + Fraction(1, 2))
+
+    def counts(self) -> dict[int, int]:
+        """How many floats fall in each column. Ranks count them, however many there are."""
+        edges = (self.low + self.step * Fraction(2 * cell + 1, 2) for cell in range(self.steps))
+        starts = [self.format.rank(round_exact(self.format, edge, "up").bits) for edge in edges]
+        pairs = zip([self.first, *starts], [*starts, self.last + 1], strict=True)
+        return {MARGIN + cell: end - start for cell, (start, end) in enumerate(pairs)}
+
+    def ranks_to_label(self, selected: int) -> list[int]:
+        """The ends, zero, the largest powers of two, and then the floats near the selected one."""
+        bits = self.format.fraction_bits
+        top = max(abs(self.first), abs(self.last)) >> bits
+        powers = [sign * ((top - down) << bits) for down in range(min(top, 5)) for sign in (1, -1)]
+        near = range(selected - _FEW_NEIGHBOURS, selected + _FEW_NEIGHBOURS + 1)
+        ranks = [self.first, self.last, 0, *powers, *(near if self._is_sparse else ())]
+        return [rank for rank in ranks if self.first <= rank <= self.last and rank != selected]
+
+    @property
+    def _is_sparse(self) -> bool:
+        return self.last - self.first <= self.steps // 2
+
+
+class _Labels:
+    """A row of cells, in which a label is dropped if it would touch an earlier one."""
+
+    def __init__(self, width: int) -> None:
+        self.width = min(width, _WIDEST)
+        self.cells = [(" ", "")] * self.width
+
+    def mark(self, column: int, character: str, role: str) -> None:
+        self.cells[column] = (character, role)
+
+    def place(self, column: int, label: str, role: str) -> bool:
+        """Centred on a column, or as near to that as the ends of the row allow."""
+        start = min(column - len(label) // 2, self.width - 1 - len(label))
+        return self.place_from(max(1, start), label, role)
+
+    def place_from(self, start: int, label: str, role: str) -> bool:
+        end = start + len(label)
+        taken = any(role for _, role in self.cells[max(0, start - 2) : end + 2])
+        if taken or start < 1 or end >= self.width:
+            return False
+        self.cells[start:end] = [(character, role) for character in label]
+        return True
+
+    def place_anywhere(self, label: str, role: str) -> None:
+        label = crop(label, self.width - 2 * MARGIN)
+        if not self.place_from(MARGIN, label, role):
+            self.place_from(self.width - MARGIN - 1 - len(label), label, role)
+
+    def text(self) -> Text:
+        text = Text.assemble(*self.cells)
+        text.rstrip()
+        return text
+
+
+def _mark_rounding(
+    scale: _Scale, here: Fraction, exact: Fraction, above: _Labels, line: _Labels
+) -> None:
+    """The exact value, and the midpoint of the gap that it fell in."""
+    if not scale.low <= exact <= scale.high:
+        label = "exact, off the end ▸" if exact > here else "◂ exact, off the end"
+        above.place(scale.column(here), label, "good")
+        return
+    middle = (here + (scale.high if exact > here else scale.low)) / 2
+    column, centre = scale.column(exact), scale.column(middle)
+    line.mark(centre, "┊", "text")
+    if exact == middle:
+        above.place_from(column, "▾ exact, a tie", "good")
+        return
+    # However near to the midpoint it is, show which side it is on. The labels face apart.
+    if column == centre:
+        column += 1 if exact > middle else -1
+    to_right = exact > middle
+    for at, glyph, name, role, rightward in (
+        (column, "▾", "exact", "good", to_right),
+        (centre, "╷", "midpoint", "muted", not to_right),
+    ):
+        label = f"{glyph} {name}" if rightward else f"{name} {glyph}"
+        start = at if rightward else at - len(label) + 1
+        if start < 0 or start + len(label) > above.width:
+            label, start = glyph, at
+        for offset, character in enumerate(label):
+            above.mark(start + offset, character, role)
+
+
+def _caption(scale: _Scale, rank: int, zoom: int) -> str:
+    """The gap on each side, or how many floats are in view."""
+    if zoom > 1:
+        return f"{scale.last - scale.first + 1:,} values{', all there are' if zoom > 2 else ''}"
+    sides = [side for side in (rank - 1, rank + 1) if scale.first <= side <= scale.last]
+    gaps = [abs(scale.value(side) - scale.value(rank)) for side in sides]
+    if len(set(gaps)) > 1:
+        return f"gaps 2^{floor_log2(gaps[0])} and 2^{floor_log2(gaps[1])}"
+    rough = approximate(gaps[0], 3)
+    return f"gap 2^{floor_log2(gaps[0])} {'=' if rough == gaps[0] else '≈'} {spell(rough)}"
+
+
+def _name(number: Fraction, rough: bool = False) -> str:
+    text = repr(float(number))
+    return f"≈{spell(approximate(number, 3))}" if rough and len(text) > _LONGEST_LABEL else text

@@ -1,0 +1,99 @@
+"""An engine's floating point: which format a number is in, and how it is rounded there.
+
+Doubles that round to nearest are the processor's own, and take a fast path. All else is exact
+arithmetic on fractions, which is imported only when it is needed, as that is slow.
+"""
+
+import math
+import re
+from typing import TYPE_CHECKING
+
+from nanviz.codec.floats import DOUBLE, FloatFormat, Mode, format_of
+from nanviz.codec.ieee754 import SIGN_BIT, bits_to_double
+from nanviz.errors import InputError, OperandError
+from nanviz.spec.engine import Engine
+from nanviz.syntax.literals import read_double, read_nan_fraction
+from nanviz.wording import clip
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+# As Lisp writes them: the letter of the exponent chooses a double or the narrow float.
+_MARKED_LITERAL = r"(?ai)([+-]?[0-9.]+)([df])([+-]?[0-9]+)"
+
+
+class FloatUnit:
+    def __init__(self, engine: Engine, mode: Mode = "even") -> None:
+        self.engine = engine
+        self.mode = mode
+        self.format = engine.layout.float_format
+        """That of a plain literal, and of an int that becomes a float."""
+        self._has_two_formats = not self.format.is_double and "float" in engine.shapes
+
+    def is_native(self, format: FloatFormat) -> bool:
+        return format.is_double and self.mode == "even"
+
+    # Literals
+
+    def read(self, token: str, double: float, format: FloatFormat | None = None) -> float:
+        """A literal's value, given the double that is nearest to it."""
+        format = format or self.format
+        if math.isnan(double):
+            value = self._read_nan(token, format)
+        else:
+            value = double if self.is_native(format) else self._round_literal(token, double, format)
+        if self.engine.numbers.finite_only and not math.isfinite(value):
+            message = f"{clip(token)} is not finite, and every float in {self.engine.name} is"
+            raise OperandError("badarith", message)
+        return value
+
+    def read_marked(self, token: str) -> float | None:
+        """A literal such as `0.1d0`, in an engine that has a narrow float and a double."""
+        found = re.fullmatch(_MARKED_LITERAL, token) if self._has_two_formats else None
+        if found is None or (double := read_double(text := f"{found[1]}e{found[3]}")) is None:
+            return None
+        return self.read(text, double, DOUBLE if found[2] in "dD" else self.format)
+
+    def _round_literal(self, token: str, double: float, format: FloatFormat) -> float:
+        from nanviz.codec.decimals import exact_literal
+
+        exact = exact_literal(token)
+        if not format.signed and token[0] == "-" and exact != 0:
+            raise InputError(f"{clip(token)} is negative, and {format.name} has no sign bit")
+        # An infinity, or a zero, is already exact as a double, and a zero has its sign there.
+        return self.convert(exact or double, format)
+
+    def _read_nan(self, token: str, format: FloatFormat) -> float:
+        if format.nan is None:
+            raise InputError(f"{format.name} has no NaN: all of its words are numbers")
+        fraction, negative = read_nan_fraction(token), token[0] == "-"
+        if fraction is None:
+            usual = self.engine.layout.canonical_nan ^ (SIGN_BIT if negative else 0)
+            return format.value(format.bits(bits_to_double(usual)))
+        most = 2**format.fraction_bits - 1
+        if not (1 if format.infinity else most) <= fraction <= most:
+            allowed = f"0x1 to {most:#x}" if format.infinity and most > 1 else f"only {most:#x}"
+            raise InputError(f"{clip(token)}: the fraction of a {format.noun}'s NaN is {allowed}")
+        return format.value(format.nan_with(negative, fraction))
+
+    # Arithmetic
+
+    def format_for(self, left: float, right: float) -> FloatFormat:
+        """An int takes the format of the other operand, and two formats meet in a double."""
+        if isinstance(left, int):
+            return self.format if isinstance(right, int) else format_of(right)
+        format = format_of(left)
+        same = isinstance(right, int) or format_of(right).shape == format.shape
+        return format if same else DOUBLE
+
+    def convert(self, number: "float | Fraction", format: FloatFormat) -> float:
+        from nanviz.codec.rounding import convert
+
+        if format.nan is None and isinstance(number, float) and math.isnan(number):
+            raise OperandError("badarith", f"this is not a number, and {format.name} has no NaN")
+        return convert(format, number, self.mode)
+
+    def calculate(self, format: FloatFormat, symbol: str, left: float, right: float) -> float:
+        from nanviz.codec.rounding import calculate
+
+        return calculate(format, symbol, left, right, self.mode)
