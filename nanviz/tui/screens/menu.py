@@ -37,7 +37,7 @@ class MenuScreen(ModalScreen[None]):
     ) -> None:
         """`run` is given the command that is chosen. The cursor starts at choice `first`."""
         super().__init__()
-        self.options = OptionList(compact=True)
+        self.options = OptionList()
         self.options.can_focus = False
         self._filter = Prompt(placeholder="type to filter")
         self._title, self._choices, self._run_command = title, choices, run
