@@ -13,7 +13,7 @@ from nanviz.pasted.spellings import WordType
 _SHORTEST_DECIMAL = 17
 _LONGEST_PIECE = 1 << 16
 _CONTEXT = 48
-# Programs lie in this range of addresses, and kernels in the second.
+# Programs lie in this range of addresses, and a kernel's code in the second.
 PROCESS_ADDRESSES = range(1 << 16, 1 << 47)
 _KERNEL_CODE = range(0xFFFF_FFFF_8000_0000, 0xFFFF_FFFF_FF00_0000)
 
@@ -21,57 +21,69 @@ _KERNEL_CODE = range(0xFFFF_FFFF_8000_0000, 0xFFFF_FFFF_FF00_0000)
 _IN_A_NUMBER = b"0123456789abcdefABCDEFxX_`"
 _SILHOUETTE = bytes(ord("#") if byte in _IN_A_NUMBER else ord(" ") for byte in range(256))
 
-_CODE_BEFORE = re.compile(
-    rb"(?:\#\d+:? +|=> |-> +|\b(?:at|by|from|pc|[re]?ip|lr)\b ?[=:]? *(?:\w{4}:)?)$", re.IGNORECASE
+# Matches at an address if the text around it says that it is a place, and not a value.
+_PLACE = re.compile(
+    rb"""
+      (?<=\#\d:\ ) | (?<=\#\d\d:\ ) | (?<=[=-]>\ ) | (?<=\b(?:at|by|pc)\ ) | (?<=\bfrom\ )
+    | (?<=\b(?:pc|ip|lr)=) | (?<=\b[re]ip=) | (?<=\b(?:pc|lr):\ ) | (?<=\b[re]ip:\ )
+    | (?<=\b(?:pc|lr)\ =\ ) | (?<=\b[re]ip\ =\ )
+    | (?<![^\r\n]) \w{8}`\w{8}\                              # WinDbg starts a line with one
+    | [\w`]++ (?:\x1b\[0?m)?                                 # and the rest say so afterwards
+      (?: \ in\ [\w?\x1b] | \ <[\w.:~+\x1b] | :\s | >\] | \ +[\w.+-]++[`!][a-z_] )
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
-_CODE_AFTER = re.compile(rb" in [\w?]| <[\w.:~]|:\s| +[\w.+-]+[`!][A-Za-z_]|>\]")
 _AFTER_REGISTER = re.compile(rf"\b{REGISTER} ?[=:] ?$".encode(), re.IGNORECASE)
-_MINUS = re.compile(rb"(?<![\w-])-")
+_AFTER_MINUS = re.compile(rb"(?<=(?<![\w-])-)")
 _NAME_BEFORE = re.compile(rb"([\w.\[\]$]+)(?:=\w+@entry)? ?[=:] ?-?$")
-_COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
 
 
 class Scanner:
     def __init__(self, expected: WordType) -> None:
-        self._width = expected.width
-        digits = expected.digits
+        self._width, digits = expected.width, expected.digits
         # Without 0x, a short run of hex is as likely to be a date or a commit.
-        prefix = "(?:0x)?" if self._width >= 64 else "0x"
+        prefix = "(?:0[xX])?" if self._width >= 64 else "0[xX]"
         self._run = b"#" * min(digits if self._width >= 64 else digits + 2, _SHORTEST_DECIMAL)
         pattern = rf"""
             (?: (?<![\w.]) | (?<=[\d\[]m) | (?<=\.\.) )     # after a gap, a colour code or dots
-            (?: {prefix} (?P<hex>[0-9a-f](?:[_`]?[0-9a-f]){{{digits - 1}}})
-              | (?P<decimal>[1-9][0-9]{{{_SHORTEST_DECIMAL - 1},38}}) )
-            (?:u?ll?|u)? (?!\w|\.\d)
+            (?: (?P<hex>0x[0-9a-fA-F]{{{digits}}})
+              | (?P<decimal>[1-9][0-9]{{{_SHORTEST_DECIMAL - 1},38}})
+              | (?P<other_hex>{prefix}[0-9a-fA-F](?:[_`]?[0-9a-fA-F]){{{digits - 1}}}) )
+            [uUlL]{{0,3}} (?!\w|\.\d)
         """
-        self._word = re.compile(pattern.encode(), re.VERBOSE | re.IGNORECASE)
+        self._word = re.compile(pattern.encode(), re.VERBOSE)
 
     def words_in(self, text: bytes) -> Iterator[tuple[int, int, int]]:
         """The start and the end of each word, and the word."""
-        silhouette = text.translate(_SILHOUETTE) + b" "
-        start = silhouette.find(self._run)
+        find = (text.translate(_SILHOUETTE) + b" ").find
+        start = find(self._run)
         while start >= 0:
-            if found := self._word.match(text, start):
-                word = self._hex(found) if found["hex"] else self._decimal(found)
-                if word is not None:
-                    yield start, found.end(), word
-            start = silhouette.find(self._run, silhouette.find(b" ", start))
+            found = self._word.match(text, start)
+            if found is None:
+                start = find(self._run, find(b" ", start))
+                continue
+            spelling, end = found.lastgroup, found.end()
+            word = int(found["hex"], 16) if spelling == "hex" else self._other_spelling(found)
+            if word is not None and not word >> self._width:
+                could_be_code = word < PROCESS_ADDRESSES.stop or word in _KERNEL_CODE
+                if not (could_be_code and _PLACE.match(text, start)):
+                    yield start, end, word
+            start = find(self._run, end)
 
-    def _hex(self, found: re.Match[bytes]) -> int | None:
-        digits = found["hex"]
-        word = int(digits.replace(b"`", b""), 16)
-        if found.start() == found.start("hex") and digits.isdigit() and digits[:1] != b"0":
-            # It could be a decimal, such as a time in microseconds.
-            return word if _AFTER_REGISTER.search(_before(found)) else None
-        could_be_code = self._width <= 32 or word < PROCESS_ADDRESSES.stop or word in _KERNEL_CODE
-        return None if word >> self._width or (could_be_code and _is_code(found)) else word
-
-    def _decimal(self, found: re.Match[bytes]) -> int | None:
-        size, words = int(found["decimal"]), 1 << self._width
-        if _MINUS.search(found.string, max(0, found.start() - 1), found.start()):
-            return words - size if size <= words // 2 and self._width <= 64 else None
-        # A number of 64 bits is only half of a 128-bit word.
-        return size if size < words and (self._width <= 64 or size >> 64) else None
+    def _other_spelling(self, found: re.Match[bytes]) -> int | None:
+        text, start = found.string, found.start()
+        if found["decimal"] and len(found["decimal"]) * 4 != self._width:
+            size = int(found["decimal"])
+            if _AFTER_MINUS.match(text, start):
+                return (1 << 64) - size if self._width == 64 and size <= 1 << 63 else None
+            # A number of 64 bits is only half of a 128-bit word.
+            return size if self._width <= 64 or size >> 64 else None
+        digits = found["other_hex"] or found["decimal"]
+        # It could be a decimal, such as a time in microseconds.
+        is_doubtful = digits.isdigit() and not digits.startswith(b"0")
+        if is_doubtful and not _AFTER_REGISTER.search(text[max(0, start - _CONTEXT) : start]):
+            return None
+        return int(digits.replace(b"`", b""), 16)
 
 
 def name_before(text: bytes, start: int) -> str:
@@ -94,16 +106,3 @@ def whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
             held = held[cut:]
     if held:
         yield held
-
-
-def _before(found: re.Match[bytes]) -> bytes:
-    return _COLOUR.sub(b"", found.string[max(0, found.start() - _CONTEXT) : found.start()])
-
-
-def _is_code(found: re.Match[bytes]) -> bool:
-    """Whether the text around an address says that it is a place, and not a value."""
-    after = _COLOUR.sub(b"", found.string[found.end() : found.end() + _CONTEXT])
-    starts_line = _before(found)[-1:] in b"\r\n"
-    if starts_line and b"`" in found[0] and after.startswith(b" "):
-        return True  # WinDbg's listings start each line with an address.
-    return bool(_CODE_AFTER.match(after) or _CODE_BEFORE.search(_before(found)))

@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import re
 import subprocess
 import sys
@@ -124,3 +125,14 @@ def test_the_manuals_table_of_causes(nanviz):
     assert len(rows) == 7
     for word, engine, cause in rows:
         assert nanviz("decode", "--brief", "--engine", engine, word).out.endswith(f"({cause})\n")
+
+
+@pytest.mark.parametrize("engine", ["classic", "jsc", "ruby", "v8"])
+def test_annotates_short_cut_says_what_decode_says(nanviz, engine):
+    chance = random.Random(engine)
+    tops = (0, 0x3FF8, 0x4050, 0x7FF9, 0xFFFE, 0x2A00, 0x7E00)
+    words = [chance.choice(tops) << 48 | chance.getrandbits(48) | 1 << 47 for _ in range(300)]
+    log = "".join(f"{word:#018x}\n" for word in words)
+    marked = nanviz("annotate", "--engine", engine, stdin=log).out
+    brief = nanviz("decode", "--brief", "--engine", engine, stdin=log).out
+    assert re.sub(" ⟨(.*)⟩", r"  \1", marked) == brief

@@ -9,6 +9,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from nanviz.cli.streams import standard_input
+from nanviz.codec.ieee754 import bits_to_double
+from nanviz.codec.payloads import Double
 from nanviz.errors import reporting
 from nanviz.explain.records import word_record
 from nanviz.explain.word import brief_meaning
@@ -20,6 +22,7 @@ from nanviz.spec.engine import Engine
 
 _CHUNK_BYTES = 1 << 16
 _REMEMBERED_WORDS = 1 << 14
+_LEAST_EVERYDAY, _MOST_EVERYDAY = 1e-20, 1e20
 _OPENING = " ⟨".encode()
 
 
@@ -55,17 +58,27 @@ def _is_plain_address(word: int, engine: Engine) -> bool:
 
 def _to_marked_text(engine: Engine) -> Callable[[bytes], bytes]:
     scanner = Scanner(WordType(engine.width))
+    case_of = engine.layout.case
 
     @lru_cache(_REMEMBERED_WORDS)
     def mark(word: int) -> bytes:
+        # Most words are everyday numbers, which need no diagnosis. That is many times quicker.
+        case = case_of(word)
+        if case.kind == "int" and not case.points:
+            return f" ⟨int {case.payload.unpack(word)}⟩".encode()
+        if isinstance(case.payload, Double):
+            number = bits_to_double(case.payload.unpack(word))
+            if _LEAST_EVERYDAY < abs(number) < _MOST_EVERYDAY:
+                return f" ⟨float {number!r}⟩".encode()
         if _is_plain_address(word, engine):
             return b""
         return f" ⟨{brief_meaning(pasted_row('', word, engine))}⟩".encode()
 
     def convert(text: bytes) -> bytes:
         pieces, copied = [], 0
+        has_marks = _OPENING in text
         for _, end, word in scanner.words_in(text):
-            if not text.startswith(_OPENING, end):
+            if not (has_marks and text.startswith(_OPENING, end)):
                 pieces += [text[copied:end], mark(word)]
                 copied = end
         return b"".join([*pieces, text[copied:]])
