@@ -82,7 +82,9 @@ class Process:
                 return self._contents(address, shape, header)
         if any(shape.kind == case.kind or shape.name == case.name for shape in shapes):
             raise _BadObjectError(f"its header is not that of a {case.name}")
-        if case.kind in _PLAIN_KINDS:
+        block = self._engine.shapes.get(case.kind)
+        # A block with a header is not plain, and to read it so would show the header as text.
+        if case.kind in _PLAIN_KINDS and not (block and block.header):
             return self._contents(address, RealShape(case.kind, case.name), 0)
         self._read(address, 1)
         return None

@@ -90,4 +90,8 @@ def _note(fields: tuple[Field, ...], named: tuple[Field, ...], width: int) -> st
 def _label(row: Row, meaning: Meaning, width: int) -> str:
     if row.source == "result":
         return f"= {meaning.abbreviated(width - 2)}"
-    return (meaning.abbreviated(width) or "?") if row.source == "pasted" else row.text
+    if row.source != "pasted":
+        return row.text
+    value = meaning.abbreviated(width) or "?"
+    named = f"{row.label} {value}".strip()
+    return named if len(named) <= width else value

@@ -188,3 +188,30 @@ def test_beam():
         "map ADDRESS",
         "reference ADDRESS",
     ]
+
+
+def test_lua():
+    script = 'debug.getmetatable("hello", ("ab"):rep(30), {10, 2.5, "c"}, true)'
+    under_the_top = "*(char (*)[64])(*(long *)($rdi + 16) - 64)"
+    program = ("lua5.4", "-e", script)
+    assert stopped_in(need_debugger("gdb"), "lua", "lua_getmetatable", under_the_top, *program) == [
+        'string "hello"',
+        f'string "{"ab" * 30}"',
+        'table [10, 2.5, "c"]',
+        "bool true",
+    ]
+
+
+def test_guile():
+    need("guile 3.0.8", shutil.which("guile") and "3.0.8" in run("guile", "--version"))
+    script = '(hashv (vector (list 1 #\\a) (cons 1 2) 1.5 (- (expt 2 64)) (vector) "a") 7)'
+    assert stopped_in(
+        need_debugger("gdb"), "guile", "scm_hashv", "$rdi", "guile", "-c", script
+    ) == [
+        "pair (1 #\\a)",
+        "pair (1 . 2)",
+        "float 1.5",
+        f"bignum {-(2**64)}",
+        "vector []",
+        "string ADDRESS",
+    ]

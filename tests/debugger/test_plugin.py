@@ -74,6 +74,7 @@ def summary(engine, word, *memory):
             [0] * 4,
             f"string {BASE:#x} (its header is not that of a string)",
         ),
+        ("spidermonkey", 0xFFFB << 48 | BASE, [0x6968], f"string {BASE:#x}"),
         ("classic", 0x7FFB << 48 | BASE, [2**64 - 1, 5], "bignum -5"),
     ],
 )
