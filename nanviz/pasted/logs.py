@@ -52,6 +52,16 @@ class Scanner:
             [uUlL]{{0,3}} (?!\w|\.\d)
         """
         self._word = re.compile(pattern.encode(), re.VERBOSE)
+        # Starting with the 0x, and looking back from there, lets the search skip to each one.
+        doubtful = rb"(?=0x(?:0000[0-7]|f{8}|\w{,15}\b))(?:%b)" % _PLACE.pattern
+        plain = rb"(0x (?<=(?<![\w.`])(?!(?i:%b))..) [0-9a-f]{%d}) (?![\w`]|\.\d)"
+        self._plain_word = re.compile(plain % (doubtful, digits), re.VERBOSE)
+
+    def split_plain(self, text: bytes) -> list[bytes] | None:
+        """A short cut, if every word is as printf writes it. The words are the odd pieces."""
+        pieces = self._plain_word.split(text)
+        has_others = self._run in b" ".join(pieces[::2]).translate(_SILHOUETTE)
+        return None if has_others or self._width % 4 else pieces
 
     def words_in(self, text: bytes) -> Iterator[tuple[int, int, int]]:
         """The start and the end of each word, and the word."""

@@ -68,3 +68,13 @@ def test_an_endless_line_is_held_in_pieces_that_keep_their_words():
     pieces = list(whole_lines(text[at : at + 1000] for at in range(0, len(text), 1000)))
     assert max(map(len, pieces)) < 70_000
     assert [word for piece in pieces for word in words(piece.decode())] == [A] * 20_000
+
+
+BITS_OF_LOGS = [f"{A:#x}", f"{POINTER:#018x}", "0x00000055", f"{A}", "\x1b[m", " in f", "#1: "]
+
+
+@given(st.lists(st.sampled_from([*BITS_OF_LOGS, *" =:.-_`x0u\n"])), st.sampled_from([32, 64]))
+def test_the_short_cut_finds_the_same_words(bits, width):
+    text = "".join(bits)
+    pieces = Scanner(WordType(width)).split_plain(text.encode())
+    assert pieces is None or [int(word, 16) for word in pieces[1::2]] == words(text, width)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from nanviz.cli.streams import standard_input
 from nanviz.codec.ieee754 import bits_to_double
-from nanviz.codec.payloads import Double
+from nanviz.codec.payloads import Double, Signed
 from nanviz.errors import reporting
 from nanviz.explain.records import word_record
 from nanviz.explain.word import brief_meaning
@@ -23,6 +23,7 @@ from nanviz.spec.engine import Engine
 _CHUNK_BYTES = 1 << 16
 _REMEMBERED_WORDS = 1 << 14
 _LEAST_EVERYDAY, _MOST_EVERYDAY = 1e-20, 1e20
+_INT_MARK, _FLOAT_MARK = " ⟨int %d⟩".encode(), " ⟨float %r⟩".encode()
 _OPENING = " ⟨".encode()
 
 
@@ -57,33 +58,45 @@ def _is_plain_address(word: int, engine: Engine) -> bool:
 
 
 def _to_marked_text(engine: Engine) -> Callable[[bytes], bytes]:
-    scanner = Scanner(WordType(engine.width))
-    case_of = engine.layout.case
+    scanner, mark = Scanner(WordType(engine.width)), _marker(engine)
 
     @lru_cache(_REMEMBERED_WORDS)
-    def mark(word: int) -> bytes:
-        # Most words are everyday numbers, which need no diagnosis. That is many times quicker.
-        case = case_of(word)
-        if case.kind == "int" and not case.points:
-            return f" ⟨int {case.payload.unpack(word)}⟩".encode()
-        if isinstance(case.payload, Double):
-            number = bits_to_double(case.payload.unpack(word))
-            if _LEAST_EVERYDAY < abs(number) < _MOST_EVERYDAY:
-                return f" ⟨float {number!r}⟩".encode()
-        if _is_plain_address(word, engine):
-            return b""
-        return f" ⟨{brief_meaning(pasted_row('', word, engine))}⟩".encode()
+    def with_mark(spelling: bytes) -> bytes:
+        return spelling + mark(int(spelling, 16))
+
+    remembered_mark = lru_cache(_REMEMBERED_WORDS)(mark)
 
     def convert(text: bytes) -> bytes:
+        if _OPENING not in text and (pieces := scanner.split_plain(text)):
+            pieces[1::2] = map(with_mark, pieces[1::2])
+            return b"".join(pieces)
         pieces, copied = [], 0
-        has_marks = _OPENING in text
         for _, end, word in scanner.words_in(text):
-            if not (has_marks and text.startswith(_OPENING, end)):
-                pieces += [text[copied:end], mark(word)]
+            if not text.startswith(_OPENING, end):
+                pieces += [text[copied:end], remembered_mark(word)]
                 copied = end
         return b"".join([*pieces, text[copied:]])
 
     return convert
+
+
+def _marker(engine: Engine) -> Callable[[int], bytes]:
+    case_of = engine.layout.case
+
+    def mark(word: int) -> bytes:
+        # Most words are everyday numbers, which need no diagnosis. That is many times quicker.
+        case = case_of(word)
+        if type(case.payload) is Double:
+            number = bits_to_double(case.payload.unpack(word))
+            if _LEAST_EVERYDAY < abs(number) < _MOST_EVERYDAY:
+                return _FLOAT_MARK % number
+        elif case.kind == "int" and type(case.payload) is Signed:
+            return _INT_MARK % case.payload.unpack(word)
+        if _is_plain_address(word, engine):
+            return b""
+        return f" ⟨{brief_meaning(pasted_row('', word, engine))}⟩".encode()
+
+    return mark
 
 
 def _to_json(engine: Engine) -> Callable[[bytes], bytes]:
