@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from nanviz.classroom.exercises.quiz import make_quiz
+from nanviz.classroom.exercises.quiz import Quiz
+from nanviz.classroom.exercises.sheet import make_sheet
 from nanviz.tui.app import NanvizApp
 from tests.driving import act, screen_text, settle
 
@@ -20,7 +21,7 @@ class Scene(NamedTuple):
     quiz_seed: int | None = None
 
     def app(self):
-        quiz = None if self.quiz_seed is None else make_quiz(self.quiz_seed, 5, None)
+        quiz = None if self.quiz_seed is None else Quiz(make_sheet(self.quiz_seed, 5, None))
         return NanvizApp(theme=self.theme, quiz=quiz)
 
     async def play(self, pilot):
@@ -48,7 +49,7 @@ SCENES = {
         (":engine jsc\n", ":decode $1 = {0x3ffa000000000000, 0xfffe00000000002a, 0x7}\n"),
     ),
     "lesson": Scene("step 6 of 10", (":lesson overflow\n", ":step 6\n")),
-    "quiz": Scene("Yours is 0x7ff8000000000015", ("0x7ff8000000000015\n",), quiz_seed=1),
+    "quiz": Scene("Yours is 0x7ff8000000000015", ("0x15\n", "0x7ff8000000000015\n"), quiz_seed=1),
     "menu": Scene("Replay under which engine?", ("<f2>",)),
     "help": Scene("Keys", ("<f1>",)),
 }

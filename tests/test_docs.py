@@ -64,7 +64,7 @@ def test_every_command_is_documented():
     assert [
         c.name for c in (*COMMANDS.values(), *APP_COMMANDS) if f"`:{c.name}" not in PAGES["app.md"]
     ] == []
-    assert [name for name in COMMANDS if f"`:{name}`" not in PAGES["teaching.md"]] == []
+    assert [name for name in COMMANDS if f"`:{name}`" not in PAGES["writing-lessons.md"]] == []
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -13,6 +13,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from nanviz import __version__
+from nanviz.classroom import KINDS
 from nanviz.codec.built_in import built_in_name, index
 from nanviz.spec.catalogue import UnknownEngineError, is_path
 from nanviz.wording import inert
@@ -34,6 +35,17 @@ def _question_count(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= MOST_QUESTIONS:
         raise ArgumentTypeError(f"must be a number from 1 to {MOST_QUESTIONS}")
     return int(text)
+
+
+def _kinds(text: str) -> tuple[str, ...]:
+    """A kind may be cut short, as `round` is, if it still means only one."""
+    kinds: list[str] = []
+    for name in text.lower().replace(",", " ").split() or [text]:
+        meant = [kind for kind in KINDS if kind.startswith(name)]
+        if len(meant) != 1 and name != "all":
+            raise ArgumentTypeError(f"choose from {', '.join(KINDS)} or all, not {inert(name)!r}")
+        kinds += KINDS if name == "all" else meant
+    return tuple(dict.fromkeys(kinds))
 
 
 def _engine_name(text: str) -> str:
@@ -76,8 +88,10 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--student": _flag("leave out notes and what each prediction reveals"),
     "--force": _flag("replace OUT if it exists"),
     "--seed": {"type": int, "metavar": "N", "help": "the same seed gives the same questions"},
+    "--kinds": {"type": _kinds, "metavar": "A,B", "help": f"from {', '.join(KINDS)}; or all"},
     "--count": {"type": _question_count, "default": 10, "metavar": "N", "help": "default: 10"},
     "-o --output": {"required": True, "metavar": "OUT", "help": "ends in .md, .html or .svg"},
+    "[-o --output]": {"metavar": "OUT", "help": "write a .md, .html or .svg file instead"},
     "--engine": {
         "type": _engine_name,
         "metavar": "NAME",
@@ -149,12 +163,12 @@ SUBCOMMANDS = {
         "commands.lesson", "list lessons, or play one", ("LESSON", "--check"), "boxing"
     ),
     "quiz": Subcommand(
-        "commands.exercises", "answer exercises", ("--seed", "--count"), "--count 5"
+        "commands.exercises", "answer exercises", ("--seed", "--count", "--kinds"), "--count 5"
     ),
     "worksheet": Subcommand(
         "commands.exercises",
         "print exercises as Markdown",
-        ("--seed", "--count", "--answers"),
+        ("--seed", "--count", "--kinds", "--answers", "--json", "[-o --output]", "--force"),
         "--seed 7",
     ),
     "export": Subcommand(
@@ -232,7 +246,7 @@ def _add(parser: ArgumentParser, names: Sequence[str], command: str | None) -> N
         options = _ARGUMENTS[name]
         if name == "--engine" and command == "decode":
             options = options | {"type": _engine_or_all, "help": "a name, a .toml file, or all"}
-        if name.startswith("-"):
-            parser.add_argument(*name.split(), **options)
+        if name.startswith(("-", "[-")):
+            parser.add_argument(*name.strip("[]").split(), **options)
         else:
             parser.add_argument("values", metavar=name.strip("[]"), **options)

@@ -35,9 +35,10 @@ def open_quiz(screen: MainScreen, quiz: Quiz) -> None:
 
 
 def _quiz(screen: MainScreen, _: str) -> None:
-    from nanviz.classroom.exercises.quiz import make_quiz
+    from nanviz.classroom.exercises.quiz import Quiz
+    from nanviz.classroom.exercises.sheet import make_sheet
 
-    open_quiz(screen, make_quiz(None, _QUIZ_LENGTH, screen.state.bench.session.engine))
+    open_quiz(screen, Quiz(make_sheet(None, _QUIZ_LENGTH, screen.state.bench.session.engine)))
 
 
 def _help(screen: MainScreen, _: str) -> None:

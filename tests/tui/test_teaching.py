@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from nanviz.classroom import COURSE
-from nanviz.classroom.exercises.quiz import make_quiz
+from nanviz.classroom.exercises.quiz import Quiz
+from nanviz.classroom.exercises.sheet import make_sheet
 from nanviz.classroom.lessons.lesson import load_lesson
 from tests.driving import act, burst, entered, paste, running, screen_text, text_of
 from tests.helpers import ENGINES
@@ -73,18 +74,21 @@ async def test_a_lesson_cannot_write_files():
 
 
 async def test_a_quiz_from_start_to_score():
-    quiz = make_quiz(7, 2, None)
+    quiz = Quiz(make_sheet(7, 2, None))
     async with running(quiz=quiz) as (pilot, _, _):
         await act(pilot, "eh\n")
         assert "Not counted" in screen_text(pilot)
         await act(pilot, "0x7ff90000000000a7\n")
+        assert "reads as the int 167" in screen_text(pilot)
+        assert "00a6" not in screen_text(pilot)
+        await act(pilot, "0x7ff90000000000a2\n")
         assert "differs in 1 bit of the payload" in screen_text(pilot)
         await act(pilot, "\n", "5.5\n", "\n")
         assert "Score: 1 of 2 right." in screen_text(pilot)
 
 
 async def test_f1_works_in_the_quiz_and_two_enters_at_its_end_close_it_once():
-    async with running(quiz=make_quiz(7, 1, None)) as (pilot, _, state):
+    async with running(quiz=Quiz(make_sheet(7, 1, None))) as (pilot, _, state):
         await act(pilot, "<f1>")
         assert "each token is boxed" in screen_text(pilot)
         await act(pilot, "<escape>", "?\n", "\n")

@@ -1,83 +1,125 @@
-"""Marks an answer, however it is spelled. One that cannot be read is asked for again."""
+"""Marks an answer. A wrong one gets a hint about its own mistake, which keeps the answer back."""
 
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from nanviz.classroom.exercises.questions import Question
-from nanviz.classroom.lessons.claims import same_number
+from nanviz.classroom import answers
+from nanviz.classroom.exercises.question import Form, Question, immediate
+from nanviz.codec.layout_file import CONSTANT_KINDS
+from nanviz.codec.word import Field, split
 from nanviz.errors import NanvizError
 from nanviz.memory.rows import Row, pasted_row
-from nanviz.pasted.spellings import read_word
-from nanviz.syntax.literals import read_double
-from nanviz.vm.boxer import Boxer
-from nanviz.wording import plain_minus
+from nanviz.wording import count
 
-_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_OTHER_FIELD_NAMES = {"mantissa": "fraction", "significand": "fraction", "type": "tag"}
-_YES = ("y", "yes", "true", "overflow", "overflows", "it overflows")
-_NO = ("n", "no", "false", "fits", "it fits", "no overflow")
+_TYPES = {"int": "int", "integer": "int", "int32": "int", "float": "float", "double": "float"}
+_NOT_THE_VALUE = re.compile(r"\b(?:it's|it is|the|an?|value|number|address)\b(?=.)|[:=]|,(?= |$)")
+_BEFORE_TEXT = re.compile(r"^(?:the )?(?:(?:character|char|string) )?(?:#\\)?")
 
 
 class Verdict(NamedTuple):
     right: bool
+    hint: str = ""
     given: Row | None = None
     """The word that a wrong answer amounts to, to set beside the right one."""
 
 
 def mark_answer(question: Question, answer: str) -> Verdict:
-    spelling = " ".join(plain_minus(answer.lower()).split()).strip("`").rstrip(".!")
-    return _MARKERS[question.topic](question, spelling)
+    """Raises an error if the answer cannot be read, which is neither right nor wrong."""
+    return _MARKERS[question.form](question, answer)
 
 
-def _box(question: Question, answer: str) -> Verdict:
-    reading = read_word(answer)
-    if reading.read_as == "a double" or answer.startswith("-"):
-        raise NanvizError("give the 64 bits, in hex or binary")
-    given = pasted_row("", reading.word, question.row.engine)
-    return Verdict(reading.word == question.row.word, given)
+def difference(right: Row, given: Row) -> str:
+    """Where a word differs from the right one, field by field."""
+    wrong = split(given.word ^ right.word, tuple(field[:3] for field in right.fields))
+    *others, last = [_wrong_bits(field) for field in wrong if field.value]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
-def _decode(question: Question, answer: str) -> Verdict:
-    number = re.sub(r"\b(the|an?|int(eger|32)?|float|double)\b|[\s:=()]|^,|,$", "", answer)
-    if not number or read_double(number) is None:
-        raise NanvizError("give a number, such as -8 or 1.5")
-    if same_number(number, question.row.meaning.value):
+def _wrong_bits(wrong: Field) -> str:
+    if wrong.width == 1:
+        return f"the {wrong.name} bit"
+    bits = count(wrong.value.bit_count(), "bit")
+    return (
+        f"{bits} that should be unused" if wrong.name == "unused" else f"{bits} of the {wrong.name}"
+    )
+
+
+def _word(question: Question, answer: str) -> Verdict:
+    row = question.row
+    words = answers.read_bits(answers.tidy(answer), row.engine.width)
+    if row.word in words:
         return Verdict(True)
-    boxer = Boxer(question.row.engine)
-    given = boxer.row(boxer.read(number))
-    return Verdict(False, given if given.meaning.address is None else None)
+    given = pasted_row("", words[0], row.engine)
+    kind = given.meaning.kind
+    reading = "is invalid" if kind == "invalid" else f"reads as {given.meaning.phrase}"
+    hint = f"Your word {reading}. It is wrong in {difference(row, given)}."
+    return Verdict(False, question.slips.get(given.word, hint), given)
+
+
+def _text(question: Question, answer: str) -> Verdict:
+    """A character or a string. Case counts here, so the answer is not tidied."""
+    text = _BEFORE_TEXT.sub("", answer.strip()).removesuffix(".").strip("\"'`“”‘’")
+    return Verdict(text == question.row.meaning.value, question.slips.get(text, question.advice))
+
+
+def _value(question: Question, answer: str) -> Verdict:
+    """A number, an address or a constant. If its type is named too, that must be right."""
+    row, kind = question.row, question.row.meaning.kind
+    constants, types = row.engine.constants, _TYPES | {row.term: kind, kind: kind}
+    words = _NOT_THE_VALUE.sub(" ", answers.tidy(answer)).split()
+    is_type = {word: word.strip("()") in types and word not in constants for word in words}
+    wrong_types = {types[word.strip("()")] for word in words if is_type[word]} - {kind}
+    said = " ".join(word for word in words if not is_type[word])
+
+    expected = answers.read_number(question.answer)
+    if (
+        question.answer.startswith("0x")
+        and re.fullmatch("[0-9a-f]+", said)
+        and said != str(expected)
+    ):
+        said = f"0x{said}"
+    number = answers.read_number(said)
+    if number is None and said not in constants and said not in CONSTANT_KINDS:
+        raise NanvizError("give one value, such as -8, 1.5 or 11/2")
+
+    if (constants.get(said) == row.word) if expected is None else (number == expected):
+        if wrong_types:
+            return Verdict(False, f"The value is right, but its type is not {min(wrong_types)}.")
+        return Verdict(True)
+    given = immediate(row.engine, said) if question.kind == "decode" else None
+    if given is None or given.word == row.word:  # A near miss may round to the right word.
+        return Verdict(False, question.slips.get(number, question.advice))
+    hint = f"Boxed, {said} is {given.hex}, which differs in {difference(row, given)}."
+    return Verdict(False, question.slips.get(number, hint), given)
 
 
 def _field(question: Question, answer: str) -> Verdict:
-    words = [word for word in answer.split() if word not in ("the", "bit", "bits", "field", "nan")]
-    if not words or not words[0].isalpha():
-        raise NanvizError("give the name of a field, such as sign")
-    name = _OTHER_FIELD_NAMES.get(words[0], words[0])
-    return Verdict(question.answer.startswith(name) and (len(name) >= 3 or len(name) == 1))
+    row = question.row
+    fields = [question.answer, *(field.name for field in row.fields)]
+    kind = row.meaning.kind
+    types = {kind, *row.term.split(), *(word for word in _TYPES if _TYPES[word] == kind)}
+    name = answers.read_field_name(answers.tidy(answer), fields, types)
+    hint = f"This word has no {name}. {question.advice}"
+    return Verdict(name == question.answer, question.slips.get(name, hint))
 
 
-def _overflow(question: Question, answer: str) -> Verdict:
-    said = answer.partition(",")[0]
-    if said not in _YES + _NO:
-        raise NanvizError("answer yes or no")
-    return Verdict((said in _YES) == (question.answer == "yes"))
+def _yes_or_no(question: Question, answer: str) -> Verdict:
+    said_yes = answers.read_yes_or_no(answers.tidy(answer))
+    return Verdict(said_yes == (question.answer == "yes"), question.advice)
 
 
-def _allocations(question: Question, answer: str) -> Verdict:
-    said = re.sub(r" (alloc\w*|blocks?)$", "", answer).replace(",", "")
-    said = "zero" if said in ("no", "none") else said
-    if said in _NUMBER_WORDS:
-        said = str(_NUMBER_WORDS.index(said))
-    if not re.fullmatch("[0-9]{1,12}", said):
-        raise NanvizError("give a count, such as 0 or 3")
-    return Verdict(int(said) == int(question.answer))
+def _count(question: Question, answer: str) -> Verdict:
+    said, right = answers.read_count(answers.tidy(answer)), int(question.answer)
+    hint = f"Too {'many' if said > right else 'few'}. {question.advice}"
+    return Verdict(said == right, question.slips.get(said, hint))
 
 
-_MARKERS: dict[str, Callable[[Question, str], Verdict]] = {
-    "box": _box,
-    "decode": _decode,
+_MARKERS: dict[Form, Callable[[Question, str], Verdict]] = {
+    "word": _word,
+    "value": _value,
+    "text": _text,
     "field": _field,
-    "overflow": _overflow,
-    "allocations": _allocations,
+    "yes or no": _yes_or_no,
+    "count": _count,
 }

@@ -1,26 +1,33 @@
 """A run of questions, the score so far, and how each question and verdict looks."""
 
-import random
 from itertools import cycle
 
 from rich.text import Text
 
-from nanviz.classroom.exercises.marking import Verdict, mark_answer
-from nanviz.classroom.exercises.questions import Question, make_questions
+from nanviz.classroom.exercises.marking import Verdict, difference, mark_answer
+from nanviz.classroom.exercises.question import Question
+from nanviz.classroom.exercises.sheet import Sheet
 from nanviz.classroom.prose import CODE_ROLE
-from nanviz.codec.word import Field, hex_word, split
+from nanviz.codec.word import split
 from nanviz.explain.diagram import Marks
 from nanviz.render.diagram import diagram
 from nanviz.render.lines import plain, wrap
-from nanviz.spec.engine import Engine
-from nanviz.wording import count
+
+GIVE_UP = "?"
+_ABOUT_ONE_WORD = ("box", "decode", "field", "adding")
 
 
 class Quiz:
-    def __init__(self, questions: list[Question], seed: int) -> None:
-        self.questions = questions
-        self.seed = seed
+    """A wrong answer earns a hint and one more try."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.questions = sheet.questions
+        self.seed = sheet.seed
         self.verdicts: list[Verdict] = []
+        self.second_tries: set[int] = set()
+        """The positions of the questions that needed a hint."""
+        self.first_try: Verdict | None = None
+        """The wrong answer to the current question, while the second try is awaited."""
         self.position = 0
 
     @property
@@ -28,74 +35,79 @@ class Quiz:
         return self.position == len(self.questions)
 
     @property
+    def question(self) -> Question:
+        return self.questions[self.position]
+
+    @property
     def verdict(self) -> Verdict | None:
-        """That on the current question, once it has been answered."""
+        """That on the current question, once it is settled."""
         return self.verdicts[self.position] if self.position < len(self.verdicts) else None
 
     @property
     def score(self) -> str:
-        return f"{sum(verdict.right for verdict in self.verdicts)} of {len(self.verdicts)} right"
-
-    @property
-    def question(self) -> Question:
-        return self.questions[self.position]
+        right = {position for position, verdict in enumerate(self.verdicts) if verdict.right}
+        score = f"{len(right)} of {len(self.verdicts)} right"
+        helped = right & self.second_tries
+        return f"{score}, {len(helped)} at the second try" if helped else score
 
     def answer(self, text: str) -> None:
-        """A lone "?" gives up."""
-        self.verdicts.append(Verdict(False) if text == "?" else mark_answer(self.question, text))
+        if text == GIVE_UP:
+            verdict = self.first_try or Verdict(False)
+        else:
+            verdict = mark_answer(self.question, text)
+        if verdict.right or self.first_try or text == GIVE_UP:
+            self.verdicts.append(verdict)
+            self.first_try = None
+        else:
+            self.first_try = verdict
+            self.second_tries.add(self.position)
 
     def advance(self) -> None:
         self.position += 1
 
 
-def make_quiz(seed: int | None, total: int, engine: Engine | None) -> Quiz:
-    """A seed that is picked here is short, so that it can be noted and used again."""
-    seed = random.randrange(10_000) if seed is None else seed
-    return Quiz(make_questions(seed, total, engine), seed)
-
-
-def question_figure(question: Question) -> list[Text]:
-    """A blank row of bits to fill in, or the bits that the question is about."""
-    fields = question.row.fields
-    match question.topic:
-        case "box":
-            return diagram(fields, blank="_")
-        case "decode":
-            return diagram(fields)
-        case "field":
-            # One colour and no labels, or the figure would give the answer away.
-            unnamed = [field._replace(name="") for field in fields]
-            return diagram(unnamed, Marks(question.marked))[:2]
-    return []
-
-
 def question_lines(question: Question, width: int) -> list[Text]:
-    prompt = Text.assemble(*zip(question.prompt.split("`"), cycle(("", CODE_ROLE))))
-    return wrap(prompt, width)
+    pieces = zip(question.prompt.split("`"), cycle(("", CODE_ROLE)))
+    return wrap(Text().join(plain(text, role) for text, role in pieces), width)
+
+
+def question_figure(question: Question, labelled: bool = True) -> list[Text]:
+    """A blank row of bits to fill in, or the bits or the memory that the question is about."""
+    if question.listing:
+        return [plain(f"  {line}") for line in question.listing]
+    if question.kind not in _ABOUT_ONE_WORD:
+        return []
+    fields = question.row.fields
+    if question.form == "field" or not labelled:
+        # The fields' names and colours would be the answer, to this question or to another.
+        fields = tuple(field._replace(name="") for field in fields)
+    blank = "_" if question.form == "word" else ""
+    lines = diagram(fields, Marks(question.marked), blank)
+    return [line for line in lines if line.plain.strip(" └─┘")]
+
+
+def answer_figure(question: Question) -> list[Text]:
+    if question.kind not in _ABOUT_ONE_WORD:
+        return question_figure(question)
+    return diagram(question.row.fields, Marks(question.marked))
+
+
+def hint_lines(first_try: Verdict, width: int) -> list[Text]:
+    return wrap(plain("Not yet. ", "error") + plain(f"{first_try.hint} Try once more."), width)
 
 
 def verdict_lines(question: Question, verdict: Verdict, width: int) -> list[Text]:
-    row, given = question.row, None if verdict.right else verdict.given
     opening = plain("Right: ", "good") if verdict.right else plain("The answer is ", "error")
     lines = wrap(opening + plain(f"{question.answer}.", "strong"), width)
-    if question.topic in ("box", "decode", "field"):
-        lines += diagram(row.fields, Marks(question.marked))
+    lines += answer_figure(question)
     lines += wrap(plain(question.why), width)
-    if given and given.word != row.word:
-        wrong, spans = given.word ^ row.word, tuple(field[:3] for field in row.fields)
-        lines += [Text(), *wrap(plain(_difference(given.word, split(wrong, spans))), width)]
-        lines += diagram(split(given.word, spans), Marks(wrong))[1:]
+    if question.working:
+        lines += wrap(plain("By hand: ", "strong") + plain(question.working), width)
+    row, given = question.row, verdict.given
+    if given and not verdict.right:
+        where = f"Yours is {given.hex}, which differs in {difference(row, given)}:"
+        fields = split(given.word, tuple(field[:3] for field in row.fields))
+        lines += [Text(), *wrap(plain(where), width)]
+        lines += diagram(fields, Marks(given.word ^ row.word))[1:]
         lines += wrap(plain(given.why, "muted"), width)
     return lines
-
-
-def _difference(given: int, wrong: tuple[Field, ...]) -> str:
-    *others, last = [_place(field) for field in wrong if field.value]
-    places = f"{', '.join(others)} and {last}" if others else last
-    return f"Yours is {hex_word(given)}, which differs in {places}:"
-
-
-def _place(wrong: Field) -> str:
-    if wrong.width == 1:
-        return f"the {wrong.name} bit"
-    return f"{count(wrong.value.bit_count(), 'bit')} of the {wrong.name}"

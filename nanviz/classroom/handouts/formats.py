@@ -46,6 +46,7 @@ table {{ margin: 1rem 0; border-collapse: collapse; }}
 th, td {{ padding: .2rem .7rem; border-bottom: 1px solid #d5dae1; }}
 th {{ border-bottom-color: {text}; }}
 .blank {{ height: 1.9rem; margin: 0; border-bottom: 1px solid {rule}; }}
+section {{ margin-top: 1.6rem; }}
 section, tr {{ break-inside: avoid; }}
 p:has(+ pre), blockquote {{ break-after: avoid; }}
 * {{ print-color-adjust: exact; }}

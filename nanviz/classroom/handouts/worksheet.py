@@ -1,21 +1,77 @@
-"""The same questions as the quiz, as Markdown to print."""
+"""The same questions as the quiz, as Markdown to print or as JSON for a course's own system."""
 
-from nanviz.classroom.exercises.questions import Question
-from nanviz.classroom.exercises.quiz import question_figure
+import re
+
+from nanviz.classroom.exercises.question import Question
+from nanviz.classroom.exercises.quiz import answer_figure, question_figure
+from nanviz.classroom.exercises.sheet import Sheet
 from nanviz.classroom.handouts.formats import fenced
-from nanviz.render.diagram import diagram
+from nanviz.classroom.handouts.reference import rules, tag_table
+from nanviz.explain.records import Record
+from nanviz.render.lines import plain
+from nanviz.wording import visible
 
-_BLANK = "Answer: " + "\\_" * 24
+_BLANK = "\\_" * 32
 
 
-def worksheet(questions: list[Question], seed: int, answers: bool) -> str:
-    parts = [
-        f"# nanviz worksheet {seed}{': answers' if answers else ''}",
-        "Bit 63 is on the left. Count allocations made by arithmetic, not by reading literals.",
-    ]
+def worksheet(sheet: Sheet, key_command: str, answers: bool) -> str:
+    questions = sheet.questions
+    engines = {question.row.engine.name: question.row.engine for question in questions}
+    # A seed alone makes only the first edition's key, so no other title offers one.
+    title = (
+        f"worksheet for {_escape(', '.join(engines))}" if sheet.kinds else f"worksheet {sheet.seed}"
+    )
+    parts = [f"# nanviz {title}{': answers' if answers else ''}"]
+    if not answers:
+        parts.append(f"Name: {_BLANK}")
+        parts.append(_instructions(sheet))
+        for name, engine in engines.items():
+            parts.append(f"The words of {_escape(name)}, from bit {engine.width - 1} down:")
+            parts.append(fenced([plain(line) for line in tag_table(engine)]))
+            parts += map(_escape, rules(engine))
+
+    labelled = all(question.form != "field" for question in questions)
     for number, question in enumerate(questions, start=1):
-        parts.append(f"**{number}.** {question.prompt}")
-        if figure := question_figure(question):
-            parts.append(fenced(diagram(question.row.fields) if answers else figure))
-        parts.append(f"Answer: **{question.answer}**. {question.why}" if answers else _BLANK)
+        parts.append(f"**{number}.** {_with_code(question.prompt)}")
+        figure = answer_figure(question) if answers else question_figure(question, labelled)
+        parts += [fenced(figure)] if figure else []
+        parts += _answer(question) if answers else [f"Answer: {_BLANK}"]
+    parts.append(f"The key is made by `{visible(key_command)}`")
     return "\n\n".join(parts) + "\n"
+
+
+def question_records(sheet: Sheet) -> list[Record]:
+    return [
+        {
+            "number": number,
+            "seed": sheet.seed,
+            "kind": question.kind,
+            "engine": question.row.engine.name,
+            "question": "\n".join([question.prompt, *question.listing]),
+            "answer": question.answer,
+            "why": f"{question.why} {question.working}".strip(),
+        }
+        for number, question in enumerate(sheet.questions, start=1)
+    ]
+
+
+def _instructions(sheet: Sheet) -> str:
+    advice = "Write words in hex or in binary."
+    if any(question.kind == "allocations" for question in sheet.questions):
+        advice += " Where a question is about arithmetic, leave out the blocks of its literals."
+    return advice
+
+
+def _answer(question: Question) -> list[str]:
+    key = f"Answer: **{_escape(question.answer)}**. {_escape(question.why)}"
+    return [key, f"By hand: {_escape(question.working)}"] if question.working else [key]
+
+
+def _with_code(prompt: str) -> str:
+    pieces = prompt.split("`")
+    return "`".join(visible(text) if at % 2 else _escape(text) for at, text in enumerate(pieces))
+
+
+def _escape(text: str) -> str:
+    """An engine's file brings its own names and sentences, which must stay text."""
+    return re.sub(r"[\\`*_\[\]<&]", r"\\\g<0>", visible(text))

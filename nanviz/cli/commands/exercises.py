@@ -1,18 +1,26 @@
 """`nanviz quiz` and `nanviz worksheet`: the same questions, on screen or on paper."""
 
+import shlex
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 from rich.text import Text
 
+from nanviz.classroom import KINDS
 from nanviz.classroom.exercises.quiz import (
+    GIVE_UP,
     Quiz,
-    make_quiz,
+    hint_lines,
     question_figure,
     question_lines,
     verdict_lines,
 )
-from nanviz.classroom.handouts.worksheet import worksheet
+from nanviz.classroom.exercises.sheet import Sheet, make_sheet
+from nanviz.classroom.handouts.handout import lesson_handout
+from nanviz.classroom.handouts.worksheet import question_records, worksheet
+from nanviz.classroom.lessons.lesson import parse_lesson
+from nanviz.cli.commands.export import check_suffix, save_handout
 from nanviz.cli.printer import Printer
 from nanviz.cli.screens import launch
 from nanviz.cli.streams import WrongCallError, complain, filled_lines, is_interactive
@@ -22,35 +30,64 @@ from nanviz.spec.catalogue import find_engine
 
 
 def run_quiz(arguments: Namespace) -> int:
-    quiz = _quiz(arguments)
+    quiz = Quiz(_sheet(arguments))
     if is_interactive():
         return launch(arguments, quiz=quiz)
     printer, answers = Printer(arguments), filled_lines()
     while not quiz.finished:
-        printer.draw([*question_lines(quiz.question, PAGE_WIDTH), *question_figure(quiz.question)])
+        question = quiz.question
+        if quiz.first_try:
+            printer.draw(hint_lines(quiz.first_try, PAGE_WIDTH))
+        else:
+            printer.draw([*question_lines(question, PAGE_WIDTH), *question_figure(question)])
         sys.stdout.flush()
-        if (answer := next(answers, None)) is None:
+        answer = next(answers, GIVE_UP if quiz.first_try else None)
+        if answer is None:
             break
         try:
             quiz.answer(answer)
         except NanvizError as error:
             complain(str(error))
-            continue
-        printer.draw(verdict_lines(quiz.question, quiz.verdicts[-1], PAGE_WIDTH))
-        quiz.advance()
+        if quiz.verdict:
+            printer.draw(verdict_lines(question, quiz.verdict, PAGE_WIDTH))
+            quiz.advance()
     printer.draw([Text(f" Score: {quiz.score}.")])
     return 0
 
 
 def run_worksheet(arguments: Namespace) -> int:
     if arguments.answers and arguments.seed is None:
-        raise WrongCallError("--answers needs the --seed of the sheet; it is in the sheet's title")
-    quiz = _quiz(arguments)
-    sys.stdout.write(worksheet(quiz.questions, quiz.seed, arguments.answers))
+        raise WrongCallError("--answers needs the sheet's --seed; run the command at its foot")
+    if arguments.json and arguments.output:
+        raise WrongCallError("--json prints to standard output, so it does not go with -o")
+    output = check_suffix(Path(arguments.output)) if arguments.output else None
+    sheet = _sheet(arguments)
+    if arguments.json:
+        printer = Printer(arguments)
+        for record in question_records(sheet):
+            printer.record(record)
+        return 0
+    markdown = worksheet(sheet, _key_command(sheet, arguments), arguments.answers)
+    if output:
+        handout = lesson_handout(parse_lesson(markdown, "the worksheet"), find_engine())
+        save_handout(handout, output, arguments.force)
+    else:
+        sys.stdout.write(markdown)
     return 0
 
 
-def _quiz(arguments: Namespace) -> Quiz:
-    return make_quiz(
-        arguments.seed, arguments.count, find_engine(arguments.engine) if arguments.engine else None
-    )
+def _sheet(arguments: Namespace) -> Sheet:
+    engine = find_engine(arguments.engine) if arguments.engine else None
+    sheet = make_sheet(arguments.seed, arguments.count, engine, arguments.kinds)
+    if sheet.shortfall:
+        complain(sheet.shortfall)
+    return sheet
+
+
+def _key_command(sheet: Sheet, arguments: Namespace) -> str:
+    words = ["nanviz", "worksheet", "--seed", str(sheet.seed), "--count", str(arguments.count)]
+    if sheet.kinds:
+        words += ["--kinds", "all" if sheet.kinds == KINDS else ",".join(sheet.kinds)]
+    if arguments.engine:
+        words += ["--engine", arguments.engine]
+    return shlex.join([*words, "--answers"])

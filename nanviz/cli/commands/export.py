@@ -18,17 +18,25 @@ from nanviz.wording import inert
 
 
 def run_export(arguments: Namespace) -> int:
-    name, output = arguments.values[0], Path(arguments.output)
-    suffix = output.suffix.lower()
-    if suffix not in FORMATS:
-        raise WrongCallError(f"OUT must end in {', '.join(FORMATS)}, which {output} does not")
+    name, output = arguments.values[0], check_suffix(Path(arguments.output))
     if is_same_file(output, Path(name)):
         raise WrongCallError(f"{output} is the file being exported; choose another name")
-    most_words = limits.SVG_WORDS if suffix == ".svg" else limits.HANDOUT_WORDS
-    text = FORMATS[suffix](_handout(name, arguments.engine, most_words, arguments.student))
-    write_text(output, text, overwrite=arguments.force, advice="add --force to replace it")
-    print(f"Wrote {inert(str(output))}.")
+    most_words = limits.SVG_WORDS if output.suffix.lower() == ".svg" else limits.HANDOUT_WORDS
+    handout = _handout(name, arguments.engine, most_words, arguments.student)
+    save_handout(handout, output, arguments.force)
     return 0
+
+
+def check_suffix(output: Path) -> Path:
+    if output.suffix.lower() not in FORMATS:
+        raise WrongCallError(f"OUT must end in {', '.join(FORMATS)}, which {output} does not")
+    return output
+
+
+def save_handout(handout: Handout, output: Path, force: bool) -> None:
+    text = FORMATS[output.suffix.lower()](handout)
+    write_text(output, text, overwrite=force, advice="add --force to replace it")
+    print(f"Wrote {inert(str(output))}.")
 
 
 def _handout(name: str, engine: str | None, most_words: int, student: bool) -> Handout:

@@ -10,7 +10,13 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from nanviz.classroom.exercises.quiz import Quiz, question_figure, question_lines, verdict_lines
+from nanviz.classroom.exercises.quiz import (
+    Quiz,
+    hint_lines,
+    question_figure,
+    question_lines,
+    verdict_lines,
+)
 from nanviz.errors import NanvizError
 from nanviz.render.lines import plain, wrap
 from nanviz.tui.keys import QUIZ_KEYS
@@ -92,6 +98,8 @@ class QuizScreen(ModalScreen[None]):
             lines += verdict_lines(quiz.question, quiz.verdict, width)
         else:
             lines = [*question_lines(quiz.question, width), Text(), *question_figure(quiz.question)]
+            if quiz.first_try:
+                lines += [Text(), *hint_lines(quiz.first_try, width)]
             lines += [Text(), *wrap(plain(self._problem, "error"), width)]
         self.prompt.placeholder = "your answer, or ? to be shown" if self._stage == "answer" else ""
         self._heading.show(title, f"quiz {quiz.seed} · {quiz.score}")
@@ -101,11 +109,11 @@ class QuizScreen(ModalScreen[None]):
     def _summary(self, width: int) -> list[Text]:
         quiz = self.quiz
         lines = [plain(f" Score: {quiz.score}.", "strong"), Text()]
-        for topic in dict.fromkeys(question.topic for question in quiz.questions):
+        for kind in dict.fromkeys(question.kind for question in quiz.questions):
             marks = [
                 ("✓ ", "good") if verdict.right else ("✗ ", "error")
                 for question, verdict in zip(quiz.questions, quiz.verdicts, strict=True)
-                if question.topic == topic
+                if question.kind == kind
             ]
-            lines += wrap(Text.assemble(f"{topic:<13}", *marks), width)
+            lines += wrap(Text.assemble(f"{kind:<13}", *marks), width)
         return lines

@@ -1,0 +1,70 @@
+"""What a question is, and what every maker of questions needs: dice, and an engine to ask."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from random import Random
+from types import MappingProxyType
+from typing import Literal, NamedTuple, TypeVar
+
+from nanviz.memory.rows import Row
+from nanviz.progress import Progress
+from nanviz.spec.engine import Engine
+from nanviz.vm.line_runner import LineRunner, Outcome
+
+Item = TypeVar("Item")
+Form = Literal["word", "value", "text", "field", "yes or no", "count"]
+
+
+class Question(NamedTuple):
+    kind: str
+    form: Form
+    """What sort of thing the answer is."""
+    prompt: str
+    """Anything between backticks is code."""
+    answer: str
+    why: str
+    row: Row
+    """The word that is asked for, or asked about."""
+    advice: str
+    """The hint for a wrong answer that shows no known slip."""
+    slips: Mapping[Hashable, str] = MappingProxyType({})
+    """A hint for each wrong answer that a usual mistake leads to."""
+    working: str = ""
+    """The steps by hand, such as adding the bias."""
+    marked: int = 0
+    """A mask of the bits that the question is about."""
+    listing: tuple[str, ...] = ()
+    """Lines of memory that the question needs."""
+    shows: frozenset[Hashable] = frozenset()
+    """The words or numbers that it turns on. Two questions that share one answer each other."""
+
+
+class Dice:
+    """Uses only `random()`, the one method whose sequence Python promises never to change."""
+
+    def __init__(self, seed: int) -> None:
+        self._random = Random(seed if seed >= 0 else str(seed)).random
+
+    def between(self, low: int, high: int) -> int:
+        return low + int(self._random() * (high - low + 1))
+
+    def pick(self, items: Sequence[Item]) -> Item:
+        return items[self.between(0, len(items) - 1)]
+
+
+def run(engine: Engine, line: str) -> Outcome:
+    return LineRunner(engine).run(line, Progress(), must_evaluate=True)
+
+
+def immediate(engine: Engine, literal: str) -> Row | None:
+    """The literal's word, if the engine takes it and keeps it in the word itself."""
+    row = run(engine, literal).result
+    return row if row and row.meaning.address is None else None
+
+
+def every_digit(number: Fraction | float) -> str:
+    """A binary fraction as a decimal, which always comes to an end."""
+    exact = Fraction(number)
+    places = exact.denominator.bit_length() - 1
+    return f"{Decimal(f'{exact.numerator * 5**places}e-{places}'):f}"

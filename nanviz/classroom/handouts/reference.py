@@ -1,0 +1,149 @@
+"""What a student needs to do a worksheet with no computer: the tags, the bias and the ranges."""
+
+from nanviz.classroom.exercises.question import run
+from nanviz.classroom.exercises.working import spell_steps
+from nanviz.codec import Layout
+from nanviz.codec.cases import Case
+from nanviz.codec.payloads import Address, Constant, Double, Unsigned
+from nanviz.memory.rows import pasted_row
+from nanviz.spec.engine import Engine
+from nanviz.wording import count
+
+_NAME_WIDTH = 8
+_BYTES_TO_A_LINE = 8
+_MOST_ONES = 10
+_OVERFLOW = {
+    "error": "is an error",
+    "wrap": "wraps round",
+    "bignum": "becomes a bignum",
+    "float": "becomes a float",
+}
+
+
+def tag_table(engine: Engine) -> list[str]:
+    """A line of bits for each sort of value. It names no field, since a question may ask that."""
+    layout, lines = engine.layout, []
+    for case in _cases_to_list(engine):
+        name = case.name
+        if isinstance(case.payload, Constant) and case.kind in ("bool", "float", "constant"):
+            name = pasted_row("", case.test.match, engine).meaning.brief
+        groups = _in_bytes(_pattern(case, layout))
+        if len(name) > _NAME_WIDTH:
+            lines.append(name)
+            name = ""
+        for start in range(0, len(groups), _BYTES_TO_A_LINE):
+            bits = " ".join(groups[start : start + _BYTES_TO_A_LINE])
+            lines.append(f"{'' if start else name:<{_NAME_WIDTH}} {bits}")
+    return lines
+
+
+def rules(engine: Engine) -> list[str]:
+    """A paragraph each on ints, floats and the heap, for those that the engine has."""
+    cases = _cases_to_list(engine)
+    has_values = any(isinstance(case.payload, Unsigned) and case.kind != "float" for case in cases)
+    legend = ["The bits marked v hold the value."] if has_values else []
+    paragraphs = (
+        legend + _int_rules(engine),
+        _float_rules(engine, cases),
+        _heap_rules(engine, cases),
+    )
+    return [" ".join(dict.fromkeys(sentences)) for sentences in paragraphs if sentences]
+
+
+def _cases_to_list(engine: Engine) -> list[Case]:
+    """Those that a program can meet. Where plain floats have several cases, one says it all."""
+    layout = engine.layout
+    cases = [case for case in layout.cases if case in layout.cases_of(case.kind)]
+    plain_floats = [case for case in cases if _is_plain_float(case)]
+    floats = [case for case in cases if case.kind == "float" and not case.points]
+    last = floats[-1] if plain_floats and floats[-1] is plain_floats[-1] else None
+    unwanted = [case for case in floats[:-1] if last and case.format is last.format]
+    return [case for case in cases if case not in unwanted]
+
+
+def _is_plain_float(case: Case) -> bool:
+    if isinstance(case.payload, Double):
+        return not case.payload.steps
+    return case.kind == "float" and isinstance(case.payload, Unsigned)
+
+
+def _in_bytes(bits: str) -> list[str]:
+    """Groups of eight, counted from the right."""
+    return [bits[max(0, end - 8) : end] for end in range(len(bits), 0, -8)][::-1]
+
+
+def _pattern(case: Case, layout: Layout) -> str:
+    """The word's fixed bits, with a letter for each of the others."""
+    payload, letters = case.payload, {}
+    if case.kind == "float" and isinstance(payload, Double | Unsigned):
+        is_moved = not _is_plain_float(case)
+        for name, high, low in case.format.spans:
+            for bit in range(low, high + 1):
+                letters[payload.low + bit] = "d" if is_moved else name[0]
+    elif isinstance(payload, Unsigned | Address):
+        letter = "a" if case.points else "v"
+        letters = {bit: letter for bit in range(layout.width) if (payload.mask >> bit) & 1}
+    return "".join(
+        letters[bit]
+        if bit in letters and (_is_plain_float(case) or not (case.test.mask >> bit) & 1)
+        else str((case.test.match >> bit) & 1)
+        for bit in reversed(range(layout.width))
+    )
+
+
+def _int_rules(engine: Engine) -> list[str]:
+    numbers, top = engine.numbers, engine.numbers.int_bits - 1
+    if not numbers.int_bits:
+        return []
+    return [
+        f"An int has {numbers.int_bits} bits, in two's complement; 2^{top} is {2**top}.",
+        f"A result that is too wide {_OVERFLOW[numbers.overflow]}.",
+        *([_literal_rule(engine)] if numbers.has_floats else []),
+    ]
+
+
+def _literal_rule(engine: Engine) -> str:
+    if engine.numbers.literals == "whole":
+        return "A literal is an int if it is whole and fits, and otherwise a float."
+    too_wide = run(engine, str(engine.numbers.ints.stop)).result
+    if too_wide and too_wide.meaning.kind == "float":
+        return "A literal with a point is a float, and so is one too wide for an int."
+    return "A literal with a point is a float."
+
+
+def _float_rules(engine: Engine, cases: list[Case]) -> list[str]:
+    if not engine.has_floats:
+        return []
+    format = engine.layout.float_format
+    sign_bit, sign = ("a bit s, ", "(-1)^s × ") if format.signed else ("", "")
+    significand, top = format.scientific(format.largest)
+    ones = f"{significand:b}"[1:] if format.fraction_bits <= _MOST_ONES else "11…1"
+    sentences = [
+        f"A float has {sign_bit}{format.exponent_bits} bits e",
+        f"and {count(format.fraction_bits, 'bit')} f.",
+        f"The bias is {format.bias}, so its value is {sign}1.f × 2^(e - {format.bias}),",
+        f"or {sign}0.f × 2^{format.least_power} when e is 0.",
+        f"The largest is 1.{ones} × 2^{top}, in binary.",
+    ]
+    for case in cases:
+        if isinstance(case.payload, Double) and case.payload.steps:
+            sentences.append(f"For the bits marked d, take those and {spell_steps(case.payload)}.")
+    return sentences
+
+
+def _heap_rules(engine: Engine, cases: list[Case]) -> list[str]:
+    sentences = []
+    for case in cases:
+        if isinstance(address := case.payload, Address):
+            less = f", less {address.offset}" if address.offset else ""
+            place = f"shifted left by {address.shift}" if address.shift else "each in its own place"
+            sentences.append(f"The bits marked a are those of the address{less}, {place}.")
+    in_a_word = {case.kind for case in cases if not case.points}
+    if on_heap := [kind for kind in engine.shapes if kind not in in_a_word]:
+        sentences.append(f"These types need a block on the heap: {', '.join(on_heap)}.")
+    for kind in engine.shapes:
+        if kind in in_a_word:
+            sentences.append(f"Any {kind} that has no room in a word needs a block.")
+    if (ints := engine.shapes.get("int")) and ints.cached:
+        sentences.append(f"The ints from {ints.cached[0]} to {ints.cached[-1]} are there already.")
+    return sentences

@@ -1,0 +1,118 @@
+"""The whole of an answer is marked, and a wrong one gets a hint about its own mistake."""
+
+import pytest
+
+from nanviz.classroom.answers import is_same_answer
+from nanviz.classroom.exercises.marking import mark_answer
+from nanviz.classroom.exercises.question import immediate
+from nanviz.classroom.exercises.quiz import verdict_lines
+from nanviz.classroom.exercises.sums import allocations_question, overflow_question
+from nanviz.classroom.exercises.words import box_question, decode_question, field_question
+from nanviz.errors import NanvizError
+from nanviz.spec.catalogue import find_engine
+from tests.helpers import as_text
+
+
+def ask(kind, subject, engine="classic"):
+    engine = find_engine(engine)
+    if kind == "overflow":
+        return overflow_question(engine, "+", 2147483647, subject)
+    if kind == "allocations":
+        return allocations_question(find_engine("erjang"), f"(sum 1 {subject})")
+    row = immediate(engine, subject)._replace(text=subject)
+    if kind in ("box", "decode"):
+        return {"box": box_question, "decode": decode_question}[kind](row)
+    return field_question(row, next(field for field in row.fields if field.name == kind))
+
+
+def is_right(question, answer):
+    try:
+        return mark_answer(question, answer).right
+    except NanvizError:
+        return False
+
+
+@pytest.mark.parametrize(
+    ("question", "right", "not_right"),
+    [
+        (
+            ("box", "-8"),
+            f"7FF90000FFFFFFF8|0x7ff9_0000_ffff_fff8|7ff9 0000 ffff fff8|{0x7FF90000FFFFFFF8}|"
+            f"0 11111111111 1 001 {0xFFFFFFF8:048b}|0x7ff90000fffffff8ull",
+            "-8|1.5|0x7ff90000fffffff8 0|0x7ff90000fffffff8 or 0",
+        ),
+        (("box", "42", "ruby"), "0x55|85|0b1010101", "42|0x2a"),
+        (("decode", "-8"), "-8|−8|–8|int -8|the int -8.|-8.0|-0x8|-8 (int)", "8|float -8|-8 8|eh"),
+        (("decode", "221"), "221|0xdd", "2 2 1|22 1|2,21|221 or 222"),
+        (("decode", "5.5"), "11/2|5 1/2|5½|5.50|1.375 × 2^2|a double, 5.5", "5 . 5|11/3|1/0|5,5"),
+        (("decode", "nil", "clox"), "nil|Null", "false|0"),
+        (("exponent", "5.5"), "biased exponent|exp|the exponent bits|e", "biased|exponent sign"),
+        (("fraction", "5.5"), "fractional part|the mantissa|Frac", "part|not fraction"),
+        (("sign", "5.5"), "sign-bit|sign bit|s", "sign tag payload|significand|sign or tag"),
+        (("tag", "-8"), "int tag|type tag|the type|tag.", "string tag|int|tag payload"),
+        (("quiet", "-8"), "q|the quiet bit|quiet NaN bit", "nan"),
+        (("overflow", 1), "y|Yes!|yes, to a bignum|it doesn't fit", "no, yes|yes, it fits|no"),
+        (("overflow", 0), "no|it won't overflow|No, it fits|no overflow", "no, yes|maybe|not sure"),
+        (("allocations", 2), "2|two|Two allocations", "2 2|1|2.5|two or three"),
+        (("allocations", 1000), "1,000|1000 allocations", "1 0 0 0|10,00"),
+    ],
+    ids=lambda value: "-".join(map(str, value)) if isinstance(value, tuple) else "",
+)
+def test_the_whole_answer_is_marked(question, right, not_right):
+    asked = ask(*question)
+    assert [text for text in right.split("|") if not is_right(asked, text)] == []
+    assert [text for text in not_right.split("|") if is_right(asked, text)] == []
+
+
+@pytest.mark.parametrize(
+    ("question", "given", "hint"),
+    [
+        (("box", "5.5"), "0x0026000000000000", "Add the bias, 1023"),
+        (("box", "5.5"), "0x4026000000000000", "off by one"),
+        (("box", "5.5"), "0x401b000000000000", "leading 1"),
+        (("box", "5.5", "jsc"), "0x4016000000000000", "the plain double"),
+        (("box", "-8"), "0xfffffffffffffff8", "ran past the payload"),
+        (("box", "-8"), "0x7ff90000fffffff7", "adds 1"),
+        (("box", "42"), "0x2a", "no tag"),
+        (("box", "42", "ruby"), "0x2b", "shift it"),
+        (("box", "42"), "0x4045000000000000", "reads as the float 42.0"),
+        (("decode", "5.5"), "11", "not the power of two"),
+        (("decode", "5.5"), "1.5", "leading 1"),
+        (("decode", "-8"), "4294967288", "signed"),
+        (("decode", "33"), "21", "hex"),
+        (("tag", "42"), "payload", "The payload is at bits 47-0."),
+        (("tag", "42"), "fraction", "has no fraction"),
+        (("allocations", 5), "9", "Too many"),
+    ],
+)
+def test_a_hint_names_the_mistake_and_keeps_the_answer_back(question, given, hint):
+    asked = ask(*question)
+    verdict = mark_answer(asked, given)
+    assert not verdict.right
+    assert hint in verdict.hint
+    assert asked.answer not in verdict.hint
+
+
+def test_a_wrong_word_shows_where_it_differs():
+    asked = ask("box", "-8")
+    text = as_text(verdict_lines(asked, mark_answer(asked, "0xfffa0000fffffff9"), 200))
+    assert "differs in the sign bit, 2 bits of the tag and 1 bit of the payload" in text
+
+
+@pytest.mark.parametrize(
+    ("typed", "score"),
+    [
+        ("0x7ff90000000000a6\n5.5\n?", "2 of 3 right."),
+        ("0xa6\n0x7ff90000000000a6\neh\n1\n2\ntag", "1 of 3 right, 1 at the second try."),
+    ],
+)
+def test_the_quiz_keeps_score_without_a_terminal(nanviz, typed, score):
+    assert f"Score: {score}" in nanviz("quiz", "--seed", "7", "--count", "3", stdin=typed).out
+
+
+@pytest.mark.parametrize(
+    ("right", "same", "other"),
+    [("0x55", "0101 0101", "0x54"), ("0.5", "1/2", "5"), ("no", "it doesn't", "no, yes")],
+)
+def test_a_lessons_own_answer_may_be_spelled_otherwise(right, same, other):
+    assert (is_same_answer(same, right), is_same_answer(other, right)) == (True, False)
