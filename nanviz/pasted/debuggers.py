@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from nanviz import limits
 from nanviz.errors import InputError, LimitError
@@ -34,7 +35,7 @@ _GDB_REGISTER = re.compile(
     re.IGNORECASE,
 )
 _HEADINGS = re.compile(r"[\w -]+ (?:Registers|Extensions):|\d+: x/.*|st\d +.*\(raw 0x\w+\)")
-_PROSE = re.compile(r"#\d+ |.*(?<![\w'])(?!inf\b|nan\b)[a-f]*[g-z][a-z]", re.IGNORECASE)
+_PROSE = re.compile(r"#\d+ |.*│|.*(?<![\w'])(?!inf\b|nan\b)[a-f]*[g-z][a-z]", re.IGNORECASE)
 
 
 def read_pasted(lines: Iterable[str], expected: WordType = WORD_64) -> Iterator[Finding]:
@@ -135,6 +136,8 @@ class _Paste:
             values = structures.parse("\n".join([head["value"], *lines[1:]]))
             if len(values) > 1 and values[-1].members:
                 del values[:-1]  # lldb shows where a reference points, and then the value.
+                if values[0].members[0].name.startswith("&"):
+                    values = [replace(values[0].members[0], name="")]
             for value in values:
                 value.type_name = value.type_name or head["type"] or command.lane_type
                 value.name = value.name or self._name(head["name"], bool(value.members))

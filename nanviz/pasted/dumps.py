@@ -11,7 +11,8 @@ from nanviz.pasted.units import cut_into_words, unfinished_word, unit_bytes
 
 DUMP_LINE = re.compile(
     r"""
-      (?:=>\s*|->\s*)?0x(?P<address>[0-9a-f]{1,16})(?:\s<.*?>)?:\s+(?P<units>.+)    # gdb and lldb
+      (?:=>\s*|->\s*)?0x(?P<address>[0-9a-f]{1,16})
+      (?: (?:\s<.*?>)?:\s+ | \ \ (?=(?:[0-9a-f]{2}\ ){7}) ) (?P<units>.+)    # Visual Studio has no :
     | (?P<windbg>[0-9a-f]{8}`[0-9a-f]{8})\ \ (?P<windbg_units>\S.*)
     """,
     re.VERBOSE | re.IGNORECASE,

@@ -196,7 +196,9 @@ def _inside(label: str, finding: Finding) -> Finding:
 
 
 def _plain_type(value: Member) -> str:
-    name = _QUALIFIERS.sub("", value.type_name).strip()
+    """A number's type, or that of the items of an array or a std::vector."""
+    container = re.search(r"std::[\w:]+<([\w ]+)[,>]", value.type_name)
+    name = _QUALIFIERS.sub("", container[1] if container else value.type_name).strip()
     return name or ("int" if value.type_name.startswith("unsigned") else "")
 
 

@@ -20,7 +20,7 @@ _OTHER_MARKS = re.compile(
       -?nan\(0x\w+\)$ | [0-9a-f]{8}`[0-9a-f]{8} | \#\d+\ .*\(          # a frame of a backtrace
     | \w+\ {2,}(?:0x[0-9a-f]+\ {2,}\S|\{) | \w+\ =\ \{0x                 # registers
     | \S+\ =\ (?:0x[0-9a-f]{9}|-?[0-9]{16}|-?nan\()                      # info locals
-    | \((?:const\ )?(?:u?int|unsigned|long|double|size_t|\w+\ \*)[\w *]*\)\ [-\w]    # lldb's types
+    | \((?:const\ )?(?:u?int|unsigned|long|double|size_t|\w+\ \*)[\w *&]*\)\ [-\w]    # lldb's types
     """,
     re.VERBOSE,
 )

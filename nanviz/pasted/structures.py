@@ -12,7 +12,10 @@ STRING, CHARACTER, MISSING = '""', "''", "?"
 
 _QUOTED = re.compile(r"""(?<![\w\\])[LuU]?(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){1,10}')""")
 _REPEATS = re.compile(r" ?<repeats (\d{1,12}) times>")
-_UNKNOWN = re.compile(r"<(?:optimized out|unavailable|error|synthetic|not saved)[^<>]*>")
+_UNKNOWN = re.compile(
+    r"(?<![0-9a-f] )<(?:optimized out|unavailable|error|synthetic|not saved)[^<>]*>"
+)
+_FLAGS = re.compile(r"\((?:\w+ \| )*(?:unknown: 0x\w+|\w+ \| \w+)\)")
 _INNERMOST_ANGLES = re.compile(r"<[^<>]*>")
 _CLUTTER = re.compile(
     r"""
@@ -71,7 +74,7 @@ def parse(text: str) -> list[Member]:
         if token["type"]:
             pending.type_name = token["type"]
         elif token["name"] is not None:
-            pending.name = token["name"].lstrip(":&")
+            pending.name = token["name"].lstrip(":")
         elif token["times"]:
             if siblings:
                 siblings[-1].times = int(token["times"])
@@ -92,7 +95,7 @@ def _without_decoration(text: str) -> str:
     """Strings, symbols and base classes can hold any punctuation, so they go first."""
     text = _QUOTED.sub(lambda found: STRING if found[0].endswith('"') else CHARACTER, text)
     text = _UNKNOWN.sub(MISSING, _REPEATS.sub(r"×\1", text))
-    text = re.sub(r"operator ?(?:->|[<>]+=?)", "operator", text)
+    text = _FLAGS.sub("flags", re.sub(r"operator ?(?:->|[<>]+=?)", "operator", text))
     for _ in range(limits.NESTING):
         text, removed = _INNERMOST_ANGLES.subn("", text)
         if not removed:
