@@ -33,14 +33,16 @@ def token_table(
     named = _fields_to_name(every, selected)
 
     header = Text.assemble((f"  {'token':<{label_width}} {'type':<{type_width}} ", "muted"))
+    fields_end = len(header) + fields_width
     for field, digits in zip(named, field_digits(named, fields_width), strict=True):
-        label = short_label(field, len(digits), field is named[-1])
+        may_run_on = field is named[-1] and len(header) + len(field.name) <= fields_end
+        label = short_label(field, len(digits), may_run_on)
         header.append(label + " ", field_role(field.name))
     binary = fits_in_binary(named, fields_width)
     if binary and not _is_plain_double(named) and any(map(_is_plain_double, every)):
         header.rstrip()
         header.append("  or ", "muted").append("fraction", "fraction")
-    header.truncate(label_width + type_width + fields_width + 4, pad=True)
+    header.truncate(fields_end, pad=True)
     lines = [header.append(" word" if word_width else "", "muted")]
     for index, (row, fields, meaning) in enumerate(words):
         is_draft = first_draft is not None and index >= first_draft
