@@ -103,6 +103,7 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
         "metavar": "A,B",
         "help": "names, .toml files, or the groups all and floats",
     },
+    "--packages": {"metavar": "DIR", "help": "take the runtime from this folder, not from npm"},
     "--show": {"type": _engine_name, "metavar": "NAME", "help": "print an engine's file"},
     # The themes are named again here, since importing `preferences` would slow every start.
     "--theme": {"type": str.lower, "choices": ["dark", "light", "mono"], "default": SUPPRESS},
@@ -177,6 +178,17 @@ SUBCOMMANDS = {
         ("FILE", "-o --output", "--student", "--force"),
         "boxing -o boxing.html",
     ),
+    "site": Subcommand(
+        "commands.site",
+        "write a web site that runs the app",
+        ("[FILE]", "-o --output", "--packages", "--force"),
+        "-o public --engine toy.toml week1.md",
+    ),
+}
+_SITE_HELP = {
+    "[FILE]": "your lessons and engine files",
+    "-o --output": "a folder, or one file that ends in .html",
+    "--force": "replace a page that nanviz site did not write",
 }
 _ONE_VALUE_ONLY = ("open", "repl", "compare", "lesson", "export")
 _NEGATIVE_NUMBER = re.compile(r"-(?:[0-9.]|inf|nan)", re.IGNORECASE)
@@ -246,6 +258,8 @@ def _add(parser: ArgumentParser, names: Sequence[str], command: str | None) -> N
         options = _ARGUMENTS[name]
         if name == "--engine" and command == "decode":
             options = options | {"type": _engine_or_all, "help": "a name, a .toml file, or all"}
+        if command == "site" and name in _SITE_HELP:
+            options = options | {"help": _SITE_HELP[name]}
         if name.startswith(("-", "[-")):
             parser.add_argument(*name.strip("[]").split(), **options)
         else:

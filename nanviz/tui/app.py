@@ -101,7 +101,7 @@ class NanvizApp(App[int]):
         elif not event.is_forwarded:
             was_typing, self._typing = self._typing, self._is_typed(event)
             if not (was_typing and self._typing):  # Letters keep their order in the one queue.
-                await self._catch_up()
+                await self.catch_up()
                 self._typing = self._is_typed(event)
             if isinstance(event, events.Key):
                 await self._press(event)
@@ -112,7 +112,7 @@ class NanvizApp(App[int]):
         is_letter = isinstance(event, events.Key) and event.is_printable
         return is_letter and isinstance(self.focused, Input)
 
-    async def _catch_up(self) -> None:
+    async def catch_up(self) -> None:
         """Wait until the screen on top is mounted, and its widgets have no messages left."""
         deadline = time.monotonic() + _LONGEST_CATCH_UP_SECONDS
         while time.monotonic() < deadline and self.is_running:

@@ -16,7 +16,7 @@ from nanviz.files import exists, is_same_file
 from nanviz.render.svg import self_contained
 from nanviz.session.commands import Command
 from nanviz.session.preferences import THEMES, save_theme
-from nanviz.spec.catalogue import families
+from nanviz.spec.catalogue import families, is_path
 from nanviz.tui.screens.main import MainScreen
 from nanviz.tui.state import AppState
 from nanviz.wording import count, visible
@@ -58,7 +58,8 @@ def _engines(screen: MainScreen, _: str) -> None:
     current = screen.state.bench.session.engine
     names = [choice.name for choice in choices]
     after_current = names.index(current.name) + 1 if current.name in names else 0
-    if path := current.path or screen.engine_watch.path:
+    paths = [*filter(is_path, screen.host.own_files()), current.path or screen.engine_watch.path]
+    for path in dict.fromkeys(filter(None, paths)):
         choices.append(Choice(f":engine {path}", Path(path).stem, visible(path), "Your own"))
     title = "Replay under which engine?"
     screen.app.push_screen(MenuScreen(title, choices, screen.submit, after_current))
@@ -72,7 +73,11 @@ def _lesson(screen: MainScreen, name: str) -> None:
         source = name if name.lower() in COURSE else str(_path(name))
         screen.perform(lambda state: state.start_lesson(load_lesson(source, state.bench.progress)))
         return
-    choices = [Choice(f":lesson {name}", name, load_lesson(name).title) for name in COURSE]
+    own = [name for name in screen.host.own_files() if not is_path(name)]
+    choices = [
+        Choice(f":lesson {name}", visible(Path(name).stem), visible(load_lesson(name).title))
+        for name in (*own, *COURSE)
+    ]
     choices.append(Choice(":quiz", "quiz", f"{_QUIZ_LENGTH} questions to test yourself"))
     if screen.state.player:
         choices.append(Choice(":leave", "leave", "Go back to your own session"))

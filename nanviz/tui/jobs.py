@@ -7,7 +7,7 @@ state is not theirs to read, and only the progress bar moves.
 
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from typing import NamedTuple
 
 from textual.message_pump import MessagePump
@@ -78,7 +78,7 @@ class JobRunner:
             self._next_jobs = None
         else:
             self._running = self._executor.submit(self._run, job)
-            wait([self._running], self._host.patience)
+            self._host.wait_for(self._running)
 
     def _run(self, job: Job) -> None:
         try:

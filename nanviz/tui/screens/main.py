@@ -49,7 +49,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.prompt = Prompt(load_history(), self.commands)
         self.workspace = Workspace(state, self.prompt)
         self.narration = self.workspace.narration
-        self.status = StatusLine()
+        self.status = StatusLine(can_complete="tab" not in host.taken_keys)
         self._app_commands = {command.name: command for command in app_commands}
         self._start = start
         self._offered: tuple[bool, ...] = ()

@@ -61,6 +61,10 @@ class KeyFooter(Footer):
 class StatusLine(Static):
     """Covers the footer with the progress of slow work, or with the commands that match."""
 
+    def __init__(self, can_complete: bool) -> None:
+        super().__init__()
+        self._can_complete = can_complete
+
     def show_progress(self, fraction: float) -> None:
         drawn = (f"▕{bar(fraction, _BAR_WIDTH)}▏", "accent")
         cancel = (" esc ", "accent"), ("cancel", "muted")
@@ -76,7 +80,9 @@ class StatusLine(Static):
         if len(found) == 1:
             self._show(Text.assemble((f" :{found[0].usage}  ", "accent"), (found[0].help, "muted")))
             return
-        hints = Text.assemble((" tab ", "accent"), ("complete  ", "muted"))
+        hints = Text(" ")
+        if self._can_complete:
+            hints.append("tab ", "accent").append("complete  ", "muted")
         hints.append("F1 ", "accent").append("help", "muted")
         names = ""
         for command in found:

@@ -1,0 +1,60 @@
+"""Textual's driver for a terminal that is drawn by the page."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from textual import events
+from textual._xterm_parser import XTermParser
+from textual.driver import Driver
+from textual.geometry import Size
+
+if TYPE_CHECKING:
+    from textual.app import App
+
+    from nanviz.web.inside.channel import Page
+
+_ESCAPE = "\x1b"
+# The alternate screen, no cursor, no wrapping, clicks and drags in SGR form, and marked pastes.
+_MODES = "".join(
+    f"{_ESCAPE}[?{mode}" for mode in ("1049h", "25l", "7l", "1000h", "1002h", "1006h", "2004h")
+)
+
+
+class PageDriver(Driver):
+    def __init__(self, app: App[Any], page: Page, size: Size) -> None:
+        super().__init__(app, size=size)
+        self._page, self._screen_size = page, size
+        self._parser = XTermParser()
+
+    def write(self, data: str) -> None:
+        self._page.send("write", text=data)
+
+    def start_application_mode(self) -> None:
+        self.write(_MODES)
+        self.resize(self._screen_size)
+
+    def disable_input(self) -> None:
+        """There is no reading thread to stop."""
+
+    def stop_application_mode(self) -> None:
+        """There is no shell to hand the terminal back to."""
+
+    def resize(self, size: Size) -> None:
+        self._screen_size = size
+        self.process_message(events.Resize(size, size))
+
+    def feed(self, keys: str) -> None:
+        """The page sends whole sequences, so an escape on its own is the key, with no waiting."""
+        if keys == _ESCAPE:
+            self.process_message(events.Key("escape", _ESCAPE))
+        elif keys:
+            for event in self._parser.feed(keys):
+                self.process_message(event)
+
+
+def attach_driver(app: App[Any], page: Page, size: Size) -> PageDriver:
+    """Make the driver now, so that the caller can feed it, and have the app use that one."""
+    driver = PageDriver(app, page, size)
+    app.driver_class = lambda *_, **__: driver  # type: ignore[assignment]
+    return driver

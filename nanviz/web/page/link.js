@@ -1,0 +1,83 @@
+// Work as a link. It is all in the fragment, which a browser never sends to a server:
+//
+//     #v=1&lesson=boxing&step=3&part=2&data=...
+//
+// Any of these may be left out. `data` is {"session": ..., "files": ...} as JSON, compressed by
+// zlib, in the URL-safe form of base64. Links outlive releases, so a change needs a new `v`.
+
+import { checkedWork, hasContent } from "page/work";
+
+const VERSION = "1";
+const LONGEST_LINK = 64_000;
+const MOST_BYTES = 1_000_000;
+const MOST_FILES = 50;
+
+export async function toFragment(work) {
+  const fields = new URLSearchParams({ v: VERSION });
+  if (work.lesson) {
+    fields.set("lesson", work.lesson);
+    fields.set("step", work.step);
+    if (work.part > 1) fields.set("part", work.part);
+  }
+  if (hasContent(work)) {
+    const json = new Blob([JSON.stringify({ session: work.session, files: work.files })]);
+    if (json.size > MOST_BYTES) throw tooLarge();
+    const packed = json.stream().pipeThrough(new CompressionStream("deflate"));
+    fields.set("data", toBase64(new Uint8Array(await new Response(packed).arrayBuffer())));
+  }
+  const fragment = `#${fields}`;
+  if (fragment.length > LONGEST_LINK || Object.keys(work.files).length > MOST_FILES) {
+    throw tooLarge();
+  }
+  return fragment;
+}
+
+export const isLink = (fragment) => /^#(v|lesson|data)=/.test(fragment);
+
+export async function fromFragment(fragment) {
+  if (fragment.length > LONGEST_LINK) throw tooLarge();
+  const fields = new URLSearchParams(fragment.slice(1));
+  if ((fields.get("v") ?? VERSION) !== VERSION) {
+    throw new Error("it was made by a newer nanviz than this site has");
+  }
+  const work = checkedWork({
+    ...(fields.has("data") ? await unpack(fields.get("data")) : {}),
+    lesson: fields.get("lesson") ?? "",
+    step: Number(fields.get("step") ?? 1),
+    part: Number(fields.get("part") ?? 1),
+  });
+  if (Object.keys(work.files).length > MOST_FILES) throw tooLarge();
+  return work;
+}
+
+/** Stops at the limit, since a short link can inflate a thousandfold. */
+async function unpack(data) {
+  let size = 0;
+  const limit = new TransformStream({
+    transform(chunk, output) {
+      size += chunk.length;
+      if (size > MOST_BYTES) throw tooLarge();
+      output.enqueue(chunk);
+    },
+  });
+  try {
+    const inflated = new Blob([fromBase64(data)])
+      .stream()
+      .pipeThrough(new DecompressionStream("deflate"));
+    return await new Response(inflated.pipeThrough(limit)).json();
+  } catch {
+    throw size > MOST_BYTES ? tooLarge() : new Error("it is damaged, or was cut short");
+  }
+}
+
+const tooLarge = () => new Error("it holds more than a link may");
+
+function toBase64(bytes) {
+  const text = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+function fromBase64(text) {
+  const characters = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
+  return Uint8Array.from(characters, (character) => character.charCodeAt(0));
+}
