@@ -76,6 +76,9 @@ def _tell(trace: Trace, event: events.Event) -> Iterator[Step]:
         case events.ComputedDouble(op, left, right, double, _):
             text = f"{_sum(op, left, right)} = {double} as doubles"
             yield Step("compute", text, _double_register(double))
+        case events.ComputedRatio(left, right, double):
+            text = f"{brief_number(left)} / {brief_number(right)} = {double}, rounded only once"
+            yield Step("compute", text, _double_register(double))
         case events.KeptNegativeZero():
             text = "this zero has a sign, which no int can hold: use -0.0"
             yield Step("check", text, _double_register(-0.0))

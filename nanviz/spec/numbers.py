@@ -9,11 +9,13 @@ from nanviz.codec.word import WORD_BITS
 Overflow = Literal["error", "wrap", "bignum", "float"]
 Literals = Literal["exact", "fitting", "whole", "undotted", "unsigned"]
 Narrows = Literal["never", "exact", "quotients", "always"]
-ZeroDivisor = Literal["allowed", "not an int", "never"]
+ZeroDivisor = Literal["allowed", "in floats", "a float", "never"]
+ToDouble = Literal["once", "by limb", "checked"]
 
 _KEYS = (
     *("overflow", "literals", "narrows", "negative_zero", "finite_only", "non_number"),
     "zero_divisor",
+    "ratios",
     *("nan", "clean_nans", "zero_by_zero", "nan_by_zero", "to_double", "classes"),
 )
 _USUAL_CLASSES = ("Small", "Big", "Float")
@@ -34,7 +36,9 @@ class NumberRules(NamedTuple):
     """Which float results turn back into small integers when they are whole. "quotients" are
     those of one int divided by another. "exact" finds those with no rounding, at any size."""
     zero_divisor: ZeroDivisor
-    """Whether `/` may divide by zero, or only by a zero that is a float."""
+    """Whether `/` may divide by zero, or only if either operand is a float, or the zero is."""
+    ratios: bool
+    """Whether one int is divided by another exactly, and only the quotient is rounded."""
     negative_zero: bool
     """Whether integers stand in for doubles so closely that 0 × -5 must be -0.0."""
     finite_only: bool
@@ -46,8 +50,8 @@ class NumberRules(NamedTuple):
     zero_by_zero: int
     nan_by_zero: int | None
     """The bits of these two quotients. With None, the NaN is passed on."""
-    converts_by_limb: bool
-    """Whether a bignum is rounded to a double 64 bits at a time, and so more than once."""
+    to_double: ToDouble
+    """Whether a bignum is rounded once or after each 64 bits. "checked" refuses one too large."""
     classes: tuple[str, ...]
     """What a trace calls a small integer, a big one and a float."""
 
@@ -74,13 +78,14 @@ def read_number_rules(table: Table, int_bits: int, has_floats: bool) -> NumberRu
         literals=table.choice("literals", get_args(Literals), "exact" if int_bits else "whole"),
         narrows=table.choice("narrows", get_args(Narrows), "never"),
         zero_divisor=table.choice("zero_divisor", get_args(ZeroDivisor), "allowed"),
+        ratios=table.flag("ratios"),
         negative_zero=table.flag("negative_zero"),
         finite_only=table.flag("finite_only"),
         non_number=table.choice("non_number", ("badarg", "badarith"), "badarg"),
         clean_nans=table.flag("clean_nans"),
         zero_by_zero=_read_nan(table, "zero_by_zero") or X86_NAN,
         nan_by_zero=_read_nan(table, "nan_by_zero"),
-        converts_by_limb=table.choice("to_double", ("once", "by limb"), "once") == "by limb",
+        to_double=table.choice("to_double", get_args(ToDouble), "once"),
         classes=classes,
     )
 

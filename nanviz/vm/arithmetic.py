@@ -118,10 +118,12 @@ class Arithmetic:
             if not self.floats.is_native(format):
                 double = self.floats.convert(number, format)
             else:
-                double = _limb_by_limb(number) if self.rules.converts_by_limb else float(number)
+                by_limb = self.rules.to_double == "by limb"
+                double = _limb_by_limb(number) if by_limb else float(number)
         except OverflowError:
             double = math.inf if number > 0 else -math.inf
-        if self.rules.finite_only and not math.isfinite(double):
+        must_fit = self.rules.finite_only or self.rules.to_double == "checked"
+        if must_fit and not math.isfinite(double):
             message = f"{brief_number(number)} is too large to become a {format.noun}"
             raise OperandError("badarith", message, side)
         return double
@@ -137,18 +139,41 @@ class Arithmetic:
             raise OperandError("badarith", f"{op.symbol} cannot divide by zero", side=1) from None
 
     def _exact_quotient(self, left: float, right: float) -> float | None:
-        """What `/` gives with no help from doubles, in the engines where it can."""
+        """What `/` gives without first making floats of its operands, where an engine does so."""
         rules = self.rules
         if right == 0:
-            is_int = isinstance(right, int)
-            if rules.zero_divisor == "never" or (rules.zero_divisor == "not an int" and is_int):
-                raise OperandError("badarith", f"/ cannot divide by zero in {self.name}", side=1)
-        elif rules.narrows == "exact" and isinstance(left, int) and isinstance(right, int):
+            self._check_zero_divisor(left, right)
+            return None
+        if not (isinstance(left, int) and isinstance(right, int)):
+            return None
+        if rules.narrows == "exact" or rules.ratios:
             self.budget.spend_on_bignums(left.bit_length(), right.bit_length(), quadratic=True)
-            if left % right == 0:
-                are_small = left in rules.ints and right in rules.ints
-                return self.smalls(DIV, left, right) if are_small else self.bigs(DIV, left, right)
-        return None
+        if rules.narrows == "exact" and left % right == 0:
+            are_small = left in rules.ints and right in rules.ints
+            return self.smalls(DIV, left, right) if are_small else self.bigs(DIV, left, right)
+        return self._ratio(left, right) if rules.ratios else None
+
+    def _check_zero_divisor(self, left: float, right: float) -> None:
+        may_divide = {
+            "allowed": True,
+            "in floats": isinstance(left, float) or isinstance(right, float),
+            "a float": isinstance(right, float),
+            "never": False,
+        }
+        if not may_divide[self.rules.zero_divisor]:
+            raise OperandError("badarith", f"/ cannot divide by zero in {self.name}", side=1)
+
+    def _ratio(self, left: int, right: int) -> float:
+        from fractions import Fraction  # Slow to import, and few engines need it.
+
+        format = self.floats.format
+        # A zero is passed as a float, so that it has a sign.
+        result = self.floats.convert(Fraction(left, right) if left else left / right, format)
+        must_fit = self.rules.finite_only or self.rules.to_double == "checked"
+        if must_fit and not math.isfinite(result):
+            raise OperandError("badarith", f"the quotient is too large for a {format.noun}")
+        self.trace.record(events.ComputedRatio(left, right, result))
+        return self._narrow(result, from_ints=True)
 
     def _narrow(self, result: float, from_ints: bool) -> float:
         rule = self.rules.narrows

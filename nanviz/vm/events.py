@@ -92,6 +92,14 @@ class ComputedDouble(NamedTuple):
     mode: Mode
 
 
+class ComputedRatio(NamedTuple):
+    """One int was divided by another exactly, and then rounded."""
+
+    left: int
+    right: int
+    result: float
+
+
 class KeptNegativeZero(NamedTuple):
     pass
 
@@ -141,6 +149,7 @@ Event = (
     | ComputedSmall
     | ComputedBig
     | ComputedDouble
+    | ComputedRatio
     | KeptNegativeZero
     | Narrowed
     | Compared

@@ -37,6 +37,8 @@ class FloatUnit:
 
     def read(self, token: str, double: float, format: FloatFormat | None = None) -> float:
         """A literal's value, given the double that is nearest to it."""
+        if format is None and self._has_two_formats and self._outranges(token, double):
+            format = DOUBLE
         format = format or self.format
         if math.isnan(double):
             value = self._read_nan(token, format)
@@ -53,6 +55,13 @@ class FloatUnit:
         if found is None or (double := read_double(text := f"{found[1]}e{found[3]}")) is None:
             return None
         return self.read(text, double, DOUBLE if found[2] in "dD" else self.format)
+
+    def _outranges(self, token: str, double: float) -> bool:
+        """Whether the narrow format would lose a plain literal altogether, as it would 1e300."""
+        if double == 0 or not math.isfinite(double):
+            return False
+        narrow = self._round_literal(token, double, self.format)
+        return narrow == 0 or not math.isfinite(narrow)
 
     def _round_literal(self, token: str, double: float, format: FloatFormat) -> float:
         from nanviz.codec.decimals import exact_literal

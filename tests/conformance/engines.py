@@ -1,12 +1,15 @@
 """How to build and ask each real engine, and how to say a nanviz expression in its language."""
 
+import shlex
 import shutil
 import subprocess
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 PROBES = Path(__file__).parent / "probes"
+DIGITS_IN_A_DOUBLE = 308
 
 
 class Probe(NamedTuple):
@@ -18,6 +21,8 @@ class Probe(NamedTuple):
     operation: Callable[[str, list[str]], str | None]
     """Gives None for what the language cannot say."""
     constants: dict[str, str]
+    respell: Callable[[str], str] = str
+    """Turns a random literal into one that nanviz is given."""
 
     def is_installed(self):
         return subprocess.run(self.needs, shell=True, capture_output=True).returncode == 0
@@ -52,6 +57,42 @@ def lua(operator, operands):
     body = formula(operator, {"neg": "-a", "=": "a == b"})
     call = f"(function(a, b) return {body} end)({', '.join(operands)})"
     return None if operator in ("div", "rem") else call
+
+
+def lua54(operator, operands):
+    """Lua's // and % round down, and its fmod rounds toward zero as `rem` does."""
+    if operator == "rem":
+        return f"math.fmod({', '.join(operands)})"
+    return lua(operator, operands)
+
+
+def python(operator, operands):
+    toward_zero = "abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)"
+    spellings = {"neg": "-a", "=": "a == b", "div": toward_zero, "rem": f"a - b * ({toward_zero})"}
+    return f"(lambda a, b: {formula(operator, spellings)})({operands[0]}, {operands[-1]})"
+
+
+def scheme(operator, operands):
+    name = {"neg": "-", "div": "quotient", "rem": "remainder"}.get(operator, operator)
+    call = f"(apply {name} (list {' '.join(operands)}))"
+    # nanviz has no ratios, and gives the nearest double.
+    return f"(let ((q {call})) (if (integer? q) q (exact->inexact q)))" if name == "/" else call
+
+
+def chez(operator, operands):
+    """Beside a float, Chez converts neither an exact 0 nor a bignum that no double can hold."""
+    stays_exact = any(x == "0" or len(x) > DIGITS_IN_A_DOUBLE for x in operands)
+    is_mixed = any(map(is_float, operands)) and operator in ("+", "-", "*", "/")
+    by_zero = operator == "/" and operands[-1] == "0"
+    return None if stays_exact and is_mixed and not by_zero else scheme(operator, operands)
+
+
+def common_lisp(operator, operands):
+    """With its traps masked, SBCL may still signal when it compares a NaN."""
+    if "nan" in operands and operator in ("/", "<", "<=", "="):
+        return None
+    name = {"neg": "-", "div": "truncate", "/": "divide"}.get(operator, operator)
+    return f"({name} {' '.join(operands)})"
 
 
 def ruby(operator, operands):
@@ -90,16 +131,42 @@ def erlang_literal(literal):
     return literal if "." in literal else literal.replace("e", ".0e")
 
 
+def scheme_literal(literal):
+    return {"inf": "+inf.0", "-inf": "-inf.0", "nan": "+nan.0"}.get(literal, literal)
+
+
+def some_as_doubles(literal):
+    """In Lisp a plain float is a single, and d marks a double."""
+    if "e" in literal:
+        return literal.replace("e", "d")
+    return f"{literal}d0" if "." in literal and literal[-1] in "13579" else literal
+
+
+def lisp_literal(literal):
+    """SBCL 2.2.9's reader can miss the nearest single-float, so this reads a double first."""
+    return f"(float {literal}d0 1.0)" if "." in literal and "d" not in literal else literal
+
+
+def lua54_literal(literal):
+    """Lua reads a minus as an operator, so it has no literal for the least int."""
+    if literal == str(-(2**63)):
+        return "math.mininteger"
+    return with_infinity("math.huge", "(-(0/0))")(literal)
+
+
 def ocaml_literal(literal):
     return f"({literal.replace('inf', 'infinity').replace('-i', 'neg_i')})"
 
 
+CACHE_EDGES = ("-6", "-5", "256", "257")
 BOOLS = {"true": "true", "false": "false"}
 JAVASCRIPT = (
     with_infinity("Infinity", "NaN"),
     javascript,
     BOOLS | {"null": "null", "undefined": "undefined"},
 )
+SCHEME = {"true": "#t", "false": "#f", "null": "'()", "eof": '(read (open-input-string ""))'}
+CHARACTERS = {character: character for character in ("#\\a", "#\\space")}
 JSC_PACKAGE, MOZJS_PACKAGE = "javascriptcoregtk-4.0", "mozjs-102"
 ERLANG_ROOT = "$(erl -noshell -eval 'io:put_chars(code:root_dir()), halt().' </dev/null)"
 
@@ -146,5 +213,35 @@ REAL_ENGINES = {
         erlang_literal,
         erlang,
         BOOLS | {"nil": "[]"},
+    ),
+    "guile": Probe(
+        "guile-3.0 --version",
+        "guile-3.0 --no-auto-compile guile.scm",
+        scheme_literal,
+        scheme,
+        SCHEME | CHARACTERS | {"nil": "#nil", "unspecified": "(if #f #f)"},
+    ),
+    "chez": Probe(
+        "chezscheme --version",
+        "chezscheme --script chez.ss",
+        scheme_literal,
+        chez,
+        SCHEME | CHARACTERS | {"void": "(void)", "#!bwp": "#!bwp"},
+    ),
+    "sbcl": Probe(
+        "sbcl --version",
+        "sbcl --script sbcl.lisp",
+        lisp_literal,
+        common_lisp,
+        CHARACTERS | {"true": "t", "false": "nil", "nil": "nil"},
+        some_as_doubles,
+    ),
+    "lua": Probe("lua5.4 -v", "lua5.4 lua.lua", lua54_literal, lua54, BOOLS | {"nil": "nil"}),
+    "cpython": Probe(
+        "true" if sys.implementation.name == "cpython" else "false",
+        f"{shlex.quote(sys.executable)} cpython.py",
+        with_infinity("float('inf')", "float('nan')"),
+        python,
+        {"true": "True", "false": "False", "null": "None"} | {n: n for n in CACHE_EDGES},
     ),
 }

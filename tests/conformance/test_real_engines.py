@@ -11,13 +11,15 @@ import struct
 import pytest
 
 from tests.conformance.engines import REAL_ENGINES
-from tests.helpers import ENGINES, evaluate
+from tests.helpers import EVERY_ENGINE, evaluate
 
 pytestmark = pytest.mark.conformance
 
 LITERALS, OPERATIONS = 500, 2500
+STRING_LENGTHS = (1, 2, 3, 4, 5, 8, 40)
 OPERATORS = ("+", "-", "*", "/", "div", "rem", "neg", "<", "<=", "=")
 SPECIAL = ("0", "1", "-1", "0.0", "-0.0", "0.5", "1.5", "3.0", "inf", "-inf", "nan", "5e-324")
+EDGES = (8, 16, 30, 31, 32, 53, 59, 60, 61, 62, 63, 64, 192)
 FLONUM_EDGES = [sign * 2.0**power for sign in (1, -1) for power in (-255, 257)]
 
 
@@ -28,7 +30,7 @@ def random_literal(rng):
     if pick < 0.4:
         return str(rng.randint(-9, 9))
     if pick < 0.6:
-        return str(sign * 2 ** rng.choice((16, 31, 32, 53, 59, 62, 64, 192)) + rng.randint(-2, 2))
+        return str(sign * 2 ** rng.choice(EDGES) + rng.randint(-2, 2))
     if pick < 0.75:
         return str(sign * rng.getrandbits(rng.choice((20, 40, 61, 130, 300, 1030))))
     if pick < 0.8:
@@ -45,12 +47,13 @@ def cases(name, probe):
     rng = random.Random(f"{name} {os.environ.get('CONFORMANCE_SEED', 0)}")
 
     def literal():
-        while evaluate(text := random_literal(rng), name).failure:
+        while evaluate(text := probe.respell(random_literal(rng)), name).failure:
             pass
         return text
 
     yield from probe.constants.items()
-    yield '"text"', '<<"text">>' if name == "beam" else '"text"'
+    for text in ("x" * length for length in STRING_LENGTHS):
+        yield f'"{text}"', f'<<"{text}">>' if name == "beam" else f'"{text}"'
     for _ in range(LITERALS):
         yield (text := literal()), probe.literal(text)
     for _ in range(OPERATIONS):
@@ -64,24 +67,34 @@ def cases(name, probe):
             yield line, source
 
 
+def read_float(text):
+    """Scheme writes +inf.0, and Chez follows a subnormal with its precision, as in 5e-324|1."""
+    return float(text.partition("|")[0].replace("inf.0", "inf").replace("nan.0", "nan"))
+
+
 def disagreement(name, line, answer):
     outcome = evaluate(line, name)
     if outcome.failure or answer == ["badarith"]:
         ours = outcome.failure.code if outcome.failure else "a result"
         return None if [ours] == answer else ours
-    layout, ours, theirs = ENGINES[name].layout, outcome.result, int(answer[0], 16)
+    layout, ours, theirs = EVERY_ENGINE[name].layout, outcome.result, int(answer[0], 16)
     meaning = ours.meaning
     if meaning.address is None:
         return None if ours.word == theirs else f"{ours.word:016x}"
     # Addresses differ, so pointers must agree in their tag and in what they lead to.
     if layout.case(theirs) != layout.case(ours.word):
         return f"a pointer to {meaning.brief}"
-    if meaning.kind == "float" and repr(float(answer[1])) != meaning.text:
+    if meaning.kind == "float" and repr(read_float(answer[1])) != meaning.text:
         return meaning.text
-    if meaning.kind in ("bignum", "bool") and answer[1] != meaning.text:
+    if meaning.kind in ("int", "bignum", "bool") and answer[1] != meaning.text:
         return meaning.text
-    if meaning.kind != "string" and answer[2:] and int(answer[2]) != meaning.block.size:
-        return f"{meaning.block.size} bytes"
+    block = meaning.block
+    # Chez gives 0 for what it made at start-up.
+    size = int(answer[2]) if answer[2:] else 0
+    if block and size and not block.shape.approximate and size != block.size:
+        return f"{block.size} bytes"
+    if block and answer[3:] and (answer[3] == "cached") != (block.origin == "start-up"):
+        return f"a block from the {block.origin}"
     return None
 
 
