@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 from argparse import Namespace
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from nanviz.cli.streams import complain
@@ -16,12 +16,14 @@ from nanviz.errors import Failure
 from nanviz.explain.records import Record, failure_record, result_record, word_record
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
+from nanviz.spec.engine import Engine
 from nanviz.wording import clip
 
 if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
 
+    from nanviz.explain.diagram import Line
     from nanviz.explain.step import Step
     from nanviz.session.comparison import Comparison
 
@@ -34,15 +36,27 @@ class Printer:
         self.status = 0
         """The exit status: 1 once anything has failed."""
         self._theme: str | None = arguments.theme
+        self._zoom: int | None = getattr(arguments, "zoom", None)
+        self._notes_given: set[str] = set()
+
+    def introduce(self, engine: Engine) -> None:
+        """Draw an engine's note, if it has one, before the first thing that is drawn in it."""
+        if engine.note and engine.note not in self._notes_given:
+            from nanviz.render.lines import PAGE_WIDTH, plain, wrap
+
+            self._notes_given.add(engine.note)
+            self.draw(wrap(plain(engine.note, "accent"), PAGE_WIDTH))
 
     def word(self, row: Row) -> None:
         if self.as_json:
             self.record(word_record(row))
         else:
             from nanviz.render.lines import PAGE_WIDTH
-            from nanviz.render.word import word_card
+            from nanviz.render.word import place_lines, word_card
 
-            self.draw(word_card(row, PAGE_WIDTH))
+            self.introduce(row.engine)
+            line = place_lines(row, PAGE_WIDTH, self._zoom, if_rounded=True)
+            self.draw(word_card(row, PAGE_WIDTH) + line)
 
     def result(self, text: str, row: Row, cost: Cost, steps: list[Step] | None = None) -> None:
         if self.as_json:
@@ -50,7 +64,8 @@ class Printer:
         else:
             from nanviz.render.pages import result_page
 
-            self.draw(result_page(text, row, cost, steps or []))
+            self.introduce(row.engine)
+            self.draw(result_page(text, row, cost, steps or [], self._zoom))
 
     def fail(
         self, engine: str, text: str, failure: Failure, steps: list[Step] | None = None
@@ -88,6 +103,18 @@ class Printer:
         # Printed here, since Rich would turn a closed pipe into an exit status of its own.
         print(page.get())
 
+    def draw_runs(self, title: Text, lines: Iterable[Line]) -> None:
+        """For a table of many thousands of lines, which would be slow to lay out as `Text`."""
+        from rich.segment import Segment, Segments
+
+        style = cache(lambda role: self.console.get_style(role or "none"))
+        with self.console.capture() as page:
+            self.console.print(title, soft_wrap=True)
+            runs = (run for line in lines for run in (*line, ("\n", "")))
+            segments = Segments(Segment(text, style(role)) for text, role in runs)
+            self.console.print(segments, crop=False)
+        print(page.get())
+
     @cached_property
     def console(self) -> Console:
         from rich.console import Console
@@ -110,4 +137,6 @@ class Printer:
         if len(failures) == 1 and (failure := failures.pop()):
             self.fail("all", comparison.subject, failure)
         else:
+            for answer in comparison.answers:
+                self.introduce(answer.engine)
             self.draw(comparison_page(comparison, self.console.width))

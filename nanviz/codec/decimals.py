@@ -16,7 +16,7 @@ _HEX = re.compile(
 
 # No float, and no midpoint of two, has more than 768 significant digits. Of the digits that come
 # well after those, it matters only whether any is not zero.
-DIGITS_KEPT = 1_200
+_DIGITS_KEPT = 1_200
 # Every float lies far inside 2^-5000 to 2^5000, so all numbers outside that round alike.
 _FARTHEST_POWER = 5_000
 _LONGEST_EXPONENT = 12
@@ -39,8 +39,8 @@ def exact_literal(text: str) -> Fraction | None:
     digits = written.rstrip("0")
     if not digits:
         return Fraction(0)
-    if len(digits) > DIGITS_KEPT:
-        digits = digits[:DIGITS_KEPT] + "1"
+    if len(digits) > _DIGITS_KEPT:
+        digits = digits[:_DIGITS_KEPT] + "1"
     places = _exponent(exponent) + (len(written) - len(digits) - len(fraction)) * places_per_digit
 
     rough_power = len(digits) * math.log2(base) + places * math.log2(radix)
@@ -49,6 +49,11 @@ def exact_literal(text: str) -> Fraction | None:
     else:
         size = int(digits, base) * Fraction(radix) ** places
     return -size if sign == "-" else size
+
+
+def is_stand_in(exact: Fraction) -> bool:
+    """Whether `exact_literal` gave this in the place of a number that is far out of range."""
+    return abs(exact) in (power_of_two(_FARTHEST_POWER), power_of_two(-_FARTHEST_POWER))
 
 
 def shortest(value: float) -> str:

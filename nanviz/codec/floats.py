@@ -32,7 +32,6 @@ EXPONENT_WIDTHS = range(2, 12)
 FRACTION_WIDTHS = range(1, 53)
 
 _SHAPE = r"(u?)e(0|[1-9][0-9]{0,3})m(0|[1-9][0-9]{0,3})"
-_STANDARD_SHAPES = {16: (5, 10), 32: (8, 23), 64: (11, 52)}
 
 
 class Narrow(float):
@@ -217,6 +216,15 @@ class FloatFormat:
     def at_rank(self, rank: int) -> int:
         return self.sign_bit | -rank if rank < 0 else rank
 
+    def neighbour(self, bits: int, step: int) -> int | None:
+        """The next value up, or with -1 down. There is none past the end, or beside a NaN."""
+        end = self.infinity or self.largest
+        rank = self.rank(bits) + step
+        if abs(self.rank(bits)) > end or not (-end if self.signed else 0) <= rank <= end:
+            return None
+        # Coming to zero from below, it is -0.
+        return self.at_rank(rank) if rank else bits & self.sign_bit
+
     @property
     def finite_ranks(self) -> tuple[int, int]:
         """The lowest and the highest."""
@@ -225,12 +233,6 @@ class FloatFormat:
 
 def format_of(value: float) -> FloatFormat:
     return value.format if isinstance(value, Narrow) else DOUBLE
-
-
-def standard_format(width: int) -> FloatFormat | None:
-    """The format that IEEE 754 gives to this many bits."""
-    shape = _STANDARD_SHAPES.get(width)
-    return FloatFormat(f"binary{width}", *shape) if shape else None
 
 
 def is_shape(name: str) -> bool:
@@ -251,4 +253,9 @@ def shaped_format(name: str, specials: Specials = "ieee") -> FloatFormat | None:
     return FloatFormat(name, exponent_bits, fraction_bits, not found[1], specials)
 
 
-DOUBLE = FloatFormat("double", *_STANDARD_SHAPES[64])
+# What IEEE 754 does with each number of bits.
+STANDARD_FORMATS = {
+    width: FloatFormat(f"binary{width}", exponent_bits, width - exponent_bits - 1)
+    for width, exponent_bits in ((16, 5), (32, 8), (64, 11))
+}
+DOUBLE = STANDARD_FORMATS[64]

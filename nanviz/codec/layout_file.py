@@ -10,7 +10,7 @@ from nanviz.codec.bit_fields import BitField, pattern_of, read_bit_fields, spans
 from nanviz.codec.built_in import built_in_name, built_in_text
 from nanviz.codec.cases import EVERY_WORD, Case, Pattern
 from nanviz.codec.errors import CodecError, OutOfRangeError
-from nanviz.codec.floats import DOUBLE, FloatFormat, Specials, shaped_format, standard_format
+from nanviz.codec.floats import DOUBLE, STANDARD_FORMATS, FloatFormat, Specials, shaped_format
 from nanviz.codec.layout import Layout
 from nanviz.codec.payloads import Address, Constant, Double, Payload, Signed, Transform, Unsigned
 from nanviz.codec.reasons import default_reason, with_article
@@ -210,8 +210,8 @@ def _read_format(table: Table, kind: Kind, holders: dict[str, BitField], width: 
         format = _find_format(table)
     elif "value" in table:
         format = DOUBLE
-    elif standard := standard_format(room):
-        format = standard
+    elif room in STANDARD_FORMATS:
+        format = STANDARD_FORMATS[room]
     else:
         advice = 'give it 64, 32 or 16, or a format, as in format = "e4m3"'
         raise table.mistake(f"a float has {room} bits here; {advice}")

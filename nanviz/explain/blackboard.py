@@ -19,24 +19,13 @@ from nanviz.codec.rounding import (
     round_exact,
     subtracts,
 )
+from nanviz.explain.step import BoardRow
 from nanviz.wording import count
 
 # A double's 53 bits leave room in 80 columns for only a few more. Narrower formats show more.
 _MOST_PLACES = 58
 _MOST_EXTRA_PLACES = 24
 _SIGNS = {"+": "+", "-": "-", "*": "×", "/": "÷"}
-
-
-class BoardRow(NamedTuple):
-    """A number in binary: `lead kept extra × 2^power  note`."""
-
-    lead: str
-    kept: str
-    """The places that the format has, with the binary point."""
-    extra: str
-    """The places beyond those."""
-    power: int
-    note: str = ""
 
 
 class Stage(NamedTuple):
@@ -58,7 +47,7 @@ def work(
     return [align, compute, board.normalise(), board.round(result), *losses]
 
 
-def why_rounded(rounded: Rounded, mode: Mode) -> str:
+def _why_rounded(rounded: Rounded, mode: Mode) -> str:
     """Which way an inexact number went, and why."""
     went = "up" if rounded.grew == (rounded.exact > 0) else "down"
     if rounded.exact < 0:
@@ -70,7 +59,7 @@ def why_rounded(rounded: Rounded, mode: Mode) -> str:
     return f"a tie, so {went}, to {'even' if mode == 'even' else 'the larger size'}"
 
 
-def overflow_outcome(format: FloatFormat, result: float, mode: Mode) -> str:
+def _overflow_outcome(format: FloatFormat, result: float, mode: Mode) -> str:
     """What became of a number past the largest, and why."""
     if math.isinf(result):
         return f"it becomes {result}"
@@ -161,7 +150,7 @@ class _Board:
             sign = "-0 when rounding down" if math.copysign(1, result) < 0 else "+0"
             return Stage("round", f"exact: equal sizes cancel to {sign}")
         guard, round_bit, sticky = rounded.guard_round_sticky
-        verdict = why_rounded(rounded, self.mode) if rounded.dropped else "exact"
+        verdict = _why_rounded(rounded, self.mode) if rounded.dropped else "exact"
         text = f"guard {guard}, round {round_bit}, sticky {sticky}: {verdict}"
         cut = self._row("", self.exact, rounded.power, "guard, round, sticky")
         rows = [cut._replace(extra=f"{guard}{round_bit}{sticky}")]
@@ -179,7 +168,7 @@ class _Board:
             return
         if rounded.overflowed:
             largest = format.value(format.largest)
-            yield f"overflow: past {largest}, {overflow_outcome(format, result, self.mode)}"
+            yield f"overflow: past {largest}, {_overflow_outcome(format, result, self.mode)}"
         elif self._is_tiny and rounded.dropped:
             left = f"a subnormal keeps only {count(rounded.kept.bit_length() or 1, 'bit')}"
             yield f"underflow: {left if result else 'too small for any subnormal, it becomes zero'}"

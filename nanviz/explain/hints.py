@@ -1,13 +1,11 @@
 """A word of advice for a token or a line that is not what its author probably meant."""
 
-import math
 import re
-import struct
 from decimal import Decimal
 
+from nanviz.codec.floats import format_of
 from nanviz.codec.layout_file import CONSTANT_KINDS
-from nanviz.codec.word import WORD_BITS, mask
-from nanviz.explain.floats import range_note
+from nanviz.explain.floats import cleaning_note, range_note
 from nanviz.memory.rows import Row
 from nanviz.memory.values import Meaning
 from nanviz.syntax.literals import read_double, read_whole
@@ -28,6 +26,7 @@ _NOT_QUITE_NUMBERS = (
     (r"[0-9a-f]{16}|[0-9a-f]{8}`[0-9a-f]{8}", "To read this as a raw word, use :decode."),
 )
 _LONGEST_NEAR_MISS = 80
+_LONG_WORD_LENGTH = len("0x") + 16
 
 
 def hint(row: Row, meaning: Meaning) -> str:
@@ -35,23 +34,13 @@ def hint(row: Row, meaning: Meaning) -> str:
     if row.source != "token" or is_quoted(token) or len(token) > _LONGEST_NEAR_MISS:
         return ""
     if meaning.kind != "string":
-        return _number_hint(token, meaning)
+        cleaned = isinstance(meaning.value, float) and cleaning_note(row, meaning.value)
+        return cleaned or _number_hint(token, meaning, len(row.hex))
     if token[0] == '"':
         return "The quote never closes, so it is part of the string."
     if token in CONSTANT_KINDS:
         return f"In {row.engine.name}, {token} is a string like any other token."
     return next((why for form, why in _NOT_QUITE_NUMBERS if re.fullmatch(form, token)), "")
-
-
-def riscv_note(row: Row) -> str:
-    """RISC-V also says "NaN boxing", and means a float32 padded with ones."""
-    padding = mask(63, 32)
-    if row.source != "pasted" or row.engine.width != WORD_BITS or (row.word & padding) != padding:
-        return ""
-    (value,) = struct.unpack("<f", row.word.to_bytes(8, "little")[:4])
-    if math.isnan(value):
-        return ""  # A small negative int is far likelier.
-    return f"In a RISC-V float register, this is the boxed float32 {float(f'{value:.9g}')}."
 
 
 def line_hint(tokens: list[str]) -> str:
@@ -72,14 +61,15 @@ def line_hint(tokens: list[str]) -> str:
     return ""
 
 
-def _number_hint(token: str, meaning: Meaning) -> str:
-    if re.fullmatch("0x[0-9a-f]{16}", token):
+def _number_hint(token: str, meaning: Meaning, word_length: int) -> str:
+    if re.fullmatch("0x[0-9a-f]+", token) and len(token) in (word_length, _LONG_WORD_LENGTH):
         return "Hex is read as a number, not as raw bits. For those, use :decode."
     if re.fullmatch("[+-]?0[0-9]+", token):
         return "A leading zero does not mean octal."
     whole, double = read_whole(token), read_double(token)
-    if meaning.kind == "float" and whole is not None and whole != meaning.value:
-        return "No double is exactly this integer, so it was rounded."
+    if isinstance(value := meaning.value, float):
+        rounded = f"No {format_of(value).noun} is exactly this integer, so it was rounded."
+        return range_note(token, value) or (rounded if whole not in (None, value) else "")
     if whole is not None or double is None:
         return ""
     if out_of_range := range_note(token, double):

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 Record = dict[str, Any]
 
+_BOARD_PHASES = ("align", "compute", "normalise", "round")
+
 
 def word_record(row: Row) -> Record:
     """A word that was pasted also says how its text was read, and why it has its type."""
@@ -59,4 +61,9 @@ def _shortest(value: object) -> Record:
 def _trace(steps: list[Step] | None) -> Record:
     if steps is None:
         return {}
-    return {"steps": [{"phase": step.phase, "text": step.text} for step in steps]}
+    return {"steps": [{"phase": step.phase, "text": step.text} | _board(step) for step in steps]}
+
+
+def _board(step: Step) -> Record:
+    rows = getattr(step.subject, "board", ()) if step.phase in _BOARD_PHASES else ()
+    return {"board": list(map(str, rows))} if rows else {}

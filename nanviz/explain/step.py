@@ -1,8 +1,26 @@
 """One step of a trace, in words, and the bits to show beside it."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from nanviz.codec.word import Span
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+
+class BoardRow(NamedTuple):
+    """A float as it is written on a blackboard: `lead kept extra × 2^power  note`."""
+
+    lead: str
+    kept: str
+    """The places that the format has, with the binary point."""
+    extra: str
+    """The places beyond those."""
+    power: int
+    note: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.lead, self.kept, self.extra, f"× 2^{self.power}")))
 
 
 class Register(NamedTuple):
@@ -15,6 +33,10 @@ class Register(NamedTuple):
     marked: int = 0
     rows: tuple[tuple[str, int], ...] = ()
     """A calculation that ends in these bits, to be drawn bit under bit."""
+    board: tuple[BoardRow, ...] = ()
+    """Or one on significands, to be drawn with their points in line."""
+    rounded: "tuple[Fraction, float] | None" = None
+    """An exact number and the float that it became, for a number line."""
 
 
 class Step(NamedTuple):

@@ -2,7 +2,8 @@
 
 from nanviz.explain.diagnosis import diagnose
 from nanviz.explain.diagram import Line
-from nanviz.explain.hints import hint, riscv_note
+from nanviz.explain.hints import hint
+from nanviz.explain.lookalikes import lookalike_note
 from nanviz.memory.heap import Heap
 from nanviz.memory.rows import Row
 from nanviz.memory.values import Meaning
@@ -40,7 +41,7 @@ def word_status(row: Row, name: str) -> str:
 def why(row: Row) -> str:
     """Why the word has its type, and what else it might be."""
     diagnosis = diagnose(row)
-    return " ".join(filter(None, (row.why, diagnosis and diagnosis.sentence, riscv_note(row))))
+    return " ".join(filter(None, (row.why, diagnosis and diagnosis.sentence, lookalike_note(row))))
 
 
 def word_sentences(row: Row) -> Line:

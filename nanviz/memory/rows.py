@@ -24,6 +24,8 @@ class Row(NamedTuple):
     read_as: str = ""
     label: str = ""
     """For a pasted word, its member name, index, register or address."""
+    made_from: str | tuple[str, float, float] = ""
+    """For a result that is a float, the literal or the last operation that was rounded to it."""
 
     @property
     def meaning(self) -> Meaning:

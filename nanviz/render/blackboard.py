@@ -1,15 +1,13 @@
 """Binary numbers one above the other, with their points in line."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-if TYPE_CHECKING:
-    from nanviz.explain.blackboard import BoardRow
+from nanviz.explain.step import BoardRow
 
 
-def board_lines(rows: "Sequence[BoardRow]", width: int, indent: int = 2) -> list[Text]:
+def board_lines(rows: Sequence[BoardRow], width: int, indent: int = 2) -> list[Text]:
     """The indent shrinks to make room for a long significand, and the notes go if they must."""
     kept = max(len(row.kept) for row in rows)
     extra = max(len(row.extra) for row in rows)

@@ -11,6 +11,7 @@ from nanviz.explain.diagram import Line, Run, field_role
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
 from nanviz.render.field_cells import field_cells
+from nanviz.render.float_tables import formats_table
 from nanviz.render.lines import bar, crop, fit, from_runs, gutter, plain, wrap
 from nanviz.render.tokens import ALL_BITS_WIDTH, COMPACT_FIELDS_WIDTH
 from nanviz.session.comparison import Answer
@@ -40,6 +41,8 @@ def compare_table(
     answers: Sequence[Answer], width: int, selected: int | None = None, whole: bool = False
 ) -> list[Text]:
     """A header, then the answers. With `whole`, a long reason is wrapped instead of cut."""
+    if all(answer.engine.layout.is_float_format for answer in answers):
+        return formats_table(answers, width, selected, whole)
     most = max((_cost(answer).allocations for answer in answers), default=0)
     columns = _plan(answers, width, most)
     legend = "fields" if columns.fields else ""

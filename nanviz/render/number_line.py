@@ -6,7 +6,7 @@ from fractions import Fraction
 from rich.text import Text
 
 from nanviz.codec.decimals import approximate, spell
-from nanviz.codec.floats import FloatFormat
+from nanviz.codec.floats import FloatFormat, format_of
 from nanviz.codec.rounding import floor_log2, round_exact
 from nanviz.render.lines import crop
 
@@ -19,13 +19,13 @@ _LONGEST_LABEL = 11
 _TICKS = "─┼╫╫█"
 
 
-def number_line(
-    format: FloatFormat, bits: int, width: int, zoom: int = 0, exact: Fraction | None = None
-) -> list[Text]:
+def number_line(value: float, width: int, zoom: int, exact: Fraction | None = None) -> list[Text]:
     """Three rows: what was rounded, the line, and the values. Only a finite number has a place.
 
     Zoom 0 shows the neighbours, 1 a few more, 2 everything down to zero, and 3 the whole format.
     """
+    format = format_of(value)
+    bits = format.bits(value)
     if not format.is_finite(bits):
         return []
     scale = _Scale(format, *_window(format, format.rank(bits), zoom), width)

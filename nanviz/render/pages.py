@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from nanviz.explain.hints import riscv_note
+from nanviz.explain.lookalikes import lookalike_note
 from nanviz.explain.step import Step
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
@@ -10,7 +10,7 @@ from nanviz.render.comparison import compare_table
 from nanviz.render.lines import PAGE_WIDTH, heading, plain, wrap
 from nanviz.render.trace import trace_page
 from nanviz.render.transcript import result_line
-from nanviz.render.word import word_lines
+from nanviz.render.word import place_lines, word_lines
 from nanviz.session.comparison import Comparison
 
 _WIDEST_TABLE = 132
@@ -20,11 +20,14 @@ def steps_page(text: str, status: str, steps: list[Step]) -> list[Text]:
     return [heading(text, status, PAGE_WIDTH), *trace_page(steps, PAGE_WIDTH)]
 
 
-def result_page(text: str, row: Row, cost: Cost, steps: list[Step]) -> list[Text]:
+def result_page(
+    text: str, row: Row, cost: Cost, steps: list[Step], zoom: int | None = None
+) -> list[Text]:
     return [
         *steps_page(text, f"{row.engine.name} · {row.hex}", steps),
         *wrap(result_line(row, cost), PAGE_WIDTH),
         *word_lines(row, PAGE_WIDTH),
+        *place_lines(row, PAGE_WIDTH, zoom, if_rounded=True),
     ]
 
 
@@ -33,5 +36,7 @@ def comparison_page(comparison: Comparison, terminal_width: int) -> list[Text]:
     subject, answers = comparison
     lines = [heading(subject, "every engine", width), *compare_table(answers, width, whole=True)]
     if (row := answers[0].row) and row.read_as:
-        lines += wrap(plain(f"Read as {row.read_as}. {riscv_note(row)}".strip(), "accent"), width)
+        lines += wrap(
+            plain(f"Read as {row.read_as}. {lookalike_note(row)}".strip(), "accent"), width
+        )
     return lines

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from nanviz.explain.step import Register, Step
+from nanviz.render.blackboard import board_lines
 from nanviz.render.lines import crop, gutter, plain, wrap
 from nanviz.render.word import register_figure
 
@@ -14,7 +15,11 @@ _PHASE_ROLES = {
     "box": "payload",
     "dispatch": "exponent",
     "redispatch": "exponent",
+    "align": "exponent",
     "compute": "fraction",
+    "normalise": "exponent",
+    "round": "sign",
+    "loss": "accent",
     "check": "sign",
     "allocate": "accent",
     "result": "good",
@@ -43,9 +48,19 @@ def trace_page(steps: Sequence[Step], width: int) -> list[Text]:
             number > 1 and subject is steps[number - 2].subject
         ):
             continue
-        if subject.rows or any(map(_failed_check, this_and_next)):
+        if subject.board:
+            if _is_worth_drawing(subject, this_and_next[-1]):
+                lines += board_lines(subject.board, width, _LEAD_WIDTH)
+        elif subject.rows or any(map(_failed_check, this_and_next)):
             lines += register_figure(subject)
     return lines
+
+
+def _is_worth_drawing(register: Register, following: Step) -> bool:
+    """A board of one row, or one that the next step repeats, adds nothing to a page."""
+    after = following.subject
+    repeated = after.board if isinstance(after, Register) and after is not register else ()
+    return len(register.board) > 1 and not set(register.board) <= set(repeated)
 
 
 def _failed_check(step: Step) -> bool:

@@ -9,6 +9,7 @@ from nanviz.memory.rows import Row
 from nanviz.memory.values import Meaning
 from nanviz.render.lines import crop, plain, wrap
 from nanviz.session.session import Entry, Session
+from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.syntax.tokens import token_spans
 from nanviz.wording import clip, count
 
@@ -16,7 +17,10 @@ PROMPT = "$> "
 
 
 def entry_lines(session: Session, entry: Entry, width: int) -> list[Text]:
-    return [typed_line(entry.line, width, entry.failure), *reply_lines(session, entry, width)]
+    return [
+        typed_line(entry.line, width, entry.failure, entry.format),
+        *reply_lines(session, entry, width),
+    ]
 
 
 def reply_lines(session: Session, entry: Entry, width: int) -> list[Text]:
@@ -31,14 +35,16 @@ def reply_lines(session: Session, entry: Entry, width: int) -> list[Text]:
     return wrap(line, width, rest="   ")
 
 
-def typed_line(line: str, width: int, failure: Failure | None = None) -> Text:
+def typed_line(
+    line: str, width: int, failure: Failure | None = None, format_: int = NEWEST_FORMAT
+) -> Text:
     """The line after a prompt, with any tokens at fault marked and kept in view."""
     room = width - len(PROMPT) - 2
     line = line.replace("\t", " ")
     text = Text.assemble((" " + PROMPT, "muted"))
     if failure is None or failure.blame is None:
         return text.append(crop(line, room))
-    spans = token_spans(line)
+    spans = token_spans(line, format_)
     start, end = spans[failure.blame[0]][0], spans[failure.blame[1]][1]
     before = (
         line[:start] if end < room or start < room // 2 else "…" + line[start - room // 3 : start]

@@ -2,16 +2,19 @@
 
 from rich.text import Text
 
-from nanviz.codec.ieee754 import DOUBLE_FIELDS, double_to_bits
+from nanviz.codec.floats import Narrow
+from nanviz.codec.ieee754 import DOUBLE_FIELDS
 from nanviz.codec.word import split
 from nanviz.explain.diagram import NO_MARKS, Marks
-from nanviz.explain.floats import double_facts
+from nanviz.explain.floats import exact_behind, float_facts
 from nanviz.explain.step import Register
 from nanviz.explain.word import word_name, word_sentences, word_status
 from nanviz.explain.workings import testing_working, unboxing_working
 from nanviz.memory.rows import Row
+from nanviz.render.blackboard import board_lines
 from nanviz.render.diagram import column_sum, diagram, working_lines
 from nanviz.render.lines import from_runs, heading, plain, wrap
+from nanviz.render.number_line import number_line
 
 
 def word_card(row: Row, width: int, marks: Marks = NO_MARKS) -> list[Text]:
@@ -31,8 +34,29 @@ def word_lines(row: Row, width: int, marks: Marks = NO_MARKS) -> list[Text]:
     return lines
 
 
-def register_lines(register: Register, width: int) -> list[Text]:
-    return [*register_figure(register), *wrap(plain(register.why), width)]
+def place_lines(row: Row, width: int, zoom: int | None, if_rounded: bool = False) -> list[Text]:
+    """A float's number line.
+
+    With no zoom chosen it is drawn only where it is the point: in a format, for a narrow float,
+    and, with `if_rounded`, for a double that was rounded.
+    """
+    value = row.meaning.value
+    if not isinstance(value, float):
+        return []
+    exact = exact_behind(row)
+    is_the_point = isinstance(value, Narrow) or row.engine.layout.is_float_format
+    if zoom is None and not (is_the_point or (if_rounded and exact not in (None, value))):
+        return []
+    return number_line(value, width, zoom or 0, exact)
+
+
+def register_lines(register: Register, width: int, zoom: int | None = None) -> list[Text]:
+    figure = board_lines(register.board, width) if register.board else register_figure(register)
+    lines = [*figure, *wrap(plain(register.why), width)]
+    if register.rounded:
+        exact, value = register.rounded
+        lines += number_line(value, width, zoom or 0, exact)
+    return lines
 
 
 def register_figure(register: Register) -> list[Text]:
@@ -42,21 +66,14 @@ def register_figure(register: Register) -> list[Text]:
 
 
 def detail_lines(row: Row, width: int) -> list[Text]:
-    """For a double its exact value, and for every word the masks that test and unbox it."""
+    """For a float its exact value, and for every word the masks that test and unbox it."""
     layout = row.engine.layout
     lines = []
-    if (bits := _double_behind(row)) is not None:
-        for title, fact in double_facts(bits, row.text if row.source == "token" else ""):
+    if isinstance(value := row.meaning.value, float):
+        for title, fact in float_facts(value, row.text if row.source == "token" else ""):
             lines += wrap(Text.assemble((f"{title}: ", "strong"), plain(fact)), width, rest="   ")
     if working := testing_working(layout, row.word):
         lines += working_lines(working, "Type test", row.fields, width)
     if working := unboxing_working(layout, row.word):
         lines += working_lines(working, "Unboxing", row.fields, width)
     return lines
-
-
-def _double_behind(row: Row) -> int | None:
-    if row.engine.layout.is_double(row.word):
-        return double_to_bits(row.engine.layout.unbox_double(row.word))
-    block = row.meaning.block
-    return int.from_bytes(block.body, "little") if block and row.meaning.kind == "float" else None

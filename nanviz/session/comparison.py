@@ -21,6 +21,8 @@ class Answer(NamedTuple):
     row: Row | None
     cost: Cost | None = None
     failure: Failure | None = None
+    line: str = ""
+    """What was evaluated."""
 
 
 class Comparison(NamedTuple):
@@ -48,7 +50,7 @@ def compare_line(
         row = outcome.result
         # So many heaps of partial results could be large, and only the last block is shown.
         runner.free_since(start, keep=[row.word] if row else [])
-        answers.append(Answer(engine, row, outcome.cost, outcome.failure))
+        answers.append(Answer(engine, row, outcome.cost, outcome.failure, line=line))
     return Comparison(line, answers)
 
 

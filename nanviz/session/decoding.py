@@ -7,13 +7,15 @@ from nanviz.pasted.findings import Omissions, Refusal, folded
 from nanviz.pasted.recognise import read_anything
 from nanviz.pasted.spellings import Reading, WordType
 from nanviz.spec.engine import Engine
+from nanviz.vm.boxer import Boxer
 from nanviz.wording import split_lines
 
 _SAVED_LINE = re.compile(r"(?:0x(?:[0-9a-f]{32}|[0-9a-f]{16}|[0-9a-f]{8})(?: |$))+")
 
 
 def word_type(engine: Engine) -> WordType:
-    return WordType(engine.width)
+    """In a float format, a decimal such as 1.5 stands for its own word."""
+    return WordType(engine.width, Boxer(engine).read if engine.layout.is_float_format else None)
 
 
 def row_of(reading: Reading, engine: Engine) -> Row:

@@ -12,6 +12,7 @@ from nanviz.wording import clip
 _NUMBER_STARTS = frozenset("0123456789+-.iInN")
 _HEX_FLOAT = re.compile(r"[+-]?0x([0-9a-f]+(\.[0-9a-f]*)?|\.[0-9a-f]+)(p[+-]?[0-9]+)?", re.I | re.A)
 _NAN = re.compile(r"[+-]?nan\((0x[0-9a-f]+|[0-9]+)\)", re.I | re.A)
+_MARKED = r"(?ai)([+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+))([df])([+-]?[0-9]+)"
 _WHOLE = re.compile(r"([+-]?)(?:0x([0-9a-f]+)|([0-9]+))n?", re.I | re.A)
 _MOST_DIGITS = math.ceil(limits.BIGNUM_BITS * math.log10(2))
 
@@ -37,6 +38,12 @@ def read_nan_fraction(token: str) -> int | None:
     """What stands in the parentheses of `nan(0x1)`. As in gdb, it is the whole fraction field."""
     found = _NAN.fullmatch(token)
     return read_whole(found[1]) if found else None
+
+
+def read_marked(token: str) -> tuple[str, bool] | None:
+    """Lisp's `0.1d0` or `0.1f0`: the same literal with an `e`, and whether it asks for a double."""
+    found = re.fullmatch(_MARKED, token)
+    return (f"{found[1]}e{found[3]}", found[2] in "dD") if found else None
 
 
 def read_whole(token: str) -> int | None:

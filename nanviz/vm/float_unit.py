@@ -5,21 +5,17 @@ arithmetic on fractions, which is imported only when it is needed, as that is sl
 """
 
 import math
-import re
 from typing import TYPE_CHECKING
 
 from nanviz.codec.floats import DOUBLE, FloatFormat, Mode, format_of
 from nanviz.codec.ieee754 import SIGN_BIT, bits_to_double
 from nanviz.errors import InputError, OperandError
 from nanviz.spec.engine import Engine
-from nanviz.syntax.literals import read_double, read_nan_fraction
+from nanviz.syntax.literals import read_marked, read_nan_fraction
 from nanviz.wording import clip
 
 if TYPE_CHECKING:
     from fractions import Fraction
-
-# As Lisp writes them: the letter of the exponent chooses a double or the narrow float.
-_MARKED_LITERAL = r"(?ai)([+-]?[0-9.]+)([df])([+-]?[0-9]+)"
 
 
 class FloatUnit:
@@ -51,10 +47,11 @@ class FloatUnit:
 
     def read_marked(self, token: str) -> float | None:
         """A literal such as `0.1d0`, in an engine that has a narrow float and a double."""
-        found = re.fullmatch(_MARKED_LITERAL, token) if self._has_two_formats else None
-        if found is None or (double := read_double(text := f"{found[1]}e{found[3]}")) is None:
+        marked = read_marked(token) if self._has_two_formats else None
+        if marked is None:
             return None
-        return self.read(text, double, DOUBLE if found[2] in "dD" else self.format)
+        text, is_double = marked
+        return self.read(text, float(text), DOUBLE if is_double else self.format)
 
     def _outranges(self, token: str, double: float) -> bool:
         """Whether the narrow format would lose a plain literal altogether, as it would 1e300."""

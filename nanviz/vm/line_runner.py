@@ -133,8 +133,20 @@ class LineRunner:
         _check_room(self.heap)
         trace.finish(events.Finished(word, cost))
         self.names.update(evaluator.defined)
-        result = self.boxer.row(word, source="result")
+        literal = texts[tree] if isinstance(tree, int) else ""
+        made_from = literal or _last_float_operation(trace, word) or ""
+        result = self.boxer.row(word, source="result")._replace(made_from=made_from)
         return Outcome([], result, cost, None, trace, tuple(evaluator.defined))
+
+
+def _last_float_operation(trace: Trace, word: int) -> tuple[str, float, float] | None:
+    """The symbol and the operands of the + - * or / that made the result, if one did."""
+    last = trace.kept[-2].events if trace.operations else []
+    if any(isinstance(event, events.Boxed) and event.word == word for event in last):
+        for event in last:
+            if isinstance(event, events.ComputedDouble) and event.op.on_doubles:
+                return event.op.symbol, event.left, event.right
+    return None
 
 
 def _parse_or_fail(texts: list[str]) -> Node | Failure:

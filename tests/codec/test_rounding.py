@@ -10,10 +10,10 @@ import pytest
 
 from nanviz.codec import OutOfRangeError
 from nanviz.codec.decimals import exact_literal, shortest, spell
-from nanviz.codec.floats import DOUBLE, MODES, shaped_format, standard_format
+from nanviz.codec.floats import DOUBLE, MODES, STANDARD_FORMATS, shaped_format
 from nanviz.codec.rounding import calculate, convert, round_exact
 
-SINGLE, HALF = standard_format(32), standard_format(16)
+SINGLE, HALF = STANDARD_FORMATS[32], STANDARD_FORMATS[16]
 TINY = shaped_format("e4m3")
 
 
