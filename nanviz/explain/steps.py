@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from nanviz.codec.floats import format_of
 from nanviz.codec.word import WORD_BITS, WORD_MASK, Kind, wrap
 from nanviz.explain.step import Register, Step
 from nanviz.explain.tag_steps import tell_tags
@@ -73,15 +72,8 @@ def _tell(trace: Trace, event: events.Event) -> Iterator[Step]:
             yield Step("compute", f"{_sum(op, left, right)} = {brief_number(result)}, exactly")
             verdict = "fits {} bits again: demote" if result in rules.ints else "needs over {} bits"
             yield Step("check", "the result " + verdict.format(rules.int_bits))
-        case events.ComputedDouble(op, left, right, double, _):
-            text = f"{_sum(op, left, right)} = {double} as doubles"
-            yield Step("compute", text, _double_register(double))
-        case events.ComputedRatio(left, right, double):
-            text = f"{brief_number(left)} / {brief_number(right)} = {double}, rounded only once"
-            yield Step("compute", text, _double_register(double))
-        case events.KeptNegativeZero():
-            text = "this zero has a sign, which no int can hold: use -0.0"
-            yield Step("check", text, _double_register(-0.0))
+        case events.ComputedDouble() | events.KeptNegativeZero():
+            yield from _float_steps(event)
         case events.Narrowed(double):
             yield Step("check", f"{double} is whole and small, so it becomes an int")
         case events.Compared(symbol, first, second, answer):
@@ -174,8 +166,11 @@ def _sum(op: Operator, left: float, right: float) -> str:
     return f"{brief_number(left)} {op.symbol} {brief_number(right)}"
 
 
-def _double_register(value: float) -> Register:
-    format = format_of(value)
-    bits = format.bits(value)
-    why = f"Not yet boxed: {format.describe(bits)}."
-    return Register(f"the raw {format.noun}", bits, format.spans, why)
+def _float_steps(event: events.ComputedDouble | events.KeptNegativeZero) -> Iterator[Step]:
+    from nanviz.explain import float_steps  # It imports `fractions`, which is slow.
+
+    if isinstance(event, events.ComputedDouble):
+        yield from float_steps.tell_floats(event)
+    else:
+        text = "this zero has a sign, which no int can hold: use -0.0"
+        yield Step("check", text, float_steps.raw_float(-0.0))
