@@ -1,10 +1,12 @@
-"""Where the reader of pasted text meets an engine."""
+"""Where the reader of pasted text meets an engine.
+
+The reader is slow to import, and the app's first frame has no need of it, so that is put off.
+"""
 
 import re
 
 from nanviz.memory.rows import Row, pasted_row
 from nanviz.pasted.findings import Omissions, Refusal, folded
-from nanviz.pasted.recognise import read_anything
 from nanviz.pasted.spellings import Reading, WordType
 from nanviz.spec.engine import Engine
 from nanviz.vm.boxer import Boxer
@@ -23,8 +25,17 @@ def row_of(reading: Reading, engine: Engine) -> Row:
     return row._replace(label=reading.label)
 
 
+def holds_raw_words(text: str) -> bool:
+    """Whether a paste is a tool's output, to be decoded instead of entered."""
+    from nanviz.pasted.recognise import looks_pasted
+
+    return looks_pasted(text)
+
+
 def read_for_session(text: str, engine: Engine) -> tuple[list[Reading], list[Refusal], str]:
     """The words, what was refused, and a note of what was skipped or folded."""
+    from nanviz.pasted.recognise import read_anything
+
     if _SAVED_LINE.fullmatch(text):
         return [_saved_word(word, engine) for word in text.split()], [], ""
     readings, refusals, omissions = [], [], Omissions(advise=False)

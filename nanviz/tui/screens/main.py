@@ -12,8 +12,8 @@ from textual.binding import BindingType
 from textual.screen import Screen
 from textual.widgets import Input
 
-from nanviz.pasted.recognise import looks_pasted
 from nanviz.session.commands import COMMANDS, Command, split_command, unknown_command
+from nanviz.session.decoding import holds_raw_words
 from nanviz.session.preferences import add_history, load_history
 from nanviz.session.script import run_line, run_paste
 from nanviz.syntax.tokens import token_spans
@@ -171,7 +171,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         lines = split_lines(event.text)
         if event.text.lower().startswith(":decode") and not any(map(split_command, lines[1:])):
             self.submit(event.text)
-        elif looks_pasted(event.text):
+        elif holds_raw_words(event.text):
             self.submit(f":decode {event.text}")
         else:
             add_history(self.prompt.remember(lines))

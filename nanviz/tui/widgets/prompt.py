@@ -15,9 +15,9 @@ from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from nanviz import limits
-from nanviz.pasted.recognise import looks_pasted
 from nanviz.render.transcript import PROMPT
 from nanviz.session.commands import Command
+from nanviz.session.decoding import holds_raw_words
 from nanviz.session.preferences import is_recallable
 from nanviz.tui.keys import PROMPT_KEYS
 from nanviz.wording import split_lines
@@ -96,7 +96,7 @@ class Prompt(Input):
         text = text.strip("\r\n")
         whole = self.value[:start] + text + self.value[end:]
         several = len(split_lines(text)) > 1 or len(whole) > limits.PROMPT_CHARACTERS
-        if several or (not self.value and looks_pasted(text)):
+        if several or (not self.value and holds_raw_words(text)):
             self.clear()
             self.post_message(self.Pasted(whole))
         else:
