@@ -1,0 +1,1 @@
+"""An engine as a C header. `header.py` puts it together."""

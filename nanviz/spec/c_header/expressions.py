@@ -1,0 +1,147 @@
+"""The C expressions that test, pack and unpack one case, and the macros that they mention.
+
+In them `v` is the word. The value is `b`, `i`, `n`, `p` or, for a float, `bits`.
+"""
+
+from collections.abc import Iterable
+
+from nanviz.codec.cases import EVERY_WORD, Case
+from nanviz.codec.payloads import Address, Constant, Double, Signed, Transform, Unsigned
+from nanviz.codec.word import WORD_BITS, WORD_MASK
+from nanviz.spec.c_header import helpers
+from nanviz.spec.c_header.spelling import Spelling
+
+_MACRO_FORMS = ("{}_mask", "{}_tag", "{}_payload", "{}_address", "{}_min", "{}_max", "{}_nan")
+_NAMED_BY_TYPE = ("int", "bool", "char", "string", "pair", "vector", "bignum", "symbol", "atom")
+
+
+class Expressions:
+    def __init__(self, spelling: Spelling, constants: dict[str, int]) -> None:
+        self.c = spelling
+        self.helpers: dict[str, None] = {}
+        """Those that have been needed, in order."""
+        self._macros: dict[str, str] = {}
+        self._defined: set[str] = set()
+        self._stems: dict[Case, str] = {}
+        self.constants = {name: self.c.macro_name(self.c.reserve(name)) for name in constants}
+        self._words = constants
+
+    def new_macros(self) -> dict[str, str]:
+        """Those that were first mentioned since the last call."""
+        macros, self._macros = self._macros, {}
+        return macros
+
+    def macro(self, case: Case, suffix: str, value: str) -> str:
+        if case not in self._stems:
+            self._stems[case] = self.c.reserve(_stem(case), _MACRO_FORMS)
+        name = self.c.macro_name(f"{self._stems[case]}_{suffix}")
+        if name not in self._defined:
+            self._defined.add(name)
+            self._macros[name] = value
+        return name
+
+    def call(self, name: str, template: str, *arguments: object) -> str:
+        wide = self.c.width > WORD_BITS
+        types = {"int": self.c.function_name("wide"), "uint": self.c.value_type} if wide else {}
+        blanks = {"int": "int64_t", "uint": "uint64_t"} | types
+        self.helpers[helpers.helper(template, self.c.prefix, **blanks)] = None
+        return f"{self.c.function_name(name)}({', '.join(map(str, arguments))})"
+
+    def test(self, case: Case, relation: str = "==") -> str:
+        if case.test == EVERY_WORD:
+            return "true" if relation == "==" else "false"
+        if case.test.mask == 2**self.c.width - 1:
+            return f"v {relation} {self.tag(case)}"
+        tested = self.macro(case, "mask", self.c.word(case.test.mask))
+        return f"(v & {tested}) {relation} {self.tag(case)}"
+
+    def tag(self, case: Case) -> str:
+        if self._words.get(case.constant) == case.test.match:
+            return self.constants[case.constant]
+        return self.macro(case, "tag", self.c.word(case.test.match))
+
+    def pack(self, case: Case, value: str) -> str:
+        payload, word_type = case.payload, f"({self.c.value_type})"
+        if isinstance(payload, Double):
+            bits = self._steps(value, payload.steps)
+            moved = f"({word_type}{_grouped(bits)} << {payload.low})" if payload.low else bits
+            # A tag inside the double's own bits is there already, or the double has no word.
+            outside = case.test.match & ~payload.mask
+            if outside and outside != case.test.match:
+                return f"{self.c.word(outside)} | {_grouped(moved)}"
+            return f"{self.tag(case)} | {_grouped(moved)}" if outside else moved
+        if isinstance(payload, Address):
+            address = _plus(f"{word_type}(uintptr_t){value}", -payload.offset)
+            field = _shifted(address, "<<", payload.shift)
+        elif isinstance(payload, Unsigned):
+            field = _shifted(word_type + value, "<<", payload.low)
+        else:
+            return self.tag(case)
+        if payload.mask == 2**self.c.width - 1:
+            return field
+        return f"{self.tag(case)} | ({_grouped(field)} & {self._field_mask(case)})"
+
+    def unpack(self, case: Case) -> str:
+        payload = case.payload
+        if isinstance(payload, Constant):
+            return f"{payload.value:#x}" if case.kind == "float" else str(payload.value)
+        if isinstance(payload, Double):
+            bits = _shifted("v", ">>", payload.low)
+            bits = f"(uint64_t){_grouped(bits)}" if self.c.width > WORD_BITS else bits
+            return self._steps(bits, payload.undoing)
+        assert isinstance(payload, Address | Unsigned)
+        field = "v" if payload.mask == 2**self.c.width - 1 else f"v & {self._field_mask(case)}"
+        if isinstance(payload, Address):
+            stored = f"(uintptr_t){_grouped(_shifted(field, '>>', payload.shift))}"
+            return _plus(stored, payload.offset)
+        bits = _shifted(field, ">>", payload.low)
+        if isinstance(payload, Signed):
+            return self.call("signed", helpers.SIGNED, bits, payload.width)
+        return bits
+
+    def _field_mask(self, case: Case) -> str:
+        assert isinstance(case.payload, Address | Unsigned)
+        suffix = "address" if case.points else "payload"
+        return self.macro(case, suffix, self.c.word(case.payload.mask))
+
+    def _steps(self, bits: str, steps: Iterable[Transform]) -> str:
+        for verb, amount in steps:
+            if verb == "rotate":
+                bits = self.call("rotate_left", helpers.ROTATE, bits, amount % WORD_BITS)
+            else:
+                operator = "^" if verb == "xor" else "-" if amount < 0 else "+"
+                bits = f"{_grouped(bits)} {operator} UINT64_C({abs(amount) & WORD_MASK:#x})"
+        return bits
+
+
+def _stem(case: Case) -> str:
+    if case.kind == "invalid":
+        return "reserved"
+    if case.kind == "float":
+        if isinstance(case.payload, Constant):
+            value = str(case.format.value(case.payload.value))
+            return f"double {value}".replace("-", "minus ").replace(" 0.0", " zero")
+        return "heap_double" if case.points else "double"
+    return case.constant or (case.kind if case.kind in _NAMED_BY_TYPE else case.name)
+
+
+def _grouped(expression: str) -> str:
+    """In parentheses, if it has an operator outside any."""
+    depth = 0
+    for character in expression:
+        depth += {"(": 1, ")": -1}.get(character, 0)
+        if character == " " and depth == 0:
+            return f"({expression})"
+    return expression
+
+
+def _shifted(expression: str, operator: str, places: int) -> str:
+    return f"{_grouped(expression)} {operator} {places}" if places else expression
+
+
+def _plus(expression: str, number: int) -> str:
+    return f"{expression} {'-' if number < 0 else '+'} {abs(number)}" if number else expression
+
+
+def cast(type_: str, expression: str) -> str:
+    return f"({type_}){_grouped(expression)}"

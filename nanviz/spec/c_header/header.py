@@ -1,0 +1,96 @@
+"""A header's text: a diagram, the constants, and then each type's masks and functions."""
+
+from nanviz.codec.word import WORD_BITS
+from nanviz.spec.c_header.expressions import Expressions
+from nanviz.spec.c_header.families import Family, families
+from nanviz.spec.c_header.functions import Functions
+from nanviz.spec.c_header.spelling import Spelling, comment, defines, type_width
+from nanviz.spec.engine import Engine
+from nanviz.spec.sketch import sketch, sketch_key
+
+DEFAULT_PREFIX = "nv"
+
+_FUNCTION_FORMS = ("is {}",)
+_USAGE = (
+    "Where patterns overlap the first wins, and each `is` function allows for that.",
+    "`unbox` expects a word that has passed `is`. `box` keeps only the bits that fit.",
+)
+
+
+def c_header(engine: Engine, prefix: str = DEFAULT_PREFIX) -> str:
+    c = Spelling(prefix, engine.width)
+    guard = c.macro_name(c.reserve("value_h"))
+    c.reserve("word")
+    expressions = Expressions(c, dict(engine.constants))
+    sections = _sections(engine, expressions)
+    parts = [
+        _opening(engine),
+        f"#ifndef {guard}\n#define {guard}",
+        "#include <stdbool.h>\n#include <stdint.h>\n#include <string.h>",
+        _types(c),
+        _constants(engine, expressions),
+        *expressions.helpers,
+        *sections,
+        "#endif",
+    ]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _opening(engine: Engine) -> str:
+    rows = sketch(engine.layout)
+    diagram = [f"  {bits}  {name}" for bits, name in rows]
+    title = f"{engine.name}: {engine.summary}. Written by nanviz header."
+    return comment(title, "", *diagram, "", f"  {sketch_key(rows)}", "", *_USAGE)
+
+
+def _types(c: Spelling) -> str:
+    if c.width <= WORD_BITS:
+        return f"typedef uint{type_width(c.width)}_t {c.value_type};"
+    lines = [
+        comment("Sixteen bytes, read as one little-endian word. GCC and Clang have the type."),
+        f"__extension__ typedef unsigned __int128 {c.value_type};",
+        f"__extension__ typedef __int128 {c.function_name('wide')};",
+        f"#define {c.macro_name('word')}(high, low) ((({c.value_type})(high) << 64) | (low))",
+    ]
+    return "\n".join(lines)
+
+
+def _constants(engine: Engine, expressions: Expressions) -> str:
+    words = {expressions.constants[name]: word for name, word in engine.constants.items()}
+    lines = defines({name: expressions.c.word(word) for name, word in words.items()})
+    if any(map(engine.layout.is_address, engine.stand_ins)):
+        lines.insert(0, comment("Those that are pointers lead into nanviz's heap. Put your own."))
+    return "\n".join(lines)
+
+
+def _sections(engine: Engine, expressions: Expressions) -> list[str]:
+    found = list(families(engine.layout))
+    # The types choose their names first, so that no name in the file can take one.
+    stems = {
+        family: expressions.c.reserve(family.title, _FUNCTION_FORMS)
+        for family in sorted(found, key=lambda family: not family.is_a_type)
+    }
+    sections: list[str] = []
+    for before, family in zip([None, *found], found, strict=False):
+        if before and before.cases == family.cases and family.cases[0].kind != "internal":
+            sections[-1] += _synonyms(expressions.c, family, stems[family], stems[before])
+        else:
+            sections.append(_section(engine, family, stems[family], expressions))
+    return sections
+
+
+def _synonyms(c: Spelling, family: Family, stem: str, original: str) -> str:
+    """The engine's own term, for a type that has only the one."""
+    verbs = ("is", "unbox", "box") if family.has_values else ("is",)
+    names = {
+        c.function_name(f"{verb}_{stem}"): c.function_name(f"{verb}_{original}") for verb in verbs
+    }
+    return "".join(f"\n{line}" for line in defines(names))
+
+
+def _section(engine: Engine, family: Family, stem: str, expressions: Expressions) -> str:
+    functions = Functions(engine, family, stem, expressions).all()
+    names = dict.fromkeys(case.constant or case.name for case in family.cases)
+    others = [name for name in names if name not in (family.title, family.cases[0].kind)]
+    title = f"{family.title}: {', '.join(others)}" if 0 < len(others) <= 3 else family.title
+    return "\n".join([comment(title), *defines(expressions.new_macros()), *functions])
