@@ -66,6 +66,12 @@ def _engine_names(text: str) -> str:
     return ",".join(name if name.lower() in groups else _engine_name(name) for name in names)
 
 
+def _c_prefix(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,31}", text):
+        raise ArgumentTypeError("must be a short name in C that starts with a letter, such as vm")
+    return text.rstrip("_")
+
+
 def _flag(help: str) -> dict[str, Any]:
     return {"action": "store_true", "help": help}
 
@@ -87,6 +93,8 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--answers": _flag("print the key instead"),
     "--student": _flag("leave out notes and what each prediction reveals"),
     "--force": _flag("replace OUT if it exists"),
+    "--prefix": {"type": _c_prefix, "default": "nv", "metavar": "NAME", "help": "default: nv"},
+    "--at": {"metavar": "VALUE", "help": "mark a value, an expression's result, or a word in hex"},
     "--seed": {"type": int, "metavar": "N", "help": "the same seed gives the same questions"},
     "--kinds": {"type": _kinds, "metavar": "A,B", "help": f"from {', '.join(KINDS)}; or all"},
     "--count": {"type": _question_count, "default": 10, "metavar": "N", "help": "default: 10"},
@@ -160,6 +168,12 @@ SUBCOMMANDS = {
     "check": Subcommand(
         "commands.check", "prove that no two values share a word", ("ENGINE", "--json"), "mine.toml"
     ),
+    "header": Subcommand(
+        "commands.header", "write an engine as C", ("ENGINE", "--prefix"), "mine.toml > value.h"
+    ),
+    "map": Subcommand(
+        "commands.word_map", "draw who has which words", ("ENGINE", "--at"), "classic --at 42"
+    ),
     "lesson": Subcommand(
         "commands.lesson", "list lessons, or play one", ("LESSON", "--check"), "boxing"
     ),
@@ -216,9 +230,11 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     return arguments
 
 
-def _named_engine(parser: ArgumentParser, arguments: Namespace) -> str:
+def _named_engine(parser: ArgumentParser, arguments: Namespace) -> str | None:
     """A command that is about one engine takes it as its argument, or from --engine."""
     names = [*arguments.values, *filter(None, [arguments.engine])]
+    if not names and arguments.command != "check":  # A script must not prove the wrong one sound.
+        return None
     if len(set(names)) != 1:
         parser.error(f"{arguments.command} takes one engine: a name, or a .toml file")
     try:

@@ -16,6 +16,7 @@ from nanviz.codec.built_in import built_in_names
 from nanviz.errors import NanvizError
 from nanviz.session.comparing import open_comparison
 from nanviz.session.decoding import read_for_session
+from nanviz.session.engine_views import CheckView, MapView
 from nanviz.session.session import Session
 from nanviz.session.views import TraceView
 from nanviz.session.workbench import HIDEABLE, Workbench
@@ -205,6 +206,8 @@ _TABLE: tuple[Command[Workbench], ...] = (
     Command(
         "compare [EXPR]", "a value or word in many engines, or in --engines A,B", open_comparison
     ),
+    Command("map", "draw who has which words", lambda b, _: b.open(MapView(b.tokens))),
+    Command("check", "prove the engine sound", lambda b, _: b.open(CheckView(b.tokens))),
     Command("decode TEXT", "read raw words, as a debugger prints them", _decode),
     Command("tokens", "go back to the tokens", lambda bench, _: bench.open(bench.tokens)),
     Command(

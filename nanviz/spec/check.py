@@ -1,19 +1,20 @@
 """The proof that an engine is sound: each word that a case can make is read back as that case,
 and each case is reached. It works on whole sets of words, so nothing is sampled."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from nanviz.codec import ieee754
 from nanviz.codec.cases import EVERY_WORD, Case
-from nanviz.codec.payloads import Constant, Double, Unsigned
+from nanviz.codec.floats import FloatFormat
+from nanviz.codec.payloads import Constant, Unsigned
 from nanviz.codec.reasons import with_article
 from nanviz.spec.engine import Engine
-from nanviz.spec.territory import Territory
+from nanviz.spec.territory import Territory, holds_any_float
 from nanviz.spec.word_sets import TooIntricateError, Words
 
-_FAMILIAR_FLOATS = (1.0, 0.0, -1.0, -0.0, float("inf"), float("-inf"))
+_FAMILIAR_FLOATS = (1.0, 0.0, math.inf, -math.inf)
 
 
 class Fault(NamedTuple):
@@ -64,15 +65,16 @@ class _Proof:
         self.territory = Territory(engine)
 
     def faults(self) -> Iterator[Fault]:
-        doubles = []
+        floats: dict[object, list[Case]] = {}
         for case in self.layout.cases:
             if self._is_dead(case):
                 yield self._dead(case)
-            elif isinstance(case.payload, Double):
-                doubles.append(case)
+            elif holds_any_float(case):
+                floats.setdefault(case.format.shape, []).append(case)
             else:
                 yield from self._collisions(case)
-        yield from self._lost_floats(doubles)
+        for cases in floats.values():
+            yield from self._lost_floats(cases)
 
     # A case that no word reaches
 
@@ -131,20 +133,19 @@ class _Proof:
             spare -= self.territory.made_by(case)
         return spare
 
-    # A double whose word is read as a box
+    # A float whose word is read as a box
 
-    def _lost_floats(self, doubles: list[Case]) -> Iterator[Fault]:
+    def _lost_floats(self, cases: list[Case]) -> Iterator[Fault]:
         """A float is boxed by any case that reads it back, so the cases are judged together."""
-        if not doubles:
-            return
-        territory = self.territory
-        homeless = territory.floats
+        territory, format = self.territory, cases[0].format
+        homeless = territory.floats(format)
         for case in self.layout.cases_of("float"):
-            if isinstance(case.payload, Double):
+            is_exact = isinstance(case.payload, Constant) and case.format.shape == format.shape
+            if case in cases:
                 homeless -= territory.floats_for(territory.read_by(case), case)
-            elif isinstance(case.payload, Constant) and case.test.match in territory.read_by(case):
-                homeless -= territory.one_float(case.payload.value)
-        for case in reversed(doubles):
+            elif is_exact and case.test.match in territory.read_by(case):
+                homeless -= territory.one_float(case.payload.unpack(case.test.match), format)
+        for case in reversed(cases):
             for rival, taken in self._threats(case):
                 if homeless and (lost := homeless & territory.floats_for(taken, case)):
                     yield self._lost_float(case, rival, lost)
@@ -162,7 +163,8 @@ class _Proof:
         return [(rival, taken) for rival, taken in claims if rival.kind != "float"]
 
     def _lost_float(self, case: Case, rival: Case, lost: Words) -> Fault:
-        familiar = (*self.territory.made_nans, *map(ieee754.double_to_bits, _FAMILIAR_FLOATS))
+        format = case.format
+        familiar = (*self.territory.made_nans(format), *map(format.bits, _FAMILIAR_FLOATS))
         bits = next((bits for bits in familiar if bits in lost), lost.first)
         word = case.payload.pack(case.test.match, bits)
         assert word is not None
@@ -172,11 +174,11 @@ class _Proof:
             advice = "Floats without the tag need the heap: add a pointer and a [block.float]."
         elif case.test != EVERY_WORD:
             advice = self._part(case, rival)
-        elif ieee754.is_nan(bits):
+        elif math.isnan(format.value(bits)):
             advice = f"Set another bit in the tag of {_title(rival)}, to leave that NaN alone."
         else:
             advice = f"Keep {_title(rival)} to the words of NaNs, or put floats on the heap."
-        return Fault("double", word, self._misreading(_float(bits), word), advice)
+        return Fault("double", word, self._misreading(_float(bits, format), word), advice)
 
 
 def _read_alike(case: Case, rival: Case) -> bool:
@@ -205,7 +207,7 @@ def _value(case: Case, word: int) -> str:
     if case.kind == "bool":
         return "true" if payload else "false"
     if case.kind == "float":
-        return _float(payload)
+        return _float(payload, case.format)
     if case.kind == "char":
         return f"the {case.name} U+{payload:04X}"
     if isinstance(case.payload, Unsigned):
@@ -213,9 +215,7 @@ def _value(case: Case, word: int) -> str:
     return with_article(case.name)
 
 
-def _float(bits: int) -> str:
-    if bits == ieee754.QUIET_NAN:
-        return "the NaN that ARM makes for 0/0"
-    if bits == ieee754.X86_NAN:
-        return "the NaN that x86 makes for 0/0"
-    return f"the float {ieee754.bits_to_double(bits)}"
+def _float(bits: int, format: FloatFormat) -> str:
+    if (bits & ~format.sign_bit) == format.nan:
+        return f"the NaN that {'x86' if bits & format.sign_bit else 'ARM'} makes for 0/0"
+    return f"the float {format.value(bits)}"

@@ -6,12 +6,12 @@ map draws them.
 
 import sys
 from collections.abc import Iterator
-from functools import cached_property
 
-from nanviz.codec import ieee754
 from nanviz.codec.cases import Case, Pattern
+from nanviz.codec.floats import FloatFormat
+from nanviz.codec.ieee754 import QUIET_NAN, X86_NAN, bits_to_double
 from nanviz.codec.payloads import Address, Double, Unsigned
-from nanviz.codec.word import WORD_BITS, WORD_MASK
+from nanviz.codec.word import mask
 from nanviz.spec.engine import Engine
 from nanviz.spec.word_sets import Space, Words
 
@@ -51,16 +51,17 @@ class Territory:
 
     # Making
 
-    def made_by(self, case: Case) -> Words:
+    def made_by(self, case: Case, lowest_address: int = FIRST_PAGE) -> Words:
         """The words that boxing can give: the tag, any payload, and zeros elsewhere."""
         space, payload = self.space, case.payload
         if case.kind == "invalid":
             return space.nothing
-        if isinstance(payload, Double):
-            return self._with_free_bits(case, payload.mask) & self.words_for(self.floats, case)
+        if case.kind == "float" and isinstance(payload, Double | Unsigned):
+            words = self.words_for(self.floats(case.format), case)
+            return self._with_free_bits(case, payload.mask) & words
         if isinstance(payload, Address):
             free = payload.mask >> payload.shift << payload.shift
-            lowest = (FIRST_PAGE - payload.offset) << payload.shift
+            lowest = (lowest_address - payload.offset) << payload.shift
             return self._with_free_bits(case, free) & space.at_least(lowest, payload.mask)
         if isinstance(payload, Unsigned):
             words = self._with_free_bits(case, payload.mask)
@@ -78,45 +79,45 @@ class Territory:
 
     # Floats. A set of them holds their IEEE 754 bits, which steps may move far from their words.
 
-    @cached_property
-    def nans(self) -> Words:
-        return self.space.at_least(ieee754.EXPONENT_MASK + 1, WORD_MASK & ~ieee754.SIGN_BIT)
-
-    @cached_property
-    def floats(self) -> Words:
+    def floats(self, format: FloatFormat) -> Words:
         """Those that need a word. A NaN with a payload does not: arithmetic never makes one."""
-        rules = self.engine.numbers
-        if rules.finite_only:
-            infinite = Pattern(ieee754.EXPONENT_MASK, ieee754.EXPONENT_MASK)
-            return self.space.everything - self.space.passing(infinite)
-        floats = self.space.everything - self.nans
-        for nan in self.made_nans:
-            floats |= self.one_float(nan)
+        finite_only = self.engine.numbers.finite_only
+        largest = format.largest if finite_only else format.infinity or format.largest
+        magnitude = mask(format.width - 1, 0) & ~format.sign_bit
+        floats = self.space.everything - self.space.at_least(largest + 1, magnitude)
+        for nan in self.made_nans(format):
+            floats |= self.one_float(nan, format)
         return floats
 
-    @property
-    def made_nans(self) -> list[int]:
+    def made_nans(self, format: FloatFormat) -> list[int]:
         rules, usual = self.engine.numbers, self.layout.canonical_nan
-        if rules.clean_nans:
-            return [usual]
-        processors = [ieee754.QUIET_NAN, ieee754.X86_NAN]
-        return [*processors, usual, rules.zero_by_zero, rules.nan_by_zero or usual]
+        if rules.finite_only or format.nan is None:
+            return []
+        others = (QUIET_NAN, X86_NAN, rules.zero_by_zero, rules.nan_by_zero or usual)
+        nans = [usual] if rules.clean_nans else [*others, usual]
+        return [format.bits(bits_to_double(nan)) for nan in nans]
 
-    def one_float(self, bits: int) -> Words:
-        return self.space.passing(Pattern(WORD_MASK, bits))
+    def one_float(self, bits: int, format: FloatFormat) -> Words:
+        return self.space.passing(Pattern(mask(format.width - 1, 0), bits))
 
     def words_for(self, floats: Words, case: Case) -> Words:
         """The words that would unbox as these floats, if this case read them."""
-        double = case.payload
-        assert isinstance(double, Double)
-        stored = self.space.bits(double.low, WORD_BITS)
-        return floats.given(self.space.after(double.undoing, stored))
+        field = case.payload
+        assert isinstance(field, Double | Unsigned)
+        stored = self.space.bits(field.low, case.format.width)
+        undoing = field.undoing if isinstance(field, Double) else ()
+        return floats.given(self.space.after(undoing, stored))
 
     def floats_for(self, words: Words, case: Case) -> Words:
         """The floats that this case would box as these words."""
-        double = case.payload
-        assert isinstance(double, Double)
+        field, width = case.payload, case.format.width
+        assert isinstance(field, Double | Unsigned)
+        steps = field.steps if isinstance(field, Double) else ()
         word = self.space.constant(case.test.match, self.layout.width)
-        stored = self.space.after(double.steps, self.space.bits(0, WORD_BITS))
-        word[double.low : double.low + WORD_BITS] = stored
+        word[field.low : field.low + width] = self.space.after(steps, self.space.bits(0, width))
         return words.given(word)
+
+
+def holds_any_float(case: Case) -> bool:
+    """Whether the case has a float's bits in the word, and is not a pointer or one exact value."""
+    return case.kind == "float" and isinstance(case.payload, Double | Unsigned)

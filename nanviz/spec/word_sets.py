@@ -70,6 +70,16 @@ class Words:
         return word
 
     @property
+    def last(self) -> int:
+        """The largest word of a set that is not empty."""
+        word, node = (1 << self.space.width) - 1, self.node
+        while node not in (_NO, _YES):
+            bit, if_clear, node = self.space.nodes[node]
+            if node == _NO:
+                word, node = word ^ (1 << bit), if_clear
+        return word
+
+    @property
     def size(self) -> int:
         @cache
         def size_of(node: int) -> int:

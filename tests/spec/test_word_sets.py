@@ -32,7 +32,7 @@ def test_operations_sizes_and_first_words(operator):
         (left, plain_left), (right, plain_right) = (random_set(dice, space) for _ in "lr")
         words, plain = getattr(left, operator)(right), getattr(plain_left, operator)(plain_right)
         assert (listed(words), words.size, bool(words)) == (plain, len(plain), bool(plain))
-        assert not plain or words.first == min(plain)
+        assert not plain or (words.first, words.last) == (min(plain), max(plain))
 
 
 def by_hand(steps, word):

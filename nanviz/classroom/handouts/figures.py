@@ -12,7 +12,10 @@ from nanviz.render.lines import PAGE_WIDTH, heading, plain, wrap
 from nanviz.render.tokens import token_table
 from nanviz.render.trace import trace_page
 from nanviz.render.transcript import PROMPT, reply_lines
+from nanviz.render.verdict import verdict_page
 from nanviz.render.word import detail_lines, word_card
+from nanviz.render.word_map.page import map_page
+from nanviz.session.engine_views import CheckView, MapView
 from nanviz.session.session import Entry, Session
 from nanviz.session.views import CompareView, TraceView, View, is_punctuation
 from nanviz.session.workbench import Workbench
@@ -72,7 +75,7 @@ class Illustrator:
         self._cursor = bench.view.cursor
 
     def _view_figures(self) -> Iterator[Figure]:
-        bench, view, row = self._bench, self._bench.view, self._bench.subject
+        view, row = self._bench.view, self._bench.subject
         if isinstance(view, CompareView):
             subject, answers = view.comparison
             table = compare_table(answers, PAGE_WIDTH, whole=True)
@@ -82,7 +85,17 @@ class Illustrator:
             if view is self._view and view.cursor > self._cursor:
                 del lines[: len(trace_page(view.steps[: self._cursor + 1], PAGE_WIDTH))]
             yield [heading("Trace", view.line, PAGE_WIDTH), *lines]
-        elif isinstance(row, Row) and "bits" not in bench.hidden:
+        elif isinstance(view, CheckView):
+            shown = view.verdict.faults[view.cursor : view.cursor + 1]
+            yield verdict_page(view.session.engine, view.verdict, shown)
+        else:
+            yield from self._word_figures(row if isinstance(row, Row) else None)
+
+    def _word_figures(self, row: Row | None) -> Iterator[Figure]:
+        bench = self._bench
+        if isinstance(bench.view, MapView):
+            yield map_page(bench.view.chart, row, PAGE_WIDTH)
+        if row and "bits" not in bench.hidden:
             card = word_card(row, PAGE_WIDTH, Marks(bench.flipped, field=bench.highlight))
             yield card + (detail_lines(row, PAGE_WIDTH) if bench.details else [])
 

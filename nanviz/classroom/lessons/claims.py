@@ -4,10 +4,11 @@ import math
 import re
 
 from nanviz.codec.word import hex_word
-from nanviz.errors import NanvizError
+from nanviz.errors import Failure, NanvizError
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
 from nanviz.session.comparison import Answer
+from nanviz.session.engine_views import CheckView
 from nanviz.session.views import CompareView, TraceView
 from nanviz.session.workbench import Workbench
 from nanviz.syntax.literals import read_double, read_whole
@@ -15,6 +16,7 @@ from nanviz.syntax.tokens import is_quoted, tokenise
 
 _COUNT = re.compile(r"(no|[0-9][0-9,]{0,15}) (allocation|byte)s?")
 _HEX = re.compile(r"0x[0-9a-f]+")
+_SOUND = Failure("sound", "there is no witness, since the check found no fault")
 _FULL_HEX_LENGTH = len(hex_word(0))
 
 
@@ -24,6 +26,9 @@ def latest(bench: Workbench) -> Answer:
     row = subject if isinstance(subject, Row) else None
     if isinstance(bench.view, CompareView):
         return bench.view.comparison.answers[bench.view.cursor]._replace(row=row)
+    if isinstance(bench.view, CheckView):
+        is_sound = bench.view.verdict.is_sound
+        return Answer(session.engine, row, failure=_SOUND if is_sound else None)
     if not session.entries:
         raise NanvizError("nothing has been entered for this claim to be about")
     if bench.edits or bench.orphan:

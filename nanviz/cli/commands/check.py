@@ -18,7 +18,7 @@ def run_check(arguments: Namespace) -> int:
     elif verdict.faults or verdict.is_sound:
         from nanviz.render.verdict import verdict_page
 
-        printer.draw(verdict_page(engine, verdict))
+        printer.draw(verdict_page(engine, verdict, verdict.faults))
     if verdict.unfinished:
         complain(verdict.unfinished)
     return 0 if verdict.is_sound else 1

@@ -12,6 +12,7 @@ from nanviz.tui import arrangement
 from nanviz.tui.arrangement import Needs
 from nanviz.tui.state import AppState
 from nanviz.tui.widgets.bits import BitsPane
+from nanviz.tui.widgets.check import CheckPane
 from nanviz.tui.widgets.compare import ComparePane
 from nanviz.tui.widgets.heap import HeapPane
 from nanviz.tui.widgets.narration import NarrationPane
@@ -21,8 +22,15 @@ from nanviz.tui.widgets.repl import ReplPane
 from nanviz.tui.widgets.tokens import TokensPane
 from nanviz.tui.widgets.too_small import TooSmall
 from nanviz.tui.widgets.trace import TracePane
+from nanviz.tui.widgets.word_map import MapPane
 
-VIEW_PANES: tuple[type[ViewPane[Any]], ...] = (TokensPane, TracePane, ComparePane)
+VIEW_PANES: tuple[type[ViewPane[Any]], ...] = (
+    TokensPane,
+    TracePane,
+    ComparePane,
+    MapPane,
+    CheckPane,
+)
 _REPL_WIDTH_SHARE = 0.42
 
 

@@ -1,0 +1,39 @@
+"""`nanviz map`: a picture of all an engine's words."""
+
+from argparse import Namespace
+
+from nanviz.cli.printer import Printer
+from nanviz.errors import NanvizError
+from nanviz.explain.word_map.chart import chart_of
+from nanviz.memory.rows import Row
+from nanviz.render.lines import PAGE_WIDTH
+from nanviz.render.word_map.page import map_page
+from nanviz.session.script import run_line
+from nanviz.session.workbench import Workbench
+from nanviz.spec.catalogue import find_engine
+from nanviz.spec.engine import Engine
+
+_WIDEST_PAGE = 132
+
+
+def run_map(arguments: Namespace) -> int:
+    printer, engine = Printer(arguments), find_engine(arguments.engine)
+    row = None if arguments.at is None else _row_of(arguments.at, engine)
+    width = max(PAGE_WIDTH, min(printer.console.width, _WIDEST_PAGE))
+    printer.draw(map_page(chart_of(engine), row, width))
+    return 0
+
+
+def _row_of(text: str, engine: Engine) -> Row:
+    """A word in hex with all its digits, or else a value or an expression."""
+    bench = Workbench(engine)
+    is_a_word = text.lower().startswith("0x") and len(text) == len(engine.layout.hex(0))
+    if is_a_word:
+        run_line(bench, f":decode {text}")
+    elif text.strip():
+        bench.enter(text)
+    if not bench.session.entries:
+        raise NanvizError("--at needs a value, an expression or a word")
+    if failure := bench.session.entries[-1].failure:
+        raise NanvizError(str(failure))
+    return bench.selected

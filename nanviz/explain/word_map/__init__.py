@@ -1,0 +1,1 @@
+"""What the map of an engine shows, apart from how it is drawn."""

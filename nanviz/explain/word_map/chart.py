@@ -1,0 +1,43 @@
+"""Chooses the picture that suits an engine."""
+
+from typing import NamedTuple
+
+from nanviz.codec import Layout
+from nanviz.codec.word import WORD_BITS
+from nanviz.errors import NanvizError
+from nanviz.explain.word_map.census import Holding, amount, holdings, percentage
+from nanviz.explain.word_map.line import WordLine, word_line
+from nanviz.explain.word_map.tree import Leaf, tag_tree
+from nanviz.spec.engine import Engine
+from nanviz.spec.territory import Territory
+from nanviz.spec.word_sets import TooIntricateError
+
+_MOSTLY_FLOATS = 0.9
+
+
+class Chart(NamedTuple):
+    """A line of words, or a tree of tags, or with neither just the list of holdings."""
+
+    layout: Layout
+    holdings: list[Holding]
+    line: WordLine | None
+    tree: list[Leaf]
+
+    @property
+    def summary(self) -> str:
+        width = self.layout.width
+        unused = sum(holding.size for holding in self.holdings if holding.kind == "invalid")
+        share = percentage(unused, width) or amount(unused)
+        return f"{amount(2**width)} words · {share if unused else 'none'} unused"
+
+
+def chart_of(engine: Engine) -> Chart:
+    layout = engine.layout
+    try:
+        found = holdings(Territory(engine))
+        floats = sum(holding.size for holding in found if holding.kind == "float")
+        if layout.is_float_format or floats > _MOSTLY_FLOATS * 2**layout.width:
+            return Chart(layout, found, word_line(layout, found), [])
+        return Chart(layout, found, None, tag_tree(found) if layout.width <= WORD_BITS else [])
+    except TooIntricateError as error:
+        raise NanvizError(f"{engine.name} cannot be mapped: {error}") from None
