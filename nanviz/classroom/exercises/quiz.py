@@ -22,7 +22,7 @@ class Quiz:
 
     def __init__(self, sheet: Sheet) -> None:
         self.questions = sheet.questions
-        self.seed = sheet.seed
+        self.options = " ".join(sheet.options)
         self.verdicts: list[Verdict] = []
         self.second_tries: set[int] = set()
         """The positions of the questions that needed a hint."""

@@ -38,6 +38,14 @@ class Sheet(NamedTuple):
     shortfall: str = ""
     """What was asked for and could not be given."""
 
+    @property
+    def options(self) -> list[str]:
+        """Those that give these questions again, in the same engine."""
+        if self.kinds is None:
+            return ["--seed", str(self.seed)]
+        kinds = "all" if self.kinds == KINDS else ",".join(self.kinds)
+        return ["--seed", str(self.seed), "--kinds", kinds]
+
 
 def make_sheet(
     seed: int | None, total: int, engine: Engine | None, kinds: Sequence[str] | None = None

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from rich.text import Text
 
-from nanviz.classroom import KINDS
 from nanviz.classroom.exercises.quiz import (
     GIVE_UP,
     Quiz,
@@ -85,9 +84,7 @@ def _sheet(arguments: Namespace) -> Sheet:
 
 
 def _key_command(sheet: Sheet, arguments: Namespace) -> str:
-    words = ["nanviz", "worksheet", "--seed", str(sheet.seed), "--count", str(arguments.count)]
-    if sheet.kinds:
-        words += ["--kinds", "all" if sheet.kinds == KINDS else ",".join(sheet.kinds)]
+    words = ["nanviz", "worksheet", *sheet.options, "--count", str(arguments.count)]
     if arguments.engine:
         words += ["--engine", arguments.engine]
     return shlex.join([*words, "--answers"])

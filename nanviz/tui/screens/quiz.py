@@ -102,7 +102,7 @@ class QuizScreen(ModalScreen[None]):
                 lines += [Text(), *hint_lines(quiz.first_try, width)]
             lines += [Text(), *wrap(plain(self._problem, "error"), width)]
         self.prompt.placeholder = "your answer, or ? to be shown" if self._stage == "answer" else ""
-        self._heading.show(title, f"quiz {quiz.seed} · {quiz.score}")
+        self._heading.show(title, quiz.score)
         self._page.update(Text("\n").join([Text(), *lines]))
         self.refresh_bindings()
 
@@ -110,10 +110,13 @@ class QuizScreen(ModalScreen[None]):
         quiz = self.quiz
         lines = [plain(f" Score: {quiz.score}.", "strong"), Text()]
         for kind in dict.fromkeys(question.kind for question in quiz.questions):
-            marks = [
-                ("✓ ", "good") if verdict.right else ("✗ ", "error")
-                for question, verdict in zip(quiz.questions, quiz.verdicts, strict=True)
-                if question.kind == kind
-            ]
+            asked = [at for at, question in enumerate(quiz.questions) if question.kind == kind]
+            marks = map(self._mark, asked)
             lines += wrap(Text.assemble(f"{kind:<13}", *marks), width)
-        return lines
+        again = plain(f"For these questions again, give nanviz quiz {quiz.options}.", "muted")
+        return [*lines, Text(), *wrap(again, width)]
+
+    def _mark(self, position: int) -> tuple[str, str]:
+        if not self.quiz.verdicts[position].right:
+            return "✗ ", "error"
+        return ("(✓) " if position in self.quiz.second_tries else "✓ "), "good"
