@@ -9,10 +9,11 @@ from nanviz.pasted.prompts import Command
 from nanviz.pasted.spellings import Notation, Reading, WordType, read_word, shared_notation
 from nanviz.pasted.units import cut_into_words, unfinished_word, unit_bytes
 
+# gdb and lldb put a colon after the address. Visual Studio and WinDbg put two spaces.
 DUMP_LINE = re.compile(
     r"""
       (?:=>\s*|->\s*)?0x(?P<address>[0-9a-f]{1,16})
-      (?: (?:\s<.*?>)?:\s+ | \ \ (?=(?:[0-9a-f]{2}\ ){7}) ) (?P<units>.+)    # Visual Studio has no :
+      (?: (?:\s<.*?>)?:\s+ | \ \ (?=(?:[0-9a-f]{2}\ ){7}) ) (?P<units>.+)
     | (?P<windbg>[0-9a-f]{8}`[0-9a-f]{8})\ \ (?P<windbg_units>\S.*)
     """,
     re.VERBOSE | re.IGNORECASE,
