@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
     from nanviz.explain.diagram import Line
     from nanviz.explain.step import Step
+    from nanviz.memory.cache import Walk
     from nanviz.session.comparison import Comparison
 
 _QUOTED_CHARACTERS = 60
@@ -58,14 +59,21 @@ class Printer:
             line = place_lines(row, PAGE_WIDTH, self._zoom, if_rounded=True)
             self.draw(word_card(row, PAGE_WIDTH) + line)
 
-    def result(self, text: str, row: Row, cost: Cost, steps: list[Step] | None = None) -> None:
+    def result(
+        self,
+        text: str,
+        row: Row,
+        cost: Cost,
+        steps: list[Step] | None = None,
+        walk: Walk | None = None,
+    ) -> None:
         if self.as_json:
-            self.record(result_record(text, row, cost, steps))
+            self.record(result_record(text, row, cost, steps, walk))
         else:
             from nanviz.render.pages import result_page
 
             self.introduce(row.engine)
-            self.draw(result_page(text, row, cost, steps or [], self._zoom))
+            self.draw(result_page(text, row, cost, steps or [], self._zoom, walk))
 
     def fail(
         self, engine: str, text: str, failure: Failure, steps: list[Step] | None = None
@@ -88,7 +96,7 @@ class Printer:
             if answer.failure:
                 self.fail(answer.engine.name, comparison.subject, answer.failure)
             elif answer.row and answer.cost is not None:
-                self.result(comparison.subject, answer.row, answer.cost)
+                self.result(comparison.subject, answer.row, answer.cost, walk=answer.walk)
             elif answer.row:
                 self.word(answer.row)
 

@@ -8,8 +8,9 @@ from nanviz.codec.layout_file import CONSTANT_KINDS
 from nanviz.explain.floats import cleaning_note, range_note
 from nanviz.memory.rows import Row
 from nanviz.memory.values import Meaning
+from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.syntax.literals import read_double, read_whole
-from nanviz.syntax.parser import USAGE, not_an_operator
+from nanviz.syntax.parser import ARITHMETIC, not_an_operator, operators
 from nanviz.syntax.tokens import is_quoted
 
 _NOT_QUITE_NUMBERS = (
@@ -43,8 +44,14 @@ def hint(row: Row, meaning: Meaning) -> str:
     return next((why for form, why in _NOT_QUITE_NUMBERS if re.fullmatch(form, token)), "")
 
 
-def line_hint(tokens: list[str]) -> str:
+def line_hint(tokens: list[str], format_: int = NEWEST_FORMAT) -> str:
     """For a line that was boxed and not evaluated, judged by its first three tokens."""
+    # Words such as "list" turn up in plain text, so they are taken for operators only after a (.
+    usage = {
+        name: operands
+        for name, operands in operators(format_).items()
+        if name in ARITHMETIC or not name.isalpha()
+    }
     match [token.lower() for token in tokens]:
         case ["help" | "?"]:
             return "for help, press F1"
@@ -52,12 +59,12 @@ def line_hint(tokens: list[str]) -> str:
             return "to leave, type :quit"
         case ["$>", _, *_]:
             return "leave out the $>"
-        case ["(", _, operator] | [_, operator, _] if operator in USAGE:
-            return f"to evaluate, put the operator first: ({operator} {USAGE[operator]})"
+        case ["(", _, operator] | [_, operator, _] if operator in usage:
+            return f"to evaluate, put the operator first: ({operator} {usage[operator]})"
         case ["(", _, *_]:
-            return not_an_operator(tokens[1])
-        case [operator, _, *_] if operator in USAGE:
-            return f"to evaluate, use parentheses: ({operator} {USAGE[operator]})"
+            return not_an_operator(tokens[1], format_)
+        case [operator, _, *_] if operator in usage:
+            return f"to evaluate, use parentheses: ({operator} {usage[operator]})"
     return ""
 
 

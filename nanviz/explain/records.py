@@ -11,6 +11,7 @@ from nanviz.memory.rows import Row
 
 if TYPE_CHECKING:
     from nanviz.explain.step import Step
+    from nanviz.memory.cache import Walk
 
 Record = dict[str, Any]
 
@@ -26,8 +27,12 @@ def word_record(row: Row) -> Record:
     return _describe(row) | {"read_as": row.read_as, "why": why(row), "label": row.label or None}
 
 
-def result_record(text: str, row: Row, cost: Cost, steps: list[Step] | None) -> Record:
-    return _describe(row) | {"text": text} | cost._asdict() | _trace(steps)
+def result_record(
+    text: str, row: Row, cost: Cost, steps: list[Step] | None, walk: Walk | None = None
+) -> Record:
+    lines = {"cache_lines": len(walk.lines)} if walk else {}
+    dangling = {"dangling": True} if row.meaning.dangling else {}
+    return _describe(row) | {"text": text} | cost._asdict() | lines | dangling | _trace(steps)
 
 
 def failure_record(engine: str, text: str, failure: Failure, steps: list[Step] | None) -> Record:

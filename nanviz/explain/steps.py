@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from nanviz.codec.word import WORD_BITS, WORD_MASK, Kind, wrap
+from nanviz.explain.builtin_steps import tell_builtin
 from nanviz.explain.step import Register, Step
 from nanviz.explain.tag_steps import tell_tags
 from nanviz.explain.workings import type_test
 from nanviz.memory.heap import Cost
 from nanviz.memory.values import Meaning, decode
 from nanviz.vm import events
+from nanviz.vm.builtin_events import BuiltinEvent
 from nanviz.vm.operands import NUMBER_KINDS
 from nanviz.vm.operators import NEGATE, Operator
 from nanviz.vm.trace import Trace
@@ -52,11 +54,13 @@ def _with_skips(trace: Trace) -> Iterator[Step]:
 
 def _tell(trace: Trace, event: events.Event) -> Iterator[Step]:
     layout = trace.engine.layout
+    if isinstance(event, BuiltinEvent):
+        yield tell_builtin(trace, event)
     if isinstance(event, events.TagEvent):
         yield from tell_tags(trace, event)
     match event:
         case events.Unboxed(side, word):
-            meaning = _meaning(trace, word)
+            meaning, layout = _meaning(trace, word), trace.engine.layout_for(word)
             yield Step("test", f"{type_test(layout, word, side)}: {layout.case(word).kind}", word)
             place = "the word" if meaning.address is None else f"the block at {meaning.address:#x}"
             yield Step("unbox", f"{place} holds {_show(trace, meaning)}", word)

@@ -1,9 +1,11 @@
 """A heap block, and how each kind of value is written in its bytes. Numbers are little-endian."""
 
 import struct
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from nanviz.spec.shapes import Shape, round_up
+from nanviz.spec.shapes import CONTAINER_KINDS, Shape, round_up
+from nanviz.wording import count
 
 LIMB_BYTES = 8
 
@@ -13,6 +15,13 @@ Scalar = int | float | str
 _DOUBLE = struct.Struct("<d")
 
 
+class Slots(NamedTuple):
+    """What goes in a pair or a vector: words, or else the bits of raw doubles."""
+
+    words: Sequence[int]
+    raw: bool = False
+
+
 class Block(NamedTuple):
     address: int
     shape: Shape
@@ -20,10 +29,15 @@ class Block(NamedTuple):
     size: int
     """In the real engine, with its header and padding."""
     origin: Origin
+    raw: bool = False
+    """Whether it is a vector of raw doubles, and not of words."""
 
     @property
     def value(self) -> Scalar:
+        """Of a pair or a vector, only how much it holds: it takes the decoder to say what."""
         match self.shape.kind:
+            case "pair" | "vector":
+                return count(self.length, "raw double" if self.raw else "slot")
             case "int":
                 return int.from_bytes(self.body, "little", signed=True)
             case "bignum":
@@ -38,9 +52,39 @@ class Block(NamedTuple):
     def is_negative_bignum(self) -> bool:
         return self.body[LIMB_BYTES - 1] >= 0x80
 
+    @property
+    def holds_words(self) -> bool:
+        return self.shape.kind in CONTAINER_KINDS and not self.raw
 
-def write_block(address: int, shape: Shape, value: Scalar, origin: Origin) -> Block:
+    @property
+    def slot_bytes(self) -> int:
+        return _DOUBLE.size if self.raw else self.shape.word_bytes
+
+    @property
+    def length(self) -> int:
+        """How many slots it has."""
+        return len(self.body) // self.slot_bytes if self.shape.kind in CONTAINER_KINDS else 0
+
+    @property
+    def header_bytes(self) -> int:
+        """All that comes before the data."""
+        is_container = self.shape.kind in CONTAINER_KINDS
+        return self.shape.data_offset(len(self.body)) if is_container else self.shape.header
+
+    def slot(self, index: int) -> int:
+        size = self.slot_bytes
+        return int.from_bytes(self.body[index * size : (index + 1) * size], "little")
+
+    def slot_address(self, index: int) -> int:
+        return self.address + self.header_bytes + index * self.slot_bytes
+
+
+def write_block(address: int, shape: Shape, value: Scalar | Slots, origin: Origin) -> Block:
     """Strings and bignums have the same body in every engine. Only their sizes are its own."""
+    if isinstance(value, Slots):
+        size = _DOUBLE.size if value.raw else shape.word_bytes
+        body = b"".join(word.to_bytes(size, "little") for word in value.words)
+        return Block(address, shape, body, shape.size(len(body)), origin, value.raw)
     if isinstance(value, str):
         body = value.encode() + b"\0"
         data_bytes = _string_room(shape, value)

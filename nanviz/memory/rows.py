@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from nanviz.codec import Layout
 from nanviz.codec.word import WORD_BITS, Field
 from nanviz.memory.values import Meaning, Memory, decode
 from nanviz.spec.engine import Engine
@@ -32,16 +33,20 @@ class Row(NamedTuple):
         return decode(self.word, self.engine, self.memory)
 
     @property
+    def layout(self) -> Layout:
+        return self.engine.layout if self.memory is None else self.engine.layout_for(self.word)
+
+    @property
     def fields(self) -> tuple[Field, ...]:
-        return self.engine.layout.fields(self.word)
+        return self.layout.fields(self.word)
 
     @property
     def hex(self) -> str:
-        return self.engine.layout.hex(self.word)
+        return self.layout.hex(self.word)
 
     @property
     def why(self) -> str:
-        return self.engine.layout.explain(self.word)
+        return self.layout.explain(self.word)
 
     @property
     def term(self) -> str:
@@ -49,7 +54,7 @@ class Row(NamedTuple):
         meaning = self.meaning
         if meaning.block:
             return meaning.block.shape.name
-        case = self.engine.layout.case(self.word)
+        case = self.layout.case(self.word)
         return case.name if case.kind == meaning.kind else meaning.kind
 
     @property
@@ -58,7 +63,7 @@ class Row(NamedTuple):
         address = self.meaning.address
         if address is None or self.word in self.engine.stand_ins:
             return ""
-        if self.engine.layout.case(self.word).anywhere:
+        if self.layout.case(self.word).anywhere:
             return ""
         if address in FIRST_PAGE:
             return "nothing lives in the first page of memory"

@@ -3,14 +3,18 @@
 from typing import NamedTuple, Protocol
 
 from nanviz.codec.cases import Case
+from nanviz.codec.ieee754 import bits_to_double
 from nanviz.codec.layout_file import CONSTANT_KINDS
 from nanviz.codec.word import Kind
 from nanviz.memory.blocks import Block, Scalar
 from nanviz.spec.engine import Engine
+from nanviz.spec.shapes import CONTAINER_KINDS
 from nanviz.syntax.literals import is_character, spell_character
 from nanviz.wording import brief_decimal, clip, shortened, whole_decimal
 
 _LONGEST_BRIEF_STRING = 200
+MOST_ITEMS_PRINTED = 32
+DEEPEST_PRINTED = 8
 
 
 class Memory(Protocol):
@@ -50,6 +54,10 @@ class Meaning(NamedTuple):
     def phrase(self) -> str:
         """The value as a sentence would mention it."""
         brief = clip(self.brief)
+        if self.dangling:
+            return f"the dangling {self.kind} {brief}"
+        if self.kind == "invalid":
+            return "an invalid word"
         is_plain = self.kind in ("bool", "null", "undefined", "constant")
         return brief if is_plain else f"the {self.kind} {brief}".strip()
 
@@ -62,7 +70,17 @@ class Meaning(NamedTuple):
 
 def decode(word: int, engine: Engine, memory: Memory | None) -> Meaning:
     """With no memory the word is from a process that we cannot see, and only its bits count."""
+    meaning = glance(word, engine, memory)
+    if meaning.block and meaning.kind in CONTAINER_KINDS:
+        return meaning._replace(value=_Printer(engine, memory).container(meaning.block, depth=1))
+    return meaning
+
+
+def glance(word: int, engine: Engine, memory: Memory | None) -> Meaning:
+    """The same, but it goes no further than the first block: a vector's items are left unread."""
     case = engine.layout.case(word)
+    if case.kind == "invalid" and memory is not None:
+        case = engine.layout_for(word).case(word)
     payload = case.payload.unpack(word)
     if case.kind == "int":
         return Meaning("int", payload)
@@ -75,6 +93,60 @@ def decode(word: int, engine: Engine, memory: Memory | None) -> Meaning:
     if memory is not None and (block := memory.follow(address, case)):
         return Meaning(block.shape.kind, block.value, address, block)
     return Meaning(case.kind, None, address, dangling=memory is not None)
+
+
+def is_pair(block: Block, engine: Engine) -> bool:
+    """An engine with no pairs uses a vector of two slots."""
+    kind = "pair" if "pair" in engine.shapes else "vector"
+    return block.shape.kind == kind and block.length == 2
+
+
+def item_of(block: Block, index: int, engine: Engine, memory: Memory | None) -> Meaning:
+    """A glance at what one slot holds."""
+    bits = block.slot(index)
+    return Meaning("float", bits_to_double(bits)) if block.raw else glance(bits, engine, memory)
+
+
+class _Printer:
+    """Writes pairs and vectors as Scheme does. It stops early, so a ring of pointers is safe."""
+
+    def __init__(self, engine: Engine, memory: Memory | None) -> None:
+        self._engine, self._memory = engine, memory
+        self._items_left = MOST_ITEMS_PRINTED
+
+    def container(self, block: Block, depth: int) -> str:
+        if depth > DEEPEST_PRINTED:
+            return "…"
+        if block.shape.kind == "pair":
+            return f"({' '.join(self._list(block, depth))})"
+        items = []
+        for index in range(block.length):
+            if self._items_left <= 0:
+                items.append("…")
+                break
+            items.append(self._item(block, index, depth))
+        return f"#({' '.join(items)})"
+
+    def _list(self, pair: Block, depth: int) -> list[str]:
+        items = []
+        while self._items_left > 0:
+            items.append(self._item(pair, 0, depth))
+            if pair.slot(1) == self._engine.empty_list:
+                return items
+            rest = item_of(pair, 1, self._engine, self._memory).block
+            if rest is None or rest.shape.kind != "pair":
+                return [*items, ".", self._item(pair, 1, depth)]
+            pair = rest
+        return [*items, "…"]
+
+    def _item(self, block: Block, index: int, depth: int) -> str:
+        self._items_left -= 1
+        item = item_of(block, index, self._engine, self._memory)
+        if item.block and item.kind in CONTAINER_KINDS:
+            return self.container(item.block, depth + 1)
+        if item.value is None or item.kind in ("atom", "symbol"):
+            return f"<{item.phrase.removeprefix('the ')}>"
+        return f'"{clip(str(item.value))}"' if item.kind == "string" else item.brief
 
 
 def _immediate(case: Case, payload: int) -> Scalar | None:

@@ -4,8 +4,10 @@ from rich.text import Text
 
 from nanviz.explain.lookalikes import lookalike_note
 from nanviz.explain.step import Step
+from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
+from nanviz.render.cache_lines import cache_picture
 from nanviz.render.comparison import compare_table
 from nanviz.render.lines import PAGE_WIDTH, heading, plain, wrap
 from nanviz.render.trace import trace_page
@@ -14,6 +16,7 @@ from nanviz.render.word import place_lines, word_lines
 from nanviz.session.comparison import Comparison
 
 _WIDEST_TABLE = 132
+_ROWS_OF_CACHE_LINES = 9
 
 
 def steps_page(text: str, status: str, steps: list[Step]) -> list[Text]:
@@ -21,11 +24,17 @@ def steps_page(text: str, status: str, steps: list[Step]) -> list[Text]:
 
 
 def result_page(
-    text: str, row: Row, cost: Cost, steps: list[Step], zoom: int | None = None
+    text: str,
+    row: Row,
+    cost: Cost,
+    steps: list[Step],
+    zoom: int | None = None,
+    walk: Walk | None = None,
 ) -> list[Text]:
     return [
         *steps_page(text, f"{row.engine.name} · {row.hex}", steps),
-        *wrap(result_line(row, cost), PAGE_WIDTH),
+        *wrap(result_line(row, cost, walk), PAGE_WIDTH),
+        *(cache_picture(walk, PAGE_WIDTH, _ROWS_OF_CACHE_LINES) if walk else ()),
         *word_lines(row, PAGE_WIDTH),
         *place_lines(row, PAGE_WIDTH, zoom, if_rounded=True),
     ]

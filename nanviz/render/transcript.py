@@ -4,11 +4,14 @@ from rich.text import Text
 
 from nanviz.errors import Failure
 from nanviz.explain.hints import line_hint
+from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
 from nanviz.memory.values import Meaning
+from nanviz.render.cache_lines import cache_picture
 from nanviz.render.lines import crop, plain, wrap
 from nanviz.session.session import Entry, Session
+from nanviz.spec.shapes import CONTAINER_KINDS
 from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.syntax.tokens import token_spans
 from nanviz.wording import clip, count
@@ -28,11 +31,12 @@ def reply_lines(session: Session, entry: Entry, width: int) -> list[Text]:
         return wrap(plain(str(entry.failure), "error"), width)
     if entry.result is None:
         return wrap(plain(clip(_boxed_summary(session, entry), 2 * width), "muted"), width)
-    line = result_line(entry.result, entry.cost)
+    line = result_line(entry.result, entry.cost, entry.walk)
     engine, cost = session.earlier_cost(entry) or ("", entry.cost)
     if cost != entry.cost:
         line.append(f" (in {engine}: {f'{cost.allocations:,}' if cost.bytes else 'none'})", "muted")
-    return wrap(line, width, rest="   ")
+    lit = cache_picture(entry.walk, width, most_rows=1)[:1] if entry.walk else []
+    return wrap(line, width, rest="   ") + lit
 
 
 def typed_line(
@@ -56,10 +60,17 @@ def typed_line(
     return text
 
 
-def result_line(row: Row, cost: Cost) -> Text:
+def result_line(row: Row, cost: Cost, walk: Walk | None = None) -> Text:
     meaning = row.meaning
-    line = Text.assemble(("= ", "accent"), plain(meaning.brief, "strong"), f"  {meaning.kind}, ")
-    return line.append(str(cost), "accent" if cost.allocations else "good")
+    value = meaning.brief or row.hex
+    if meaning.kind in CONTAINER_KINDS:
+        value = clip(value)
+    line = Text.assemble(("= ", "accent"), plain(value, "strong"), "  ")
+    line.append("dangling " if meaning.dangling else "", "error").append(f"{meaning.kind}, ")
+    line.append(str(cost), "accent" if cost.allocations else "good")
+    if walk:
+        line.append(", ").append(count(len(walk.lines), "cache line"), "payload")
+    return line
 
 
 def _boxed_summary(session: Session, entry: Entry) -> str:
@@ -71,7 +82,7 @@ def _boxed_summary(session: Session, entry: Entry) -> str:
     if len(entry.rows) == 1:
         meaning = first.meaning
         summary = f"{meaning.kind} {clip(meaning.brief)}, {_place(meaning)}"
-    advice = line_hint([session.rows[index].text for index in entry.rows[:3]])
+    advice = line_hint([session.rows[index].text for index in entry.rows[:3]], entry.format)
     return f"{summary}; {advice}" if advice else summary
 
 

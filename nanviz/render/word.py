@@ -25,7 +25,7 @@ def word_card(row: Row, width: int, marks: Marks = NO_MARKS) -> list[Text]:
 
 def word_lines(row: Row, width: int, marks: Marks = NO_MARKS) -> list[Text]:
     """The diagram, why the word means what it does, and the double behind it if that differs."""
-    layout = row.engine.layout
+    layout = row.layout
     lines = [*diagram(row.fields, marks), *wrap(from_runs(word_sentences(row)), width)]
     is_double = layout.is_double(row.word) and layout.case(row.word).format.is_double
     if is_double and (working := unboxing_working(layout, row.word)):
@@ -67,7 +67,7 @@ def register_figure(register: Register) -> list[Text]:
 
 def detail_lines(row: Row, width: int) -> list[Text]:
     """For a float its exact value, and for every word the masks that test and unbox it."""
-    layout = row.engine.layout
+    layout = row.layout
     lines = []
     if isinstance(value := row.meaning.value, float):
         for title, fact in float_facts(value, row.text if row.source == "token" else ""):

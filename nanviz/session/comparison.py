@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from nanviz.codec.floats import Mode
 from nanviz.errors import Failure, NanvizError
+from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Cost
 from nanviz.memory.likelihood import odds
 from nanviz.memory.rows import Row
@@ -21,6 +22,12 @@ class Answer(NamedTuple):
     row: Row | None
     cost: Cost | None = None
     failure: Failure | None = None
+    walk: Walk | None = None
+
+    @property
+    def cache_lines(self) -> int | None:
+        return len(self.walk.lines) if self.walk else None
+
     line: str = ""
     """What was evaluated."""
 
@@ -48,9 +55,9 @@ def compare_line(
             runner.run(definition, progress, format_=its_format)
         outcome = runner.run(line, progress, must_evaluate=True, format_=format_)
         row = outcome.result
-        # So many heaps of partial results could be large, and only the last block is shown.
+        # So many heaps of partial results could be large, and only the result is shown.
         runner.free_since(start, keep=[row.word] if row else [])
-        answers.append(Answer(engine, row, outcome.cost, outcome.failure, line=line))
+        answers.append(Answer(engine, row, outcome.cost, outcome.failure, outcome.walk, line=line))
     return Comparison(line, answers)
 
 

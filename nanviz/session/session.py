@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from nanviz import limits
 from nanviz.errors import Failure, LimitError
+from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
 from nanviz.pasted.spellings import Reading
@@ -28,11 +29,12 @@ class Entry(NamedTuple):
     result: Row | None
     cost: Cost
     failure: Failure | None
-    defines: bool
+    defines: tuple[str, ...]
     format: int
     pasted: Sequence[Reading] = ()
     culprit: int | None = None
     """The row of the operand that an error blames."""
+    walk: Walk | None = None
 
 
 class Session:
@@ -129,7 +131,7 @@ class Session:
             if len(self.traces) > limits.SESSION_TRACES:
                 del self.traces[next(iter(self.traces))]
         self.cost = self.cost.plus(outcome.cost)
-        rows, defines = range(first, len(self.rows)), bool(outcome.defined)
+        rows = range(first, len(self.rows))
         entry = Entry(
             len(self.entries),
             line,
@@ -137,9 +139,10 @@ class Session:
             outcome.result,
             outcome.cost,
             outcome.failure,
-            defines,
+            outcome.defined,
             format_,
             pasted,
+            walk=outcome.walk,
         )
         if outcome.culprit is not None:
             entry = entry._replace(culprit=first + outcome.culprit)
@@ -149,9 +152,9 @@ class Session:
         return entry
 
     def _link_blocks(self, rows: range) -> None:
-        layout = self.engine.layout
         for index in rows:
-            if layout.is_address(word := self.rows[index].word):
+            word, layout = self.rows[index].word, self.rows[index].layout
+            if layout.is_address(word):
                 self._row_of_block.setdefault(layout.unbox_address(word), index)
 
     def _check_room(self) -> None:

@@ -31,6 +31,12 @@ class Engine(NamedTuple):
     """Every block starts at a multiple of this."""
     cache: range
     """The address of each int that is made at start-up."""
+    packed: range
+    """The addresses that are kept for pairs, vectors and what they hold."""
+    added: Layout | None
+    """Cases for pairs and vectors that the engine lacks, in words that it leaves invalid."""
+    empty_list: int | None
+    """The word that ends a list."""
     text: str
     """The file, as it was read."""
     real_shapes: tuple[RealShape, ...] = ()
@@ -48,9 +54,20 @@ class Engine(NamedTuple):
     def width(self) -> int:
         return self.layout.width
 
+    def layout_for(self, word: int) -> Layout:
+        """The layout of a word that nanviz may have made. A pasted word never has an added case."""
+        added = self.added
+        if added and added.is_address(word) and added.unbox_address(word) in self.packed:
+            return added if self.layout.case(word).kind == "invalid" else self.layout
+        return self.layout
+
     @property
     def has_strings(self) -> bool:
         return "string" in self.shapes
+
+    @property
+    def has_containers(self) -> bool:
+        return "pair" in self.shapes or "vector" in self.shapes
 
     @property
     def has_floats(self) -> bool:

@@ -12,14 +12,14 @@ from nanviz.spec.addition import read_addition
 from nanviz.spec.engine import Engine
 from nanviz.spec.numbers import read_number_rules, read_overflow
 from nanviz.spec.real_heap import read_real_shapes
-from nanviz.spec.shapes import Shape, read_shapes, round_up
+from nanviz.spec.shapes import CONTAINER_KINDS, Shape, read_shapes, round_up, tag_alignment
 
 FORMAT = 1
 HEAP_BASE = 0x5555_5555_A000
 USUAL_ALIGNMENT = 16
 
 _KEYS = ("format", "width", "version", "summary", "note", "fields", "constants", "case")
-_KEYS_BEYOND_THE_LAYOUT = ("stand_ins", "numbers", "addition", "block", "heap")
+_KEYS_BEYOND_THE_LAYOUT = ("added_case", "stand_ins", "numbers", "addition", "block", "heap")
 _SHORTEST_ADDRESS = 16
 _LONGEST_SUMMARY = 60
 _PAGE = 0x1000
@@ -41,11 +41,17 @@ def _read_engine(name: str, file: Table, text: str) -> Engine:
     numbers, blocks = file.table("numbers"), file.table("block")
     has_floats = bool(layout.cases_of("float")) or "float" in blocks
     overflow = read_overflow(numbers, has_floats)
-    shapes = read_shapes(blocks, layout, overflow == "bignum")
+    added = _read_added_cases(name, file)
+    shapes = read_shapes(blocks, layout, added, overflow == "bignum")
+    for kind in CONTAINER_KINDS:  # A toy layout may have such a case only for it to be decoded.
+        if kind in shapes and kind not in blocks and _is_too_short(_address_of(shapes[kind])):
+            del shapes[kind]
     stand_ins = _read_stand_ins(file.table("stand_ins"), layout.width)
     typed = _constants(layout, typed_only=True) | stand_ins
     heap_base = _heap_base(blocks, shapes.values())
-    alignment = max([USUAL_ALIGNMENT, *map(_alignment, shapes.values())])
+    alignment = max([USUAL_ALIGNMENT, *(tag_alignment(shape.case) for shape in shapes.values())])
+    cache = _place_cache(blocks.table("int"), shapes.get("int"), heap_base, alignment)
+    constants = _with_both_nulls(_constants(layout, typed_only=False) | stand_ins)
     return Engine(
         name=name,
         version=file.text("version", longest=_LONGEST_SUMMARY),
@@ -54,16 +60,35 @@ def _read_engine(name: str, file: Table, text: str) -> Engine:
         numbers=read_number_rules(numbers, _int_bits(layout, shapes.get("int")), has_floats),
         addition=read_addition(file.table("addition"), layout, overflow),
         shapes=shapes,
-        constants=_with_both_nulls(_constants(layout, typed_only=False) | stand_ins),
+        constants=constants,
         literals=_with_both_nulls(typed),
         stand_ins=_names_of_stand_ins(stand_ins, layout),
         heap_base=heap_base,
         alignment=alignment,
-        cache=_place_cache(blocks.table("int"), shapes.get("int"), heap_base, alignment),
+        cache=cache,
+        packed=_packed_region(cache.start if cache else heap_base - _PAGE),
+        added=added,
+        empty_list=_empty_list(constants, layout),
         text=text,
         note=file.text("note"),
         real_shapes=read_real_shapes(file, layout),
     )
+
+
+def _read_added_cases(name: str, file: Table) -> Layout | None:
+    tables = file.tables("added_case")
+    for table in tables:
+        table.choice("type", CONTAINER_KINDS)
+    if not tables:
+        return None
+    shared = {key: file.entries[key] for key in ("width", "fields") if key in file}
+    with file.reading("added_case"):
+        return read_layout(name, Table(shared | {"case": file.entries["added_case"]}))
+
+
+def _empty_list(constants: dict[str, int], layout: Layout) -> int | None:
+    named = (constants[name] for name in ("empty", "null", "false") if name in constants)
+    return next(named, layout.try_to_box(layout.cases_of("int"), 0))
 
 
 def _int_bits(layout: Layout, block: Shape | None) -> int:
@@ -127,10 +152,13 @@ def _address_of(shape: Shape) -> Address:
     return shape.case.payload
 
 
-def _alignment(shape: Shape) -> int:
-    """A tag in the low bits needs those bits of every address to be zero."""
-    address = _address_of(shape)
-    return 1 << max(0, address.low - address.shift)
+def _is_too_short(address: Address) -> bool:
+    return address.high - address.shift + 1 < _SHORTEST_ADDRESS
+
+
+def _packed_region(end: int) -> range:
+    """From the power of two below the rest of the heap, so that neither grows into the other."""
+    return range(2 ** (end.bit_length() - 1), end) if end > _PAGE else range(0)
 
 
 def _heap_base(blocks: Table, shapes: Iterable[Shape]) -> int:
@@ -138,7 +166,7 @@ def _heap_base(blocks: Table, shapes: Iterable[Shape]) -> int:
     base = HEAP_BASE
     for shape in shapes:
         address = _address_of(shape)
-        if address.high - address.shift + 1 < _SHORTEST_ADDRESS:
+        if _is_too_short(address):
             raise blocks.mistake(
                 f"a {shape.name} needs {_SHORTEST_ADDRESS} bits of address or more"
             )

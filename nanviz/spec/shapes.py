@@ -1,19 +1,25 @@
 """The `[block.TYPE]` tables of an engine's file: the room that a value takes on the heap."""
 
-from typing import NamedTuple
+import math
+from typing import Literal, NamedTuple, get_args
 
 from nanviz.codec import Layout
 from nanviz.codec.cases import Case
+from nanviz.codec.payloads import Address
 from nanviz.codec.tables import Table
 from nanviz.codec.word import WORD_BITS, Kind
 
-BLOCK_KINDS: tuple[Kind, ...] = ("string", "int", "bignum", "float")
+BLOCK_KINDS: tuple[Kind, ...] = ("string", "int", "bignum", "float", "pair", "vector")
+CONTAINER_KINDS: tuple[Kind, ...] = ("pair", "vector")
 
-_KEYS = ("name", "case", "header", "align", "least", "inline", "slots", "approximate")
+Doubles = Literal["never", "floats", "numbers"]
+
+_KEYS = ("name", "case", "header", "align", "least", "inline", "slots", "boundary", "approximate")
 _OWN_KEYS: dict[Kind, tuple[str, ...]] = {
     "string": ("character", "terminated"),
     "int": ("bits", "digit", "cached"),
     "bignum": ("digit", "signed"),
+    "vector": ("doubles",),
 }
 _LARGEST_SLOT = 2**20
 _LARGEST_CACHED = 2**15
@@ -46,21 +52,45 @@ class Shape(NamedTuple):
     """Whether those are in two's complement, with no sign of their own in the header."""
     cached: range = range(0)
     """The ints that are made once, at start-up."""
+    word_bytes: int = 8
+    """The room for one word in a pair or a vector."""
+    boundary: int = 8
+    """Among pairs and vectors, a block starts at the next multiple of this."""
+    doubles: Doubles = "never"
+    """Whether a vector of only floats, or of numbers that include a float, holds raw doubles."""
 
     def size(self, data_bytes: int) -> int:
+        if self._is_too_long(data_bytes):
+            return self.data_offset(data_bytes) + data_bytes
         if self.slots:
-            fitting = (slot for slot in self.slots if slot >= self.header + data_bytes)
-            return next(fitting, self.slots[0] + data_bytes)
-        if self.inline is not None and data_bytes > self.inline:
-            return max(self.least, self.header) + data_bytes
+            return next(slot for slot in self.slots if slot >= self.header + data_bytes)
         return max(self.least, round_up(self.header + data_bytes, self.align))
+
+    def data_offset(self, data_bytes: int) -> int:
+        """An array that is beside its block is put straight after it."""
+        if self._is_too_long(data_bytes):
+            return self.slots[0] if self.slots else max(self.least, self.header)
+        return self.header
+
+    def _is_too_long(self, data_bytes: int) -> bool:
+        if self.slots:
+            return self.header + data_bytes > max(self.slots)
+        return self.inline is not None and data_bytes > self.inline
 
 
 def round_up(size: int, multiple: int) -> int:
     return size + (-size % multiple)
 
 
-def read_shapes(blocks: Table, layout: Layout, needs_bignums: bool) -> dict[Kind, Shape]:
+def tag_alignment(case: Case) -> int:
+    """A tag in the low bits needs those bits of every address to be zero."""
+    assert isinstance(case.payload, Address)
+    return 1 << max(0, case.payload.low - case.payload.shift)
+
+
+def read_shapes(
+    blocks: Table, layout: Layout, added: Layout | None, needs_bignums: bool
+) -> dict[Kind, Shape]:
     """A shape for each table, and a plain one for each other kind that a case can point at."""
     blocks.allow(*BLOCK_KINDS)
     shapes: dict[Kind, Shape] = {}
@@ -74,7 +104,9 @@ def read_shapes(blocks: Table, layout: Layout, needs_bignums: bool) -> dict[Kind
                     'digit needs overflow = "bignum", and no [block.bignum]'
                 )
             shapes[kind] = shapes["int"]
-        elif case := _pointer_to(kind, table, layout, wanted):
+        elif case := (added and added.pointer_case(kind)) or _pointer_to(
+            kind, table, layout, wanted
+        ):
             shapes[kind] = _read_shape(kind, table, case, layout.width)
         elif wanted:
             cause = f"no case can point at this; add one of type {kind} or pointer, with an address"
@@ -92,8 +124,8 @@ def _pointer_to(kind: Kind, table: Table, layout: Layout, wanted: bool) -> Case 
         return own
     plain = layout.pointer_case("pointer")
     # A pointer with a name, such as "closure", is for that alone unless the file says otherwise.
-    takes_strings = kind == "string" and plain is not None and plain.name == "pointer"
-    return plain if wanted or takes_strings else None
+    is_for_anything = plain is not None and plain.name == "pointer"
+    return plain if wanted or (is_for_anything and kind in ("string", "vector")) else None
 
 
 def _read_shape(kind: Kind, table: Table, case: Case, width: int) -> Shape:
@@ -102,12 +134,14 @@ def _read_shape(kind: Kind, table: Table, case: Case, width: int) -> Shape:
     for key, rivals in (("slots", ("align", "least", "inline")), ("bits", ("digit",))):
         if key in table and any(rival in table for rival in rivals):
             raise table.mistake(f"{key} cannot go with {' or '.join(rivals)}")
+    align = table.number("align", word_bytes, least=1)
+    boundary = table.number("boundary", word_bytes, least=1)
     return Shape(
         kind=kind,
         name=table.name("name", case.name if case.kind == kind else kind),
         case=case,
-        header=table.number("header", word_bytes if kind == "bignum" else 0),
-        align=table.number("align", word_bytes, least=1),
+        header=table.number("header", word_bytes if kind in ("bignum", "vector") else 0),
+        align=align,
         least=table.number("least", 0),
         inline=table.number("inline", 0) if "inline" in table else None,
         digit_bits=table.number("digit" if has_digits else "bits", WORD_BITS, 8, WORD_BITS),
@@ -118,6 +152,9 @@ def _read_shape(kind: Kind, table: Table, case: Case, width: int) -> Shape:
         has_digits=has_digits,
         signed_digits=table.flag("signed"),
         cached=_read_cached(table),
+        word_bytes=width // 8,
+        boundary=math.lcm(align, boundary, tag_alignment(case)),
+        doubles=table.choice("doubles", get_args(Doubles), "never"),
     )
 
 

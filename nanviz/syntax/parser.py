@@ -5,12 +5,13 @@ from typing import NamedTuple
 from nanviz import limits
 from nanviz.codec.layout_file import CONSTANT_KINDS
 from nanviz.errors import InputError, LimitError
+from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
 from nanviz.syntax.literals import read_double, read_whole
 from nanviz.syntax.tokens import is_quoted
 from nanviz.wording import clip, count
 
 # How each operator is written. Those that end in "..." take any number of further operands.
-USAGE = {
+ARITHMETIC = {
     "+": "...",
     "-": "a ...",
     "*": "...",
@@ -22,6 +23,23 @@ USAGE = {
     "fib": "n",
     "pow": "a n",
 }
+CONTAINERS = {
+    "cons": "a b",
+    "car": "pair",
+    "cdr": "pair",
+    "list": "...",
+    "vector": "...",
+    "iota": "count start",
+    "ref": "v i",
+    "total": "v",
+}
+BITS = {
+    "bits": "x",
+    "word": "n",
+    **dict.fromkeys(("&", "|", "^"), "a b"),
+    **dict.fromkeys(("<<", ">>"), "a n"),
+}
+USAGE = ARITHMETIC | CONTAINERS | BITS
 
 
 class Form(NamedTuple):
@@ -38,24 +56,42 @@ def span_of(node: Node) -> tuple[int, int]:
     return node.span if isinstance(node, Form) else (node, node)
 
 
-def is_expression(tokens: list[str]) -> bool:
-    return len(tokens) > 1 and tokens[0] == "(" and tokens[1].lower() in USAGE
+def operators(format_: int) -> dict[str, str]:
+    return ARITHMETIC if format_ == FIRST_FORMAT else USAGE
 
 
-def not_an_operator(token: str) -> str:
+def is_expression(tokens: list[str], format_: int = NEWEST_FORMAT) -> bool:
+    return len(tokens) > 1 and tokens[0] == "(" and tokens[1].lower() in operators(format_)
+
+
+def enclosing_operators(tokens: list[str]) -> list[str]:
+    """For each token, the operator that it is an operand of, or "". The line may be unfinished."""
+    open_forms, found = [""], []
+    for at, token in enumerate(tokens):
+        is_operator = at > 0 and tokens[at - 1] == "("
+        if is_operator:
+            open_forms.append(token.lower())
+        if token == ")" and len(open_forms) > 1:
+            open_forms.pop()
+        found.append("" if is_operator or token in ("(", ")") else open_forms[-1])
+    return found
+
+
+def not_an_operator(token: str, format_: int = NEWEST_FORMAT) -> str:
     from difflib import get_close_matches  # Slow to import, and only a mistake needs it.
 
-    near = get_close_matches(token[:20].lower(), list(USAGE), n=1, cutoff=0.7)
-    return f"{clip(token, 20)} is not an operator; try {' '.join(near or USAGE)}"
+    known = list(operators(format_))
+    near = get_close_matches(token[:20].lower(), known, n=1, cutoff=0.7)
+    return f"{clip(token, 20)} is not an operator; try {' '.join(near or known)}"
 
 
-def parse(tokens: list[str]) -> Node:
+def parse(tokens: list[str], format_: int = NEWEST_FORMAT) -> Node:
     """The one value or expression that the tokens make."""
     if not tokens:
         raise InputError("there is nothing here; try 42 or (+ 1 2)")
     if tokens[0] == ")":
         raise InputError("this ) closes nothing", (0, 0))
-    node = _parse_form(tokens, 0, depth=1) if tokens[0] == "(" else 0
+    node = _parse_form(tokens, 0, format_, depth=1) if tokens[0] == "(" else 0
     end = span_of(node)[1] + 1
     if end == len(tokens):
         return node
@@ -78,19 +114,19 @@ def is_punctuation(token: str) -> bool:
     return token in ("(", ")", "'") or token.lower() in USAGE
 
 
-def _parse_form(tokens: list[str], start: int, depth: int) -> Form:
+def _parse_form(tokens: list[str], start: int, format_: int, depth: int) -> Form:
     if depth > limits.NESTING:
         raise LimitError(f"expressions may nest at most {limits.NESTING} deep", (start, start))
     at = start + 1
-    if at < len(tokens) and tokens[at].lower() not in USAGE:
-        raise InputError(not_an_operator(tokens[at]), (at, at))
+    if at < len(tokens) and tokens[at].lower() not in operators(format_):
+        raise InputError(not_an_operator(tokens[at], format_), (at, at))
     operands: list[Node] = []
     while (at := at + 1) < len(tokens):
         if tokens[at] == ")":
             form = Form(tokens[start + 1].lower(), operands, (start, at))
             _check_operands(form, tokens)
             return form
-        operands.append(_parse_form(tokens, at, depth + 1) if tokens[at] == "(" else at)
+        operands.append(_parse_form(tokens, at, format_, depth + 1) if tokens[at] == "(" else at)
         at = span_of(operands[-1])[1]
     raise InputError(f"this ( is never closed; add {clip(')' * depth)}", (start, start))
 
@@ -109,6 +145,7 @@ def _check_operands(form: Form, tokens: list[str]) -> None:
 
 
 def _is_name(token: str) -> bool:
-    reserved = token.lower() in USAGE or token.lower() in CONSTANT_KINDS or token == "'"
+    """Later operators reserve nothing, since a stored line may have `(define vector 7)`."""
+    reserved = token.lower() in ARITHMETIC or token.lower() in CONSTANT_KINDS or token == "'"
     is_number = read_double(token) is not None or read_whole(token) is not None
     return not (reserved or is_number or is_quoted(token) or token.startswith(":"))

@@ -8,17 +8,20 @@ from nanviz.codec.floats import Mode, format_of
 from nanviz.codec.ieee754 import bits_to_double
 from nanviz.codec.layout_file import CONSTANT_KINDS
 from nanviz.codec.word import Kind
-from nanviz.errors import InputError, LimitError, OperandError
-from nanviz.memory.blocks import Origin, Scalar
-from nanviz.memory.heap import Heap
+from nanviz.errors import InputError, OperandError
+from nanviz.memory.blocks import Origin, Scalar, Slots
+from nanviz.memory.heap import Heap, outgrown
 from nanviz.memory.rows import Row, Source
 from nanviz.spec.engine import Engine
+from nanviz.spec.shapes import Shape
 from nanviz.syntax.literals import read_character, read_double, read_whole
 from nanviz.syntax.parser import is_punctuation
 from nanviz.syntax.tokens import is_quoted
 from nanviz.vm.float_unit import FloatUnit
 from nanviz.vm.operators import narrowed
 from nanviz.wording import brief_number, clip
+
+EXACT_IN_A_DOUBLE = 2**53
 
 
 class NoStringsError(InputError):
@@ -57,7 +60,7 @@ class Boxer:
             raise NoStringsError(
                 f"{clip(token)} would be a string, and {self.engine.name} has none"
             )
-        return self._allocate("string", token[1:-1] if is_quoted(token) else token, "reader")
+        return self.allocate("string", token[1:-1] if is_quoted(token) else token, "reader")
 
     def _read_number(self, token: str) -> float | None:
         double = read_double(token)
@@ -133,13 +136,25 @@ class Boxer:
                 if kind not in self.engine.shapes:
                     what = f"the {kind} {brief_number(number)}"
                     raise self._refusal(what, error, origin) from None
-        return self._allocate(kind, number, origin)
+        return self.allocate(kind, number, origin)
 
     def _may_fit_in_word(self, kind: Kind, number: float) -> bool:
         """A double goes on the heap if it can, sooner than be rounded to a narrower float."""
         if kind == "float" and "float" in self.engine.shapes:
             return self.layout.holds_format(format_of(number))
         return kind != "bignum" and self.layout.holds(kind)
+
+    def box_exactly(self, whole: int, origin: Origin) -> int | None:
+        """As an int or a bignum, or else as a float that is no neighbour's too. Never rounded."""
+        if whole in self.rules.ints or "bignum" in self.engine.shapes:
+            return self.box_number(whole, origin)
+        if not self.rules.has_floats or abs(whole) >= EXACT_IN_A_DOUBLE:
+            return None
+        try:
+            word = self.box_number(float(whole), origin)
+        except InputError:
+            return None
+        return word if self.row(word).meaning.value == whole else None
 
     def box_truth(self, truth: bool) -> int:
         """An engine with no bools gives 1 or 0, as C does."""
@@ -153,17 +168,22 @@ class Boxer:
         has_null = "null" in self.engine.constants
         return self._box_constant("null") if has_null else self.box_truth(False)
 
-    def _allocate(self, kind: Kind, value: Scalar, origin: Origin) -> int:
+    def allocate(self, kind: Kind, value: Scalar | Slots, origin: Origin) -> int:
         """Copy a value to the heap, and box its address."""
         shape = self.engine.shapes[kind]
         address = self.heap.allocate(shape, value, origin)
-        word = self.layout.try_to_box([shape.case], address)
-        if word is not None:
+        if (word := self.point_at(shape, address)) is not None:
             return word
         refusal = self.layout.refusal(kind, [shape.case], address)
         if isinstance(refusal, CollisionError):
             raise self._refusal(f"a {shape.name} at {address:#x}", refusal, origin)
-        raise LimitError(f"the heap has outgrown {self.engine.name}'s addresses; :reset empties it")
+        raise outgrown(self.engine)
+
+    def point_at(self, shape: Shape, address: int) -> int | None:
+        word = shape.case.payload.pack(shape.case.test.match, address)
+        if word is None:
+            return None
+        return self.engine.layout_for(word).try_to_box([shape.case], address)
 
     def _refusal(self, what: str, error: OutOfRangeError, origin: Origin) -> InputError:
         """A value with no word of its own is refused, so that it is never misread as another."""

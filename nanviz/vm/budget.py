@@ -32,6 +32,12 @@ class Budget:
         self._expected = self.spent + steps
         check_steps(self._expected)
 
+    def expect_bytes(self, size: int) -> None:
+        """Refuse to start making blocks that cannot all be made."""
+        if self.heap.size - self._heap_before + size > limits.EXPRESSION_BYTES:
+            megabytes = limits.EXPRESSION_BYTES // limits.MIB
+            raise LimitError(f"an expression may allocate at most {megabytes} MiB")
+
     def spend(self, steps: int) -> None:
         self.spent += steps
         if self.spent >= self._next_check:
@@ -46,7 +52,5 @@ class Budget:
 
     def check(self) -> None:
         check_steps(self.spent)
-        if self.heap.size - self._heap_before > limits.EXPRESSION_BYTES:
-            megabytes = limits.EXPRESSION_BYTES // limits.MIB
-            raise LimitError(f"an expression may allocate at most {megabytes} MiB")
+        self.expect_bytes(0)
         self.progress.report(self.spent / max(1, self._expected))

@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from nanviz.errors import InputError, OperandError
 from nanviz.memory.rows import Row
 from nanviz.progress import Progress
-from nanviz.syntax.parser import Form, Node, span_of
+from nanviz.syntax.parser import BITS, CONTAINERS, Form, Node, span_of
 from nanviz.vm import events
 from nanviz.vm.arithmetic import Arithmetic
+from nanviz.vm.bit_forms import BitForms
 from nanviz.vm.boxer import Boxer
 from nanviz.vm.budget import Budget
+from nanviz.vm.container_forms import ContainerForms
 from nanviz.vm.double_dispatch import DoubleDispatch
 from nanviz.vm.operands import Operand, Operands
 from nanviz.vm.operators import DIV, DIVIDE, MINUS, PLUS, RELATIONS, REM, TIMES, Operator
@@ -35,6 +37,7 @@ class Evaluator:
         self.operands = Operands(boxer, self.arithmetic)
         by_methods = boxer.engine.addition.test == "dispatch"
         self.dispatch = DoubleDispatch(self.operands) if by_methods else TagDispatch(self.operands)
+        self.containers = ContainerForms(self)
 
     def evaluate(self, node: Node) -> int:
         if not isinstance(node, Form):
@@ -43,6 +46,10 @@ class Evaluator:
             return self._define(*node.operands)
         if node.operator == "guard":
             return self._guard(*node.operands)
+        if node.operator in CONTAINERS:
+            return self.containers.apply(node)
+        if node.operator in BITS:
+            return BitForms(self).apply(node)
         words = [self.evaluate(operand) for operand in node.operands]
         try:
             return self._apply(node, words)

@@ -6,6 +6,7 @@ from nanviz.codec.floats import Mode
 from nanviz.errors import Failure
 from nanviz.memory.heap import Cost
 from nanviz.memory.values import Meaning
+from nanviz.vm.builtin_events import BuiltinEvent
 from nanviz.vm.operators import Operator
 
 Side = Literal["left", "right", "operand"]
@@ -158,4 +159,5 @@ Event = (
     | Defined
     | Finished
     | Failed
+    | BuiltinEvent
 )

@@ -5,18 +5,24 @@ from typing import NamedTuple
 from nanviz import limits
 from nanviz.codec.floats import Mode
 from nanviz.errors import Failure, InputError, LimitError
+from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Cost, Heap, Mark
 from nanviz.memory.rows import Row
+from nanviz.memory.values import glance
 from nanviz.progress import CancelledError, Progress
 from nanviz.spec.engine import Engine
-from nanviz.syntax.formats import NEWEST_FORMAT
-from nanviz.syntax.parser import Node, is_expression, least_steps, parse
+from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
+from nanviz.syntax.literals import read_whole
+from nanviz.syntax.parser import Node, enclosing_operators, is_expression, least_steps, parse
 from nanviz.syntax.tokens import tokenise
 from nanviz.vm import events
 from nanviz.vm.boxer import Boxer, NoStringsError
 from nanviz.vm.budget import check_steps
 from nanviz.vm.evaluator import Evaluator
 from nanviz.vm.trace import Trace
+
+_HOLD_THEIR_OPERANDS = ("cons", "list", "vector")
+_TAKE_EXACT_INTEGERS = ("word", "&", "|", "^", "<<", ">>")
 
 
 class Outcome(NamedTuple):
@@ -30,6 +36,12 @@ class Outcome(NamedTuple):
     defined: tuple[str, ...] = ()
     culprit: int | None = None
     """Which of `tokens` the failure blames."""
+    walk: Walk | None = None
+
+    @property
+    def cache_lines(self) -> int | None:
+        """How many 64-byte lines `total` read, if the line had one."""
+        return len(self.walk.lines) if self.walk else None
 
 
 class LineRunner:
@@ -63,23 +75,36 @@ class LineRunner:
         """The words that a line would make and how many blocks it would add, with no effect."""
         scratch = Boxer(self.engine, Heap(self.engine, below=self.heap), self.boxer.floats.mode)
         try:
-            rows, _ = self._read(tokenise(line), scratch, in_expression=True)
+            texts = tokenise(line)
+            rows, _ = self._read(texts, scratch, is_expression(texts))
         except InputError:
             return [], 0
         return list(rows.values()), len(scratch.heap)
 
     def free_since(self, mark: Mark, keep: list[int]) -> None:
-        """Free the blocks made since `mark`, except those that the words in `keep` point at."""
-        layout = self.engine.layout
-        addresses = {layout.unbox_address(word) for word in keep if layout.is_address(word)}
-        self.heap.free_since(mark, addresses)
+        """Free the blocks made since `mark`, except those that the words in `keep` can reach."""
+        reached: set[int] = set()
+        words = list(keep)
+        while words:
+            block = glance(words.pop(), self.engine, self.heap).block
+            index = self.heap.index(block.address) if block else None
+            if (
+                block
+                and index is not None
+                and index >= mark.blocks
+                and block.address not in reached
+            ):
+                reached.add(block.address)
+                words += map(block.slot, range(block.length if block.holds_words else 0))
+        self.heap.free_since(mark, reached)
 
     def _run(
         self, texts: list[str], progress: Progress, must_evaluate: bool, format_: int
     ) -> Outcome:
         # Parsing first refuses what is too deep or too long before any time is spent on boxing.
-        tree = _parse_or_fail(texts) if must_evaluate or is_expression(texts) else None
-        rows, failure = self._read(texts, self.boxer, in_expression=tree is not None)
+        is_evaluated = must_evaluate or is_expression(texts, format_)
+        tree = _parse_or_fail(texts, format_) if is_evaluated else None
+        rows, failure = self._read(texts, self.boxer, is_evaluated, format_=format_)
         if isinstance(tree, Failure):
             outcome = Outcome([], failure=tree)
         elif tree is None or failure:
@@ -92,17 +117,19 @@ class LineRunner:
         return outcome._replace(tokens=list(rows.values()), culprit=culprit)
 
     def _read(
-        self, texts: list[str], boxer: Boxer, in_expression: bool
+        self, texts: list[str], boxer: Boxer, in_expression: bool, format_: int = NEWEST_FORMAT
     ) -> tuple[dict[int, Row], Failure | None]:
         """The row of each token that can be boxed, by its index, and the first failure."""
         rows, failures = {}, []
         boxable = set(boxer.boxable(texts))
+        has_new_forms = in_expression and format_ != FIRST_FORMAT
+        operators = enclosing_operators(texts) if has_new_forms else [""] * len(texts)
         for index, text in enumerate(texts):
             try:
                 if text in self.names:
                     rows[index] = boxer.row(self.names[text], text, "name")
-                else:
-                    rows[index] = boxer.row(boxer.read(text), text, "token")
+                elif (word := _read_operand(boxer, text, operators[index])) is not None:
+                    rows[index] = boxer.row(word, text, "token")
             except LimitError:
                 raise
             except InputError as error:
@@ -136,7 +163,8 @@ class LineRunner:
         literal = texts[tree] if isinstance(tree, int) else ""
         made_from = literal or _last_float_operation(trace, word) or ""
         result = self.boxer.row(word, source="result")._replace(made_from=made_from)
-        return Outcome([], result, cost, None, trace, tuple(evaluator.defined))
+        defined, walk = tuple(evaluator.defined), evaluator.containers.walk
+        return Outcome([], result, cost, None, trace, defined, walk=walk)
 
 
 def _last_float_operation(trace: Trace, word: int) -> tuple[str, float, float] | None:
@@ -149,9 +177,19 @@ def _last_float_operation(trace: Trace, word: int) -> tuple[str, float, float] |
     return None
 
 
-def _parse_or_fail(texts: list[str]) -> Node | Failure:
+def _read_operand(boxer: Boxer, text: str, operator: str) -> int | None:
+    """A token's word. A mask that the engine has no exact integer for does without one."""
+    if operator in _TAKE_EXACT_INTEGERS and (whole := read_whole(text)) is not None:
+        return boxer.box_exactly(whole, "reader")
+    if operator in _HOLD_THEIR_OPERANDS and boxer.engine.has_containers:
+        with boxer.heap.packing():
+            return boxer.read(text)
+    return boxer.read(text)
+
+
+def _parse_or_fail(texts: list[str], format_: int) -> Node | Failure:
     try:
-        tree = parse(texts)
+        tree = parse(texts, format_)
     except LimitError:
         raise
     except InputError as error:

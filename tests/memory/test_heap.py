@@ -24,7 +24,7 @@ def test_a_bignum_is_a_signed_count_and_limbs():
 def test_a_value_is_found_by_following_the_word():
     bench = bench_after("hello")
     heap = bench.session.heap
-    heap._by_address[0x55555555A000] = heap[0]._replace(body=b"other\0")
+    heap._blocks[0] = heap[0]._replace(body=b"other\0")
     assert bench.selected.meaning.value == "other"
 
 

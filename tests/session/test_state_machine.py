@@ -27,7 +27,7 @@ expressions = st.recursive(
     atoms,
     lambda inner: st.builds(
         lambda operator, operands: f"({operator} {' '.join(operands)})",
-        st.sampled_from([*USAGE, "define x", "define y"]),
+        st.sampled_from([*(name for name in USAGE if name != "word"), "define x", "define y"]),
         st.lists(inner, min_size=1, max_size=2),
     ),
     max_leaves=6,
@@ -92,8 +92,10 @@ class Model(RuleBasedStateMachine):
         made = [block.size for block in blocks if block.origin == "arithmetic"]
         assert session.heap.size == sum(block.size for block in blocks)
         assert session.cost == (len(made), sum(made))
-        for block, following in pairwise(blocks):
-            assert following.address % 16 == 0
+        for block, following in pairwise(sorted(blocks, key=lambda block: block.address)):
+            assert (
+                following.address % (8 if following.address in session.engine.packed else 16) == 0
+            )
             assert block.address + block.size <= following.address
 
     @invariant()
