@@ -1,7 +1,7 @@
 """Every bit of a word in under 80 columns: a ruler, the bits, and a label under each field.
 
 A line is a list of runs, each some text and the roles that colour it. A word of 128 bits is drawn
-as two halves, one above the other.
+as two halves, one above the other, and one of up to 16 is spread out, with every bit numbered.
 """
 
 from collections.abc import Sequence
@@ -18,6 +18,8 @@ MARGIN = 2
 LINES_TO_A_HALF = 3
 
 _WIDEST = 80
+_MOST_BITS_SPREAD = 16
+_SPREAD = 3
 _LONGEST_UNBROKEN_FIELD = 16
 _FIELD_ROLES = {"box": "tag", "upper": "tag", "offset": "exponent", "segment": "quiet"}
 _FIELD_ROLES |= {name: name for name in ("sign", "exponent", "quiet", "tag", "fraction", "unused")}
@@ -84,12 +86,28 @@ def _between(fields: Sequence[Field], top: int, bottom: int) -> list[Field]:
 def _columns(fields: Sequence[Field], part_bytes: bool = True) -> dict[int, int]:
     """The column of each bit, with a gap after each field and between the bytes of a long one."""
     columns, column = {}, MARGIN
+    if _is_spread(fields):
+        for field in fields:
+            room = _spread_room(field)
+            last = column + (room - 1 + _SPREAD * (field.width - 1)) // 2
+            columns |= {field.low + at: last - _SPREAD * at for at in range(field.width)}
+            column += room + 1
+        return columns
     for field in fields:
         for bit in range(field.high, field.low - 1, -1):
             columns[bit] = column
             ends_byte = part_bytes and bit % 8 == 0 and field.width > _LONGEST_UNBROKEN_FIELD
             column += 2 if bit == field.low or ends_byte else 1
     return _columns(fields, part_bytes=False) if part_bytes and column > _WIDEST else columns
+
+
+def _is_spread(fields: Sequence[Field]) -> bool:
+    return fields[0].high < _MOST_BITS_SPREAD
+
+
+def _spread_room(field: Field) -> int:
+    """Enough for its bits, and for its whole name between two corners."""
+    return max(_SPREAD * field.width, len(field.name) + 2)
 
 
 def _ruler(fields: Sequence[Field], columns: dict[int, int], cursor: int | None) -> Line:
@@ -106,13 +124,13 @@ def _ruler(fields: Sequence[Field], columns: dict[int, int], cursor: int | None)
 
     if cursor in columns:
         place(f"▾{cursor}", columns[cursor], "accent")
-    number(top, ends_run=fields[0].width == 1)
+    number(top, ends_run=fields[0].width == 1 or _is_spread(fields))
     number(bottom, ends_run=True)
     for field in fields:
-        number(field.high, ends_run=field.width == 1)
+        number(field.high, ends_run=field.width == 1 or _is_spread(fields))
     for bit in range(top - 1, bottom, -1):
-        if columns[bit] - columns[bit + 1] == 2:
-            number(bit, ends_run=False)
+        if columns[bit] - columns[bit + 1] > 1:
+            number(bit, ends_run=_is_spread(fields))
     for field in fields:
         number(field.low, ends_run=True)
     while cells[-1][0] == " ":
@@ -121,7 +139,7 @@ def _ruler(fields: Sequence[Field], columns: dict[int, int], cursor: int | None)
 
 
 def _bits(fields: Sequence[Field], columns: dict[int, int], marks: Marks, blank: str) -> Line:
-    cells = [(" " * MARGIN, "")]
+    cells = [(" " * columns[fields[0].high], "")]
     for field in fields:
         role = field_role(field.name) + (" pointed" if field.name == marks.field else "")
         for bit, digit in zip(
@@ -130,8 +148,8 @@ def _bits(fields: Sequence[Field], columns: dict[int, int], marks: Marks, blank:
             marked = " marked" if (marks.changed >> bit) & 1 else ""
             pointed = " pointed" if bit == marks.cursor else ""
             cells.append((blank or digit, role + marked + pointed))
-            if bit - 1 in columns and columns[bit - 1] - columns[bit] == 2:
-                cells.append((" ", "" if bit == field.low else role))
+            if gap := columns.get(bit - 1, columns[bit] + 1) - columns[bit] - 1:
+                cells.append((" " * gap, "" if bit == field.low else role))
     return _joined(cells)
 
 
@@ -139,6 +157,7 @@ def _labels(fields: Sequence[Field], columns: dict[int, int], highlight: str) ->
     line = [(" " * MARGIN, "")]
     for field in fields:
         room = columns[field.low] - columns[field.high] + 1
+        room = _spread_room(field) if _is_spread(fields) else room
         label = _label(field, room, field is fields[-1])[: _WIDEST - columns[field.high]]
         marked = " marked" if field.name == highlight else ""
         line += [(label, field_role(field.name) + marked), (" ", "")]

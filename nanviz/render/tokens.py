@@ -17,6 +17,7 @@ ALL_BITS_WIDTH = 116
 COMPACT_FIELDS_WIDTH = 36
 _BINARY_FIELDS_WIDTH = WORD_BITS + 11
 _WIDEST_LABEL = 40
+_WIDEST_VALUE = 14
 _DOUBLE_WORD_FIELDS_WIDTH = 50
 _GAPS = 6
 
@@ -27,12 +28,15 @@ def token_table(
     """A header, then a line for each row. Rows from `first_draft` on are not yet entered."""
     words = [(row, row.fields, row.meaning) for row in rows]
     fields_width, word_width = _plan(rows[0].engine.width, width)
-    type_width = max([6, *(len(meaning.kind) for _, _, meaning in words)])
+    # In a narrow format every word is a float, and it says more to show what it was rounded to.
+    by_value = rows[0].engine.layout.is_float_format and rows[0].engine.width <= WORD_BITS // 2
+    types = [m.abbreviated(_WIDEST_VALUE) if by_value else m.kind for _, _, m in words]
+    type_title, type_width = "value" if by_value else "type", max(6, *map(len, types))
     label_width = min(_WIDEST_LABEL, width - fields_width - type_width - word_width - _GAPS)
     every = [fields for _, fields, _ in words]
     named = _fields_to_name(every, selected)
 
-    header = Text.assemble((f"  {'token':<{label_width}} {'type':<{type_width}} ", "muted"))
+    header = Text.assemble((f"  {'token':<{label_width}} {type_title:<{type_width}} ", "muted"))
     fields_end = len(header) + fields_width
     for field, digits in zip(named, field_digits(named, fields_width), strict=True):
         may_run_on = field is named[-1] and len(header) + len(field.name) <= fields_end
@@ -50,7 +54,7 @@ def token_table(
         line = Text.assemble(
             gutter(index == selected),
             (fit(_label(row, meaning, label_width), label_width), role),
-            (f" {meaning.kind:<{type_width}} ", "error" if meaning.kind == "invalid" else "muted"),
+            (f" {types[index]:<{type_width}} ", "error" if meaning.kind == "invalid" else "muted"),
         )
         line += from_runs(field_cells(fields, fields_width, _note(fields, named, fields_width)))
         lines.append(line.append(f" {row.hex}" if word_width else ""))
@@ -64,7 +68,7 @@ def _plan(word_bits: int, width: int) -> tuple[int, int]:
         return _DOUBLE_WORD_FIELDS_WIDTH, hex_width if width >= ALL_BITS_WIDTH else 0
     if word_bits == WORD_BITS and width >= ALL_BITS_WIDTH:
         return _BINARY_FIELDS_WIDTH, hex_width
-    return COMPACT_FIELDS_WIDTH, hex_width
+    return min(COMPACT_FIELDS_WIDTH, word_bits + len(" s fraction")), max(hex_width, len("word"))
 
 
 def _fields_to_name(every: list[tuple[Field, ...]], selected: int | None) -> tuple[Field, ...]:
