@@ -36,6 +36,18 @@ def code(question):
     return question.prompt.split("`")[1]
 
 
+def walk(question):
+    """Answers a heap question in classic from its listing alone, as a student would."""
+    memory = {int(a, 16): int(word, 16) for a, word in map(str.split, question.listing)}
+    _, start, asked = question.prompt.split("`")[1::2]
+    header = int((re.search(r"(\d+) bytes after", question.prompt) or [0, 0])[1])
+    slots = map(int, re.findall(r"\d", asked)) if "ref" in asked else [1] * asked.count("cdr") + [0]
+    word = int(start, 16)
+    for slot in slots:
+        word = memory[word % 2**48 + header + 8 * slot]
+    return word % 2**32
+
+
 def check_sheet(asked):
     assert len({question.prompt for question in asked}) == len(asked)
     words = re.findall(r"0x[0-9a-f]{8,}", " ".join(q.prompt for q in asked))
@@ -89,6 +101,8 @@ def test_answers_agree_with_struct_and_exact_arithmetic(kinds):
             assert answer == ("no" if -(2**31) <= exact < 2**31 else "yes")
         elif question.kind == "rounding" and "nearest" in question.prompt:
             assert Fraction(answer) == float(text)
+        elif question.kind == "heap" and text == "p":
+            assert answer == str(walk(question))
         elif question.kind == "adding":
             left, right = (int(word, 16) for word in question.prompt.split("`")[1::2])
             assert answer == f"0x7ff90000{(left + right) % 2**32:08x}"

@@ -198,3 +198,14 @@ def test_reading_can_be_cancelled():
     progress.cancelled = True
     with pytest.raises(CancelledError):
         parse_lesson("- item\n" * 100_000, "long.md", progress)
+
+
+@pytest.mark.parametrize("line", ["(list 1 2)", ":compare (& 6 3)", "-nan(0x7)"])
+def test_check_says_when_a_lesson_seems_to_want_format_2(nanviz, line):
+    assert "mine.md:2: warning: " in check(nanviz, f"```nanviz\n{line}\n```").err
+    assert check(nanviz, f"```nanviz\n:format 2\n{line}\n```").err == ""
+    assert check(nanviz, f"---\nformat: 2\n---\n```nanviz\n{line}\n```").err == ""
+
+
+def test_a_name_is_not_taken_for_a_new_form(nanviz):
+    assert check(nanviz, "```nanviz\n(define vector 7)\n(+ vector 1)\n=> 8\n```").err == ""

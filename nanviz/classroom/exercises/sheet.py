@@ -25,6 +25,7 @@ _MAKERS: dict[str, Callable[[Dice, Engine], Question | None]] = {
     "heap": heaps.heap,
 }
 _FEW_ANSWERS = ("field", "yes or no", "count")
+_MANY_TYPES = ("box", "decode")
 _TRIES = 200
 _CANDIDATES = 10
 _SHORT_SEEDS = 10_000
@@ -118,9 +119,15 @@ class _Chooser:
                 continue
             by_sort.setdefault(_sort(question), question)
             found += 1
-            if found >= _CANDIDATES and (len(by_sort) > 1 or question.form not in _FEW_ANSWERS):
+            if _is_enough(question, found, len(by_sort)):
                 break
         return by_sort
+
+
+def _is_enough(latest: Question, found: int, sorts: int) -> bool:
+    if latest.form in _FEW_ANSWERS:
+        return found >= _CANDIDATES and sorts > 1
+    return found >= _CANDIDATES or latest.kind not in _MANY_TYPES
 
 
 def _sort(question: Question) -> str:

@@ -86,7 +86,7 @@ def allocations_question(engine: Engine, line: str) -> Question | None:
 
 
 def allocations(dice: Dice, engine: Engine) -> Question | None:
-    return dice.pick((_costly_sum, _costly_sum, _costly_literals))(dice, engine)
+    return dice.pick((_costly_sum, _costly_sum, _costly_literals, _costly_pairs))(dice, engine)
 
 
 def _costly_sum(dice: Dice, engine: Engine) -> Question | None:
@@ -119,6 +119,27 @@ def _costly_literals(dice: Dice, engine: Engine) -> Question | None:
         why=why,
         row=next(iter(rows.values())),
         advice="Take each value in turn, and ask whether it has room in a word beside its tag.",
+    )
+
+
+def _costly_pairs(dice: Dice, engine: Engine) -> Question | None:
+    """Each pair is one block. Where the numbers in them cost more, other questions show that."""
+    length, conses = dice.between(1, 4), dice.between(0, 2)
+    line = f"(list {' '.join(str(dice.between(1, 9)) for _ in range(length))})"
+    for _ in range(conses):
+        line = f"(cons {dice.between(1, 9)} {line})"
+    outcome = run(engine, line)
+    row = outcome.result
+    if row is None or outcome.cost.allocations != length + conses:
+        return None
+    return Question(
+        kind="allocations",
+        form="count",
+        prompt=f"How many allocations does `{line}` make in {engine.name}?",
+        answer=str(length + conses),
+        why=f"It makes {row.meaning.brief}, with a pair for each item: {outcome.cost}.",
+        row=row,
+        advice="A list is a chain of pairs, and each pair is a block of its own.",
     )
 
 

@@ -54,6 +54,8 @@ def _cases_to_list(engine: Engine) -> list[Case]:
     """Those that a program can meet. Where plain floats have several cases, one says it all."""
     layout = engine.layout
     cases = [case for case in layout.cases if case in layout.cases_of(case.kind)]
+    cases += [shape.case for shape in engine.shapes.values() if shape.case not in cases]
+    cases = list(dict.fromkeys(cases))
     plain_floats = [case for case in cases if _is_plain_float(case)]
     floats = [case for case in cases if case.kind == "float" and not case.points]
     last = floats[-1] if plain_floats and floats[-1] is plain_floats[-1] else None

@@ -58,7 +58,7 @@ def question_records(sheet: Sheet) -> list[Record]:
 def _instructions(sheet: Sheet) -> str:
     advice = "Write words in hex or in binary."
     if any(question.kind == "allocations" for question in sheet.questions):
-        advice += " Where a question is about arithmetic, leave out the blocks of its literals."
+        advice += " In an expression, count no blocks for reading its literals."
     return advice
 
 

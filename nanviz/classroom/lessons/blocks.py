@@ -3,10 +3,16 @@
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import pairwise
 
 from markdown_it.token import Token
 
 from nanviz.classroom.lessons.source import Line
+from nanviz.errors import InputError
+from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
+from nanviz.syntax.parser import operators
+from nanviz.syntax.tokens import tokenise
+from nanviz.wording import clip
 
 _FENCE_NAME = "nanviz"
 _OUR_FENCE = re.compile(rf"\s*(?:```+|~~~+)\s*{_FENCE_NAME}\s*", re.IGNORECASE)
@@ -73,6 +79,29 @@ def cannot_be_shown(token: Token) -> Iterator[Line]:
             yield Line(number, "this note is never closed, so it is projected; end it with -->")
         elif child.type == "text" and (tag := _HTML_TAG.search(child.content)):
             yield Line(number, f"HTML such as <{tag[1]}> cannot be drawn; it is shown as text")
+
+
+def needs_a_later_format(line: Line) -> Iterator[Line]:
+    """A line of a format-1 lesson that would mean something else in the newest format."""
+    text = re.sub(r"^:\s*compare\b", "", line.text, flags=re.IGNORECASE)
+    if text.startswith(":") or claim_in(line) is not None:
+        return
+    try:
+        old, new = tokenise(text, FIRST_FORMAT), tokenise(text, NEWEST_FORMAT)
+    except InputError:
+        return  # Playing the line will report it.
+    forms = [f"({after} ...)" for token, after in pairwise(old) if token == "(" and _is_new(after)]
+    forms += sorted(set(new) - set(old))
+    if forms:
+        advice = f"to use it, add the line :format {NEWEST_FORMAT}"
+        yield Line(
+            line.number, f"{clip(forms[0])} means nothing in format {FIRST_FORMAT}; {advice}"
+        )
+
+
+def _is_new(operator: str) -> bool:
+    name = operator.lower()
+    return name in operators(NEWEST_FORMAT) and name not in operators(FIRST_FORMAT)
 
 
 def _language(token: Token) -> str:

@@ -111,6 +111,9 @@ def parse_lesson(text: str, name: str, progress: Progress | None = None) -> Less
     # Beside blocks that run, an indented one may be an example. Alone, it is surely a slip.
     indented = [line for token in source.tokens for line in blocks.indented_blocks(token)]
     (warnings if any(page.lines for page in pages) else mistakes).extend(indented)
+    if reader.format == FIRST_FORMAT:
+        for line in (line for page in pages for line in page.lines):
+            warnings += blocks.needs_a_later_format(line)
 
     title = reader.title or source.settings.get("title", Line(0, "")).text or Path(name).stem
     return Lesson(name, title, reader.format, pages, mistakes, sorted(warnings))
