@@ -6,17 +6,16 @@ from typing import NamedTuple
 from rich.text import Text
 
 from nanviz.codec.word import WORD_BITS, WORD_MASK
-from nanviz.errors import Failure
 from nanviz.explain.diagram import Line, Run, field_role
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
+from nanviz.render.answers import ENGINE_WIDTH, engine_cell, no_value_lines
 from nanviz.render.field_cells import field_cells
 from nanviz.render.float_tables import formats_table
-from nanviz.render.lines import bar, crop, fit, from_runs, gutter, plain, wrap
+from nanviz.render.lines import bar, fit, from_runs, plain
+from nanviz.render.locality import locality_table
 from nanviz.render.tokens import ALL_BITS_WIDTH, COMPACT_FIELDS_WIDTH
 from nanviz.session.comparison import Answer
-
-ENGINE_WIDTH = 12
 
 _LONGEST_BAR = 30
 _USUAL_VALUE_WIDTH = 24
@@ -43,6 +42,8 @@ def compare_table(
     """A header, then the answers. With `whole`, a long reason is wrapped instead of cut."""
     if all(answer.engine.layout.is_float_format for answer in answers):
         return formats_table(answers, width, selected, whole)
+    if any(answer.walk for answer in answers):
+        return locality_table(answers, width, selected, whole)
     most = max((_cost(answer).allocations for answer in answers), default=0)
     columns = _plan(answers, width, most)
     legend = "fields" if columns.fields else ""
@@ -75,22 +76,6 @@ def bit_table(answers: Sequence[Answer], width: int, selected: int | None = None
             cells += [_bit_cell(answer.row, bit), ("" if bit % 8 else gap, "")]
         lines.append(engine_cell(answer, index == selected) + from_runs(cells))
     return lines
-
-
-def engine_cell(answer: Answer, is_selected: bool) -> Text:
-    return Text.assemble(gutter(is_selected), fit(answer.engine.name, ENGINE_WIDTH) + " ")
-
-
-def no_value_lines(
-    lead: Text, answer: Answer, type_width: int, width: int, whole: bool
-) -> list[Text]:
-    """An error, or an invalid word, and the reason for it."""
-    code, reason = _why_no_value(answer.row, answer.failure)
-    lead.append(f"{code:<{type_width}} ", "error")
-    if not whole:
-        reason = crop(reason, width - len(lead) - 1)
-    first, *rest = wrap(plain(reason, "muted"), width, first="", rest=" " * len(lead))
-    return [lead + first, *rest]
 
 
 def _bit_cell(row: Row | None, bit: int) -> Run:
@@ -162,12 +147,6 @@ def _cost_cells(cost: Cost, most: int, columns: _Columns) -> Line:
     drawn = bar(cost.allocations / most, columns.bar) if columns.bar else ""
     figures = f" {cost.allocations:>{columns.allocations},} {cost.bytes:>{columns.bytes},}"
     return [(drawn + figures, "accent" if cost.allocations else "muted")]
-
-
-def _why_no_value(row: Row | None, failure: Failure | None) -> tuple[str, str]:
-    if failure:
-        return failure.code, failure.message
-    return "invalid", row.engine.layout.reason(row.word) if row else ""
 
 
 def _short_hex(row: Row) -> str:

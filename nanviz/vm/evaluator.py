@@ -14,10 +14,11 @@ from nanviz.vm.boxer import Boxer
 from nanviz.vm.budget import Budget
 from nanviz.vm.container_forms import ContainerForms
 from nanviz.vm.double_dispatch import DoubleDispatch
+from nanviz.vm.long_sum import skip_routine_turns
 from nanviz.vm.operands import Operand, Operands
 from nanviz.vm.operators import DIV, DIVIDE, MINUS, PLUS, RELATIONS, REM, TIMES, Operator
 from nanviz.vm.tag_dispatch import TagDispatch
-from nanviz.vm.trace import Trace
+from nanviz.vm.trace import LOOP_HEAD, Trace
 from nanviz.wording import brief_number, clip
 
 _OPERATORS = {op.symbol: op for op in (PLUS, MINUS, TIMES, DIVIDE, DIV, REM)}
@@ -136,10 +137,14 @@ class Evaluator:
         low, high = int(first), int(last)
         inexact = isinstance(first, float) or isinstance(last, float)
         total: Operand = self.operands.register(0)
+        terms = range(low, high + 1)
         with self._loop(high - low + 1):
-            for i in range(low, high + 1):
+            while terms:
+                i, terms = terms[0], terms[1:]
                 term = self.operands.register(self.arithmetic.to_double(i, 1) if inexact else i)
                 total = self.combine(PLUS, total, term)
+                if i - low >= LOOP_HEAD:
+                    total, terms = skip_routine_turns(self.operands, total, terms, inexact)
         return self.operands.word(total)
 
     def _fact(self, n: int) -> int:

@@ -153,3 +153,17 @@ def test_the_bits_of_a_comparison_line_up(width):
         f"{answer.row.word:064b}" for answer in answers
     ]
     assert max(line.cell_len for line in lines) <= width
+
+
+@pytest.mark.parametrize("width", [80, 120])
+def test_a_walk_is_compared_in_bars_of_bytes_allocations_and_lines(width):
+    line = ":compare --engines classic,lua,erjang,ghuloum (total (iota 1000 0.5))"
+    answers = bench_after(line).view.comparison.answers
+    header, *lines = compare_table(answers, width)
+    assert header.plain.split()[2:] == ["bytes", "allocations", "64-byte", "lines"]
+    assert max(line.cell_len for line in lines) <= width
+    for answer, line in zip(answers[:3], lines, strict=False):
+        counts = answer.cost.bytes, answer.cost.allocations, answer.cache_lines
+        assert re.findall(r"[\d,.]+", line.plain)[1:] == [f"{number:,}" for number in counts]
+    assert lines[0].plain.count("█") < lines[1].plain.count("█") < lines[2].plain.count("█")
+    assert "syntax" in lines[3].plain

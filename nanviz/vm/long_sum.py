@@ -1,0 +1,42 @@
+"""A short cut through the turns of a long `sum` that no trace will show.
+
+Each such turn still boxes its result, so words, addresses and costs are those of the long way,
+and a test holds the two equal. Only the unboxing, the dispatch and the events are left out.
+"""
+
+from nanviz.vm.boxer import EXACT_IN_A_DOUBLE
+from nanviz.vm.operands import Operands
+from nanviz.vm.trace import LOOP_TAIL
+
+
+def skip_routine_turns(
+    operands: Operands, word: int, terms: range, inexact: bool
+) -> tuple[int, range]:
+    """Add terms to the total in `word` while nothing happens. Gives its word and the terms left."""
+    arithmetic, ints = operands.arithmetic, operands.engine.numbers.ints
+    total = operands.number(operands.load(word), side=0)
+    if len(terms) <= LOOP_TAIL or not _python_adds_alike(operands, total, terms, inexact):
+        return word, terms
+    is_small = ints.start <= total < ints.stop
+    turns = 0
+    for term in terms[:-LOOP_TAIL]:
+        # The trace shows the turn that overflows and the one before it, so look two ahead.
+        this, following = total + term, total + term + (term + 1)
+        if (ints.start <= this < ints.stop) != is_small:
+            break
+        if (ints.start <= following < ints.stop) != is_small:
+            break
+        arithmetic.budget.spend(1)
+        total, word = this, operands.boxer.box_number(this, "arithmetic")
+        turns += 1
+    operands.trace.operations += turns
+    return word, terms[turns:]
+
+
+def _python_adds_alike(operands: Operands, total: float, terms: range, inexact: bool) -> bool:
+    ends, floats = (terms[0], terms[-1]), operands.arithmetic.floats
+    if max(map(abs, ends)) >= EXACT_IN_A_DOUBLE:
+        return False
+    if isinstance(total, float):
+        return floats.is_native(floats.format)
+    return not inexact and all(end in operands.engine.numbers.ints for end in ends)
