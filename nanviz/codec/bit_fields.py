@@ -66,11 +66,15 @@ def spans_of(fields: Sequence[BitField]) -> tuple[Span, ...]:
 
 def _read_field(piece: str) -> _Written:
     found = _FIELD.fullmatch(piece)
-    if found is None or (found["width"] and int(found["width"]) == 0):
+    if found is None:
         raise EngineFileError(
             f"{piece[:40]} is not a field; write one as payload, payload:32, tag=001 or tag:8=0x0f"
         )
     name, digits = found["name"], found["fixed"]
+    if (found["width"] or "").startswith("0"):
+        raise EngineFileError(
+            f"a width follows a colon; for fixed bits, write {name}={found['width']}"
+        )
     width = int(found["width"]) if found["width"] else None
     if digits is None:
         return _Written(name, width, None)
@@ -84,7 +88,10 @@ def _read_field(piece: str) -> _Written:
             )
         digits = "0b" + binary
     if width is None:
-        raise EngineFileError(f"{piece[:40]} is not binary, so give its width, as in {name}:8=0x0f")
+        fix = f"{name}:{digits[:20]}" if name in _HOLDERS else f"{name}:8={digits[:20]}"
+        if not re.fullmatch("-?[0-9]+|0x[0-9a-f_]+", digits):
+            fix = f"{name}:8=0x0f"
+        raise EngineFileError(f"{piece[:40]} is not binary, so give its width, as in {fix}")
     return _Written(name, width, read_number(digits, width))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import get_args
 
-from nanviz.codec import ieee754
+from nanviz.codec import advice, ieee754
 from nanviz.codec.bit_fields import BitField, pattern_of, read_bit_fields, spans_of
 from nanviz.codec.built_in import built_in_name, built_in_text
 from nanviz.codec.cases import EVERY_WORD, Case, Pattern
@@ -31,6 +31,9 @@ CONSTANT_KINDS: dict[str, Kind] = {
 
 _CASE_KEYS = ("type", "name", "why", "bits", "fields", "value", "literal")
 _CONSTANT_NAME = re.compile(rf"(?!(?:nan|inf|infinity)$)[a-z_#][\w#!?-]{{0,{LONGEST_NAME - 1}}}")
+# TOML puts a key in whichever table was opened last, so these end up among the constants.
+_NOT_CONSTANTS = ("format", "width", "version", "summary", "overflow", "type", "bits")
+_NAMES_FOR_ADDRESS = ("addr", "ptr", "pointer")
 _STEP = re.compile(r"(add|subtract|xor|rotate left|rotate right) (.+)")
 _ALWAYS_ON_THE_HEAP = ("string", "pair", "vector")
 _NEVER_ON_THE_HEAP = ("int", "bool", "char", "null", "undefined", "constant", "atom", "invalid")
@@ -80,8 +83,8 @@ def _read_constants(
     table: Table, width: int, usual_fields: tuple[Span, ...], cases: Sequence[Case]
 ) -> Iterator[Case]:
     for name in table.entries:
-        if name in ("format", "width"):
-            raise table.mistake(f"{name} belongs at the top of the file, above every [table]")
+        if name in _NOT_CONSTANTS:
+            raise table.mistake(advice.misplaced(name))
         _check_constant_name(table, name)
         word, kind = table.word(name, width), CONSTANT_KINDS.get(name, "constant")
         fields = usual_fields or _constant_fields(word, width, cases)
@@ -113,6 +116,8 @@ def _read_case(table: Table, width: int, usual_fields: tuple[Span, ...]) -> Case
         raise table.mistake('bits is missing; write the fields, as in bits = "payload tag=01"')
     test = pattern_of(bits)
     holders = {field.name: field for field in bits if field.fixed is None}
+    if "tag" in holders and test == EVERY_WORD and kind not in ("float", "internal", "invalid"):
+        raise table.mistake("bits: the tag has no value; write its bits, as in tag=001")
     constant = _read_constant_name(table, kind, holders)
     format = _read_format(table, kind, holders, width)
     if constant:
@@ -161,6 +166,8 @@ def _read_constant_name(table: Table, kind: Kind, holders: dict[str, BitField]) 
         name = table.name("name", "").lower()
     if kind == "constant" and not name:
         raise table.mistake('a constant needs a value to be typed by, as in value = "eof"')
+    if CONSTANT_KINDS.get(name, kind) != kind:
+        raise table.mistake(f'{name} needs type = "{CONSTANT_KINDS[name]}"')
     _check_constant_name(table, name or kind)
     return name or kind
 
@@ -185,7 +192,8 @@ def _read_payload(table: Table, kind: Kind, holders: dict[str, BitField]) -> Pay
     for key in ("shift", "offset", "anywhere"):
         if key in table:
             raise table.mistake(f"{key} is for a case with a field named address")
-    if kind in _ALWAYS_ON_THE_HEAP or (kind == "pointer" and payload):
+    is_misnamed = any(name in holders for name in _NAMES_FOR_ADDRESS)
+    if kind in _ALWAYS_ON_THE_HEAP or is_misnamed or (kind == "pointer" and payload):
         raise table.mistake(
             f"{with_article(kind)} is on the heap, so it needs a field named address; "
             "if the address is stored shifted left, add shift = N"

@@ -58,15 +58,28 @@ def _holds(field: BitField) -> str:
     return f"{_place(field.high, field.low)} {field.fixed:{digits}}"
 
 
+def _address(payload: Address) -> str:
+    text = f"{_place(payload.high, payload.low)} its address"
+    if payload.shift:
+        text += f", shifted left by {payload.shift}"
+    elif payload.low:
+        below = "bit 0" if payload.low == 1 else f"bits {payload.low - 1}-0"
+        text += f", with {below} read as zero"
+    if payload.offset:
+        text += f", {'less' if payload.offset > 0 else 'plus'} {abs(payload.offset)}"
+    return text
+
+
 def _contents(case: Case) -> str:
     payload = case.payload
     if isinstance(payload, Address):
-        moved = f", shifted left by {payload.shift}" if payload.shift else ""
-        return f": {_place(payload.high, payload.low)} its address{moved}"
+        return f": {_address(payload)}"
     if case.kind == "float":
         return ": {float}"
     if isinstance(payload, Unsigned):
         place = _place(payload.low + payload.width - 1, payload.low)
+        if case.kind == "bool":
+            return f": {place} 1 for true and 0 for false"
         if isinstance(payload, Signed):
             return f": {place} {{value}} in two's complement"
         return f": {place} {'its code, ' if case.kind == 'char' else ''}{{value}}"

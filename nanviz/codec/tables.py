@@ -2,10 +2,11 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from nanviz.codec import advice
 from nanviz.codec.errors import EngineFileError
 
 MOST_CHARACTERS = 100_000
@@ -15,15 +16,23 @@ LONGEST_SENTENCE = 500
 
 Choice = TypeVar("Choice", bound=str)
 
-_NUMBER = re.compile(r"(-?)(?:0x([0-9a-f]+)|0b([01]+)|2\^([0-9]{1,3})|(0|[1-9][0-9]{0,50}))")
+# It may end as a constant in C does.
+_NUMBER = re.compile(
+    r"(-?)(?:0x([0-9a-f]+)|0b([01]+)|2\^([0-9]{1,3})|(0|[1-9][0-9]{0,50}))u?l{0,2}"
+)
+_SHORTEST_HEX_LOOKALIKE = 16
 
 
 def read_number(text: str, width: int) -> int:
     """Hex, binary, decimal or 2^n, as `width` bits. A negative is in two's complement."""
     found = _NUMBER.fullmatch(re.sub(r"[\s_']", "", text.lower().replace("−", "-")))
     if found is None:
-        raise EngineFileError(f"{text[:40]} is not a number such as 0x2f, 0b101 or 47")
+        raise EngineFileError(advice.not_a_number(text))
     minus, hexadecimal, binary, power, decimal = found.groups()
+    if decimal and not minus and len(decimal) * 4 == width >= _SHORTEST_HEX_LOOKALIKE:
+        raise EngineFileError(
+            f"{decimal} could be hex or decimal; write 0x{decimal} or {int(decimal):#x}"
+        )
     if power:
         size: int = 2 ** int(power)
     elif decimal:
@@ -44,8 +53,7 @@ def parse_table(text: str) -> "Table":
     try:
         return Table(tomllib.loads(text))
     except (ValueError, RecursionError) as error:
-        advice = "; use straight quotes" if re.search("=\\s*[“”‘’]", text) else ""
-        raise EngineFileError(f"it is not TOML: {error}{advice}") from None
+        raise EngineFileError(advice.not_toml(text, str(error))) from None
 
 
 class Table:
@@ -73,7 +81,8 @@ class Table:
     def allow(self, *keys: str) -> None:
         for key in self.entries:
             if key not in keys:
-                raise self.mistake(f"there is no key {key[:40]}; {_nearest(key, keys)}")
+                unknown = f"there is no key {key[:40]}; {advice.nearest(key, keys)}"
+                raise self.mistake(advice.misplaced(key) or unknown)
 
     def text(self, key: str, default: str = "", longest: int = LONGEST_SENTENCE) -> str:
         """Printable text on one line."""
@@ -90,7 +99,7 @@ class Table:
         if not given:
             raise self.mistake(f"{key} is missing; it is one of {', '.join(options)}")
         if given not in options:
-            raise self.mistake(f"{key} cannot be {given[:40]}; {_nearest(given, options)}")
+            raise self.mistake(f"{key} cannot be {given[:40]}; {advice.nearest(given, options)}")
         return options[options.index(given)]
 
     def flag(self, key: str, default: bool = False) -> bool:
@@ -98,6 +107,8 @@ class Table:
 
     def number(self, key: str, default: int, least: int = 0, most: int = 4096) -> int:
         wanted = f"a whole number from {least} to {most}"
+        if isinstance(self.entries.get(key), str):
+            raise self.mistake(f"{key} must be a whole number, with no quotes")
         number: int = self._get(key, default, int, wanted)
         if key in self and not least <= number <= most:
             raise self.mistake(f"{key} must be {wanted}")
@@ -143,10 +154,3 @@ class Table:
         if type(value) is not wanted_type:
             raise self.mistake(f"{key} must be {wanted}")
         return value
-
-
-def _nearest(given: str, options: Collection[str]) -> str:
-    from difflib import get_close_matches  # Slow to import, and only a mistake needs it.
-
-    near = get_close_matches(given[:40], options, n=1)
-    return f"did you mean {near[0]}?" if near else f"try {', '.join(options)}"

@@ -7,8 +7,9 @@ from enum import IntEnum
 from nanviz.codec.ieee754 import QUIET_NAN, SIGN_BIT, double_to_bits
 from nanviz.memory.rows import Row
 
-_EVERYDAY_INTS = range(-(2**32), 2**32)
-_EVERYDAY_INDEXES = range(2**24)
+_EVERYDAY_INTS = range(-(2**24), 2**24)
+_POSSIBLE_INTS = range(-(2**32), 2**32)
+_ROUND_DIGITS = 3
 _EVERYDAY_DIGITS = 12
 _EVERYDAY_SIZE = 1e30
 # Linux puts a program's heap and its mappings in the top half of the addresses that it may use.
@@ -41,11 +42,22 @@ def odds(row: Row) -> Odds:
         case float(number):
             return _odds_of_float(number)
         case int(number):
-            everyday = _EVERYDAY_INTS if meaning.kind == "int" else _EVERYDAY_INDEXES
-            return Odds.EVERYDAY if number in everyday else Odds.ODD
-        case str() if meaning.kind == "char":
-            return Odds.POSSIBLE
+            return _odds_of_int(number)
+        case str(character) if meaning.kind == "char":
+            is_common = character.isascii() and character.isprintable()
+            return Odds.EVERYDAY if is_common else Odds.POSSIBLE
     return Odds.ODD if meaning.value is None else Odds.CONSTANT
+
+
+def _odds_of_int(number: int) -> Odds:
+    """A large int is likelier if it is round, or next to a power of two, as limits are."""
+    size = abs(number)
+    is_round = len(str(size).rstrip("0")) <= _ROUND_DIGITS
+    is_a_limit = any((size + step).bit_count() == 1 for step in (-1, 0, 1))
+    if number in _POSSIBLE_INTS:
+        is_everyday = number in _EVERYDAY_INTS or is_round or is_a_limit
+        return Odds.EVERYDAY if is_everyday else Odds.POSSIBLE
+    return Odds.POSSIBLE if is_round or is_a_limit else Odds.ODD
 
 
 def _odds_of_float(number: float) -> Odds:
@@ -56,7 +68,7 @@ def _odds_of_float(number: float) -> Odds:
         return Odds.EVERYDAY
     if abs(number) < sys.float_info.min:
         return Odds.UNLIKELY
-    if not 1 / _EVERYDAY_SIZE < abs(number) < _EVERYDAY_SIZE:
-        return Odds.ODD
     is_short = float(f"{number:.{_EVERYDAY_DIGITS}g}") == number
+    if not 1 / _EVERYDAY_SIZE < abs(number) < _EVERYDAY_SIZE:
+        return Odds.POSSIBLE if is_short else Odds.ODD
     return Odds.EVERYDAY if is_short else Odds.POSSIBLE

@@ -41,12 +41,15 @@ def _read_engine(name: str, file: Table, text: str) -> Engine:
     numbers, blocks = file.table("numbers"), file.table("block")
     has_floats = bool(layout.cases_of("float")) or "float" in blocks
     overflow = read_overflow(numbers, has_floats)
+    can_point = layout.pointer_case("bignum") or layout.pointer_case("pointer")
+    if overflow == "bignum" and not (can_point or "bignum" in blocks):
+        raise numbers.mistake('overflow = "bignum" needs a case of type bignum, with an address')
     added = _read_added_cases(name, file)
     shapes = read_shapes(blocks, layout, added, overflow == "bignum")
     for kind in CONTAINER_KINDS:  # A toy layout may have such a case only for it to be decoded.
         if kind in shapes and kind not in blocks and _is_too_short(_address_of(shapes[kind])):
             del shapes[kind]
-    stand_ins = _read_stand_ins(file.table("stand_ins"), layout.width)
+    stand_ins = _read_stand_ins(file.table("stand_ins"), layout)
     typed = _constants(layout, typed_only=True) | stand_ins
     heap_base = _heap_base(blocks, shapes.values())
     alignment = max([USUAL_ALIGNMENT, *(tag_alignment(shape.case) for shape in shapes.values())])
@@ -121,9 +124,16 @@ def _with_both_nulls(words: dict[str, int]) -> dict[str, int]:
     return words if null is None else {"null": null, "nil": null} | words
 
 
-def _read_stand_ins(table: Table, width: int) -> dict[str, int]:
+def _read_stand_ins(table: Table, layout: Layout) -> dict[str, int]:
     table.allow(*CONSTANT_KINDS)
-    return {name: table.word(name, width) for name in table.entries}
+    words = {name: table.word(name, layout.width) for name in table.entries}
+    constants = _with_both_nulls(_constants(layout, typed_only=False))
+    for name, word in words.items():
+        if name in constants:
+            raise table.mistake(f"{name} has a word already, {constants[name]:#x}")
+        if layout.case(word).kind == "invalid":
+            raise table.mistake(f"no case has the word {word:#x}, so {name} goes in [constants]")
+    return words
 
 
 def _names_of_stand_ins(stand_ins: dict[str, int], layout: Layout) -> dict[int, str]:

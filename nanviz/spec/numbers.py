@@ -69,13 +69,14 @@ def read_number_rules(table: Table, int_bits: int, has_floats: bool) -> NumberRu
     classes = tuple(table.texts("classes")) or _USUAL_CLASSES
     if len(classes) != len(_USUAL_CLASSES) or not all(map(str.isidentifier, classes)):
         raise table.mistake("classes must be three names: a small int's, a big one's and a float's")
+    usual_literals: Literals = "whole" if has_floats and not int_bits else "exact"
     half = 2**int_bits // 2
     return NumberRules(
         int_bits=int_bits,
         ints=range(-half, half),
         has_floats=has_floats,
         overflow=overflow,
-        literals=table.choice("literals", get_args(Literals), "exact" if int_bits else "whole"),
+        literals=table.choice("literals", get_args(Literals), usual_literals),
         narrows=table.choice("narrows", get_args(Narrows), "never"),
         zero_divisor=table.choice("zero_divisor", get_args(ZeroDivisor), "allowed"),
         ratios=table.flag("ratios"),
