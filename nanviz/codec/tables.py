@@ -21,6 +21,9 @@ _NUMBER = re.compile(
     r"(-?)(?:0x([0-9a-f]+)|0b([01]+)|2\^([0-9]{1,3})|(0|[1-9][0-9]{0,50}))u?l{0,2}"
 )
 _SHORTEST_HEX_LOOKALIKE = 16
+_FENCE = re.compile(r"^```(?:toml)?[ \t]*(?=\r?$)", re.MULTILINE)
+# Python does not call them printable, but Persian and emoji are spelled with them.
+_JOINERS = re.compile("[\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}]")
 
 
 def read_number(text: str, width: int) -> int:
@@ -50,6 +53,8 @@ def parse_table(text: str) -> "Table":
         raise EngineFileError(
             f"a file may have {MOST_CHARACTERS:,} characters, in lines of at most {LONGEST_LINE:,}"
         )
+    # A file that was copied from a page may bring its fences and its no-break spaces along.
+    text = _FENCE.sub("", text).replace("\N{NO-BREAK SPACE}", " ")
     try:
         return Table(tomllib.loads(text))
     except (ValueError, RecursionError) as error:
@@ -87,7 +92,7 @@ class Table:
     def text(self, key: str, default: str = "", longest: int = LONGEST_SENTENCE) -> str:
         """Printable text on one line."""
         text = " ".join(self._get(key, default, str, "text in quotes").split())
-        if len(text) > longest or not text.isprintable():
+        if len(text) > longest or not _JOINERS.sub("", text).isprintable():
             raise self.mistake(f"{key} must be at most {longest} printable characters")
         return text
 

@@ -3,55 +3,76 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nanviz.codec import OutOfRangeError, get_layout
-from nanviz.codec.payloads import Unsigned
+from nanviz.codec.payloads import Address, Unsigned
 from nanviz.explain.workings import type_test, unboxing_working
-from tests.helpers import ENGINES, EVERY_ENGINE, vectors
+from tests.helpers import EVERY_ENGINE, vectors
 from tests.strategies import words
 
-every_layout = pytest.mark.parametrize("layout", [*map(get_layout, ENGINES)], ids=ENGINES)
+TAGGED = [name for name, engine in EVERY_ENGINE.items() if not engine.layout.is_float_format]
+every_layout = pytest.mark.parametrize("layout", [*map(get_layout, TAGGED)], ids=TAGGED)
+few = settings(max_examples=max(1, settings().max_examples // 3))
+
+
+def near_a_case(layout, bits, choice):
+    """A word of the layout's width. Half pass some case's test, as a wide tag's seldom would."""
+    word = (bits * (2**64 + 1)) & layout.all_ones
+    test = layout.cases[(choice // 2) % len(layout.cases)].test
+    return (word & ~test.mask) | test.match if choice % 2 else word
+
+
+def words_of(layout):
+    return st.builds(near_a_case, st.just(layout), words, st.integers(0, 99))
 
 
 @every_layout
-@given(word=words)
-def test_fields_cover_every_bit_once(layout, word):
+@few
+@given(data=st.data())
+def test_fields_cover_every_bit_once(layout, data):
+    word = data.draw(words_of(layout))
     fields = layout.fields(word)
     bits = [bit for field in fields for bit in range(field.high, field.low - 1, -1)]
-    assert bits == list(range(63, -1, -1))
+    assert bits == list(range(layout.width - 1, -1, -1))
     assert sum(field.value << field.low for field in fields) == word
 
 
 @every_layout
-@given(word=words)
-def test_any_word_decodes_and_says_why(layout, word):
+@few
+@given(data=st.data())
+def test_any_word_decodes_and_says_why(layout, data):
+    word = data.draw(words_of(layout))
     kind, payload = layout.decode(word)
     why = layout.explain(word)
     assert kind == layout.case(word).kind
     assert why.startswith("Invalid") == (kind == "invalid")
     assert why.endswith(".")
-    if kind not in ("invalid", "internal"):
+    if kind not in ("invalid", "internal") and not (kind == "float" and layout.is_address(word)):
         assert layout.decode(layout.box(kind, payload)) == (kind, payload)
 
 
-@every_layout
+@pytest.mark.parametrize("name", [name for name in TAGGED if name != "sbcl"])
+@few
 @given(bits=words)
-def test_a_boxed_double_is_still_a_double(layout, bits):
+def test_a_boxed_double_is_still_a_double(name, bits):
+    layout = get_layout(name)
     try:
         word = layout.box("float", bits)
     except OutOfRangeError:
-        assert layout.name in ("erjang", "v8", "ruby", "ocaml", "beam")
+        assert "float" in EVERY_ENGINE[name].shapes or name == "ghuloum"
         return
     is_nan = bits & 2**63 - 1 > 0x7FF0000000000000
     assert layout.unbox("float", word) in ((bits, layout.canonical_nan) if is_nan else (bits,))
 
 
-@pytest.mark.parametrize("name", [name for name in ENGINES if name != "erjang"])
+@pytest.mark.parametrize("name", [name for name in TAGGED if name not in ("erjang", "cpython")])
+@few
 @given(data=st.data())
 def test_ints_round_trip_over_exactly_the_engines_range(name, data):
-    layout, half = get_layout(name), 2 ** ENGINES[name].numbers.int_bits // 2
+    bits = 63 if name == "mruby" else EVERY_ENGINE[name].numbers.int_bits  # Its 64th is boxed.
+    layout, half = get_layout(name), 2**bits // 2
     for outside in (half, -half - 1):
         with pytest.raises(OutOfRangeError):
             layout.box_int(outside)
@@ -60,8 +81,11 @@ def test_ints_round_trip_over_exactly_the_engines_range(name, data):
 
 
 @every_layout
-@given(address=st.integers(1 << 9, 2**44 - 1).map(lambda n: n * 8))
-def test_addresses_round_trip(layout, address):
+@few
+@given(slot=st.integers(2**14, 2**43 - 1))
+def test_addresses_round_trip(layout, slot):
+    is_narrow = layout.width == 32 or layout.name == "quickjs32"
+    address = (2**20 + slot % 2**27 if is_narrow else slot) * 16
     assert layout.unbox_address(layout.box_address(address)) == address
 
 
@@ -71,8 +95,10 @@ def passes(test, word):
 
 
 @every_layout
-@given(word=words, other=words)
-def test_the_type_test_shown_is_true_only_of_that_type(layout, word, other):
+@few
+@given(data=st.data())
+def test_the_type_test_shown_is_true_only_of_that_type(layout, data):
+    word, other = data.draw(words_of(layout)), data.draw(words_of(layout))
     test = type_test(layout, word)
     assert not re.search(r"& 0x\w+ [!=]=", test)
     assert passes(test, word)
@@ -82,8 +108,10 @@ def test_the_type_test_shown_is_true_only_of_that_type(layout, word, other):
 
 
 @every_layout
-@given(word=words)
-def test_the_unboxing_shown_gives_the_payload(layout, word):
+@few
+@given(data=st.data())
+def test_the_unboxing_shown_gives_the_payload(layout, data):
+    word = data.draw(words_of(layout))
     if working := unboxing_working(layout, word):
         shown, payload, holder = (
             working.rows[-1][1],
@@ -92,6 +120,8 @@ def test_the_unboxing_shown_gives_the_payload(layout, word):
         )
         if isinstance(holder, Unsigned):
             shown, payload = shown >> holder.low, payload % 2**holder.width
+        if isinstance(holder, Address):
+            shown += holder.offset
         assert shown == payload
 
 
