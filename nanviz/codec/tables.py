@@ -32,7 +32,7 @@ def read_number(text: str, width: int) -> int:
     if found is None:
         raise EngineFileError(advice.not_a_number(text))
     minus, hexadecimal, binary, power, decimal = found.groups()
-    if decimal and not minus and len(decimal) * 4 == width >= _SHORTEST_HEX_LOOKALIKE:
+    if decimal and not minus and _may_be_hex(decimal, width):
         raise EngineFileError(
             f"{decimal} could be hex or decimal; write 0x{decimal} or {int(decimal):#x}"
         )
@@ -45,6 +45,11 @@ def read_number(text: str, width: int) -> int:
     if size > (2 ** (width - 1) if minus else 2**width - 1):
         raise EngineFileError(f"{text[:40]} does not fit in {width} bits")
     return -size % 2**width if minus else size
+
+
+def _may_be_hex(digits: str, width: int) -> bool:
+    """Whether they fill a long field exactly as hex would. A power of two is meant as decimal."""
+    return len(digits) * 4 == width >= _SHORTEST_HEX_LOOKALIKE and int(digits).bit_count() > 1
 
 
 def parse_table(text: str) -> "Table":
