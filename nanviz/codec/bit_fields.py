@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from nanviz.codec.cases import Pattern
 from nanviz.codec.errors import EngineFileError
-from nanviz.codec.tables import read_number
+from nanviz.codec.tables import read_bits
 from nanviz.codec.word import Span, mask
 
 MOST_FIELDS = 12
@@ -92,7 +92,7 @@ def _read_field(piece: str) -> _Written:
         if not re.fullmatch("-?[0-9]+|0x[0-9a-f_]+", digits):
             fix = f"{name}:8=0x0f"
         raise EngineFileError(f"{piece[:40]} is not binary, so give its width, as in {fix}")
-    return _Written(name, width, read_number(digits, width))
+    return _Written(name, width, read_bits(digits, width))
 
 
 def _bits_left_over(written: list[_Written], width: int) -> int:

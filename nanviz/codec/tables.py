@@ -32,10 +32,6 @@ def read_number(text: str, width: int) -> int:
     if found is None:
         raise EngineFileError(advice.not_a_number(text))
     minus, hexadecimal, binary, power, decimal = found.groups()
-    if decimal and not minus and _may_be_hex(decimal, width):
-        raise EngineFileError(
-            f"{decimal} could be hex or decimal; write 0x{decimal} or {int(decimal):#x}"
-        )
     if power:
         size: int = 2 ** int(power)
     elif decimal:
@@ -47,9 +43,13 @@ def read_number(text: str, width: int) -> int:
     return -size % 2**width if minus else size
 
 
-def _may_be_hex(digits: str, width: int) -> bool:
-    """Whether they fill a long field exactly as hex would. A power of two is meant as decimal."""
-    return len(digits) * 4 == width >= _SHORTEST_HEX_LOOKALIKE and int(digits).bit_count() > 1
+def read_bits(text: str, width: int) -> int:
+    """As `read_number`, but digits that fill a long field exactly as hex would are refused."""
+    digits = text.strip().replace("_", "")
+    number = read_number(text, width)
+    if digits.isdecimal() and len(digits) * 4 == width >= _SHORTEST_HEX_LOOKALIKE:
+        raise EngineFileError(f"{digits} could be hex or decimal; write 0x{digits} or {number:#x}")
+    return number
 
 
 def parse_table(text: str) -> "Table":
@@ -130,7 +130,7 @@ class Table:
         if type(given) not in (int, str):
             raise self.mistake(f'{key} must be a word, such as 0x7 or "0x7ffc000000000001"')
         with self.reading(key):
-            return read_number(given if isinstance(given, str) else hex(given), width)
+            return read_bits(given if isinstance(given, str) else hex(given), width)
 
     def texts(self, key: str) -> list[str]:
         wanted = "a list of texts in quotes"
