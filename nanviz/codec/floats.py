@@ -147,10 +147,11 @@ class FloatFormat:
                 return f"an empty exponent and fraction mean {sign} zero"
             case "subnormal":
                 steps = -significand if bits & self.sign_bit else significand
-                product = f"{steps} × 2^{power - self.fraction_bits} = {value}"
+                product = f"{steps} × 2^{power - self.fraction_bits} {_equals(value)} {value}"
                 return f"exponent 0 makes it subnormal, with no leading 1: {product}"
             case "normal":
-                return f"{value / 2.0**power} × 2^{power} = {value}"
+                scaled = value / 2.0**power
+                return f"{scaled} × 2^{power} {_equals(scaled, value)} {value}"
             case "infinity":
                 return f"a full exponent and an empty fraction mean {sign} infinity"
             case "quiet NaN" if self.infinity is None:
@@ -259,3 +260,10 @@ STANDARD_FORMATS = {
     for width, exponent_bits in ((16, 5), (32, 8), (64, 11))
 }
 DOUBLE = STANDARD_FORMATS[64]
+
+
+def _equals(*numbers: float) -> str:
+    """The sign for a sum with these numbers in it. A float may print with digits left off."""
+    from decimal import Decimal  # Slow to import, and only a sentence needs it.
+
+    return "=" if all(Decimal(str(number)) == Decimal(number) for number in numbers) else "≈"

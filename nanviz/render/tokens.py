@@ -41,6 +41,9 @@ def token_table(
     for field, digits in zip(named, field_digits(named, fields_width), strict=True):
         may_run_on = field is named[-1] and len(header) + len(field.name) <= fields_end
         label = short_label(field, len(digits), may_run_on)
+        is_hex = len(digits.replace(" ", "")) != field.width
+        if is_hex and len(labelled := f"{field.name}, hex") <= len(digits):
+            label = labelled.ljust(len(digits))
         header.append(label + " ", field_role(field.name))
     binary = fits_in_binary(named, fields_width)
     if binary and not _is_plain_double(named) and any(map(_is_plain_double, every)):
