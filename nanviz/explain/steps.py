@@ -127,7 +127,9 @@ def _small_result(trace: Trace, event: events.ComputedSmall) -> Iterator[Step]:
     if narrowed == wide:
         verdict, why = "the same, so it fits", "No bit changed, so the result is a small int."
     else:
-        verdict = f"{narrowed}: {_OVERFLOWS[rules.overflow]}"
+        block = trace.engine.shapes.get("int")
+        remedy = "add a digit" if block and block.has_digits else _OVERFLOWS[rules.overflow]
+        verdict = f"{narrowed}: {remedy}"
         why = f"The marked bits changed: {wide} came back as {narrowed}."
     changed = (narrowed ^ wide) & ones
     register = Register("the result, narrowed and widened", narrowed & ones, spans, why, changed)
