@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from nanviz import __version__
 from nanviz.classroom import KINDS
 from nanviz.codec.built_in import built_in_name, index
+from nanviz.codec.floats import MODES, ZOOMS
 from nanviz.spec.catalogue import UnknownEngineError, is_path
 from nanviz.wording import inert
 
@@ -112,6 +113,13 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
         "help": "names, .toml files, or the groups all and floats",
     },
     "--packages": {"metavar": "DIR", "help": "take the runtime from this folder, not from npm"},
+    "--round": {
+        "type": str.lower,
+        "choices": list(MODES),
+        "default": SUPPRESS,
+        "help": "how floats are rounded; default: even",
+    },
+    "--zoom": {"type": str.lower, "choices": ZOOMS, "help": "how much of a float's number line"},
     "--show": {"type": _engine_name, "metavar": "NAME", "help": "print an engine's file"},
     # The themes are named again here, since importing `preferences` would slow every start.
     "--theme": {"type": str.lower, "choices": ["dark", "light", "mono"], "default": SUPPRESS},
@@ -159,6 +167,9 @@ SUBCOMMANDS = {
         ("VALUE", "--engines", "--json"),
         "'(sum 1 1000)'",
     ),
+    "values": Subcommand(
+        "commands.values", "list every word of a small float format", ("--json",), "--engine e2m2"
+    ),
     "engines": Subcommand(
         "commands.engines",
         "list the engines, or print one's file",
@@ -205,6 +216,10 @@ _SITE_HELP = {
     "--force": "replace a page that nanviz site did not write",
 }
 _ONE_VALUE_ONLY = ("open", "repl", "compare", "lesson", "export")
+_FLOAT_FLAGS = {
+    "--round": (None, "open", "repl", "box", "eval", "compare"),
+    "--zoom": ("box", "eval", "decode"),
+}
 _NEGATIVE_NUMBER = re.compile(r"-(?:[0-9.]|inf|nan)", re.IGNORECASE)
 
 # A fixed width spares argparse an import of shutil, which is a tenth of the time to start.
@@ -227,6 +242,8 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
         parser.error(f"{arguments.command} takes one argument; put it in quotes if it has spaces")
     if arguments.command and "ENGINE" in SUBCOMMANDS[arguments.command].arguments:
         arguments.engine = _named_engine(parser, arguments)
+    if arguments.round != "even" and arguments.command not in _FLOAT_FLAGS["--round"]:
+        parser.error(f"{arguments.command} does not take --round")
     return arguments
 
 
@@ -252,8 +269,8 @@ def _parser(command: str | None) -> ArgumentParser:
         formatter_class=_FORMATTER,
     )
     parser.add_argument("--version", action="version", version=f"nanviz {__version__}")
-    _add(parser, ("--engine", "--theme"), command)
-    parser.set_defaults(engine=None, theme=None)
+    _add(parser, ("--engine", "--round", "--theme"), command)
+    parser.set_defaults(engine=None, round="even", theme=None)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="nanviz")
     for name, subcommand in SUBCOMMANDS.items():
         subparser = commands.add_parser(
@@ -265,7 +282,8 @@ def _parser(command: str | None) -> ArgumentParser:
             add_help=name == command,
         )
         if name == command:
-            _add(subparser, (*subcommand.arguments, "--engine", "--theme"), command)
+            shared = [flag for flag, takers in _FLOAT_FLAGS.items() if name in takers]
+            _add(subparser, (*subcommand.arguments, *shared, "--engine", "--theme"), command)
     return parser
 
 

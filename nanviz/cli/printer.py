@@ -12,6 +12,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from nanviz.cli.streams import complain
+from nanviz.codec.floats import Zoom
 from nanviz.errors import Failure
 from nanviz.explain.records import Record, failure_record, result_record, word_record
 from nanviz.memory.heap import Cost
@@ -37,7 +38,7 @@ class Printer:
         self.status = 0
         """The exit status: 1 once anything has failed."""
         self._theme: str | None = arguments.theme
-        self._zoom: int | None = getattr(arguments, "zoom", None)
+        self._zoom: Zoom | None = getattr(arguments, "zoom", None)
         self._notes_given: set[str] = set()
 
     def introduce(self, engine: Engine) -> None:

@@ -60,9 +60,11 @@ def launch(
     def begin(state: AppState) -> None:
         gc.freeze()
         gc.enable()
+        state.bench.session.mode = arguments.round
         if start:
             start(state)
-        state.bench.notice = take_recovery_notice() or state.bench.notice
+        bench = state.bench
+        bench.notice = take_recovery_notice() or bench.notice or bench.session.engine.note
 
     app = NanvizApp(find_engine(arguments.engine), arguments.theme, begin, quiz)
     _tolerate_bad_bytes()

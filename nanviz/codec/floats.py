@@ -28,6 +28,11 @@ MODES: dict[Mode, str] = {
 # "nan" keeps only the word of all ones, and "none" keeps nothing.
 Specials = Literal["ieee", "nan", "none"]
 
+# How much of a format a number line shows: a float's two neighbours, a few more, all that lie
+# between it and zero, or every one.
+Zoom = Literal["near", "wider", "zero", "all"]
+ZOOMS: tuple[Zoom, ...] = ("near", "wider", "zero", "all")
+
 EXPONENT_WIDTHS = range(2, 12)
 FRACTION_WIDTHS = range(1, 53)
 

@@ -85,7 +85,8 @@ def _between(fields: Sequence[Field], top: int, bottom: int) -> list[Field]:
 
 def _columns(fields: Sequence[Field], part_bytes: bool = True) -> dict[int, int]:
     """The column of each bit, with a gap after each field and between the bytes of a long one."""
-    columns, column = {}, MARGIN
+    columns: dict[int, int] = {}
+    column = MARGIN
     if _is_spread(fields):
         for field in fields:
             room = _spread_room(field)

@@ -6,12 +6,13 @@ from fractions import Fraction
 from rich.text import Text
 
 from nanviz.codec.decimals import approximate, spell
-from nanviz.codec.floats import FloatFormat, format_of
+from nanviz.codec.floats import FloatFormat, Zoom, format_of
 from nanviz.codec.rounding import floor_log2, round_exact
 from nanviz.render.lines import crop
 
 MARGIN = 2
 _WIDEST = 120
+_FAR_OUT = ("zero", "all")
 _FEW_NEIGHBOURS = 8
 _POWERS_ABOVE = 1
 _LONGEST_LABEL = 11
@@ -19,11 +20,8 @@ _LONGEST_LABEL = 11
 _TICKS = "─┼╫╫█"
 
 
-def number_line(value: float, width: int, zoom: int, exact: Fraction | None = None) -> list[Text]:
-    """Three rows: what was rounded, the line, and the values. Only a finite number has a place.
-
-    Zoom 0 shows the neighbours, 1 a few more, 2 everything down to zero, and 3 the whole format.
-    """
+def number_line(value: float, width: int, zoom: Zoom, exact: Fraction | None = None) -> list[Text]:
+    """Three rows: what was rounded, the line, and the values. Only a number has a place."""
     format = format_of(value)
     bits = format.bits(value)
     if not format.is_finite(bits):
@@ -37,23 +35,25 @@ def number_line(value: float, width: int, zoom: int, exact: Fraction | None = No
         line.mark(column, _TICKS[min(number, len(_TICKS) - 1)], "fraction" if number else "rule")
     below.place(scale.column(here), _name(here), "accent")
 
-    if exact is not None and exact != here and zoom == 0:
+    if exact is not None and exact != here and zoom == "near":
         _mark_rounding(scale, here, exact, above, line)
     line.mark(scale.column(here), "●", "accent")
     above.place_anywhere(_caption(scale, format.rank(bits), zoom), "muted")
     for rank in scale.ranks_to_label(format.rank(bits)):
-        below.place(scale.column(scale.value(rank)), _name(scale.value(rank), zoom > 1), "muted")
+        below.place(
+            scale.column(scale.value(rank)), _name(scale.value(rank), zoom in _FAR_OUT), "muted"
+        )
     return [above.text(), line.text(), below.text()]
 
 
-def _window(format: FloatFormat, rank: int, zoom: int) -> tuple[int, int]:
+def _window(format: FloatFormat, rank: int, zoom: Zoom) -> tuple[int, int]:
     """The ranks of the first and the last float on the line."""
     lowest, highest = format.finite_ranks
-    if zoom == 0:
+    if zoom == "near":
         first, last = rank - 1, rank + 1
-    elif zoom == 1:
+    elif zoom == "wider":
         first, last = rank - _FEW_NEIGHBOURS, rank + _FEW_NEIGHBOURS
-    elif zoom == 2:
+    elif zoom == "zero":
         exponent = abs(rank) >> format.fraction_bits
         end = (exponent + 1 + _POWERS_ABOVE) << format.fraction_bits
         first, last = (-end, 0) if rank < 0 else (0, end)
@@ -163,10 +163,11 @@ def _mark_rounding(
             above.mark(start + offset, character, role)
 
 
-def _caption(scale: _Scale, rank: int, zoom: int) -> str:
+def _caption(scale: _Scale, rank: int, zoom: Zoom) -> str:
     """The gap on each side, or how many floats are in view."""
-    if zoom > 1:
-        return f"{scale.last - scale.first + 1:,} values{', all there are' if zoom > 2 else ''}"
+    if zoom in _FAR_OUT:
+        every = "all " if (scale.first, scale.last) == scale.format.finite_ranks else ""
+        return f"{every}{scale.last - scale.first + 1:,} numbers"
     sides = [side for side in (rank - 1, rank + 1) if scale.first <= side <= scale.last]
     gaps = [abs(scale.value(side) - scale.value(rank)) for side in sides]
     if len(set(gaps)) > 1:

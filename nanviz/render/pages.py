@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from nanviz.codec.floats import Zoom
 from nanviz.explain.lookalikes import lookalike_note
 from nanviz.explain.step import Step
 from nanviz.memory.cache import Walk
@@ -28,7 +29,7 @@ def result_page(
     row: Row,
     cost: Cost,
     steps: list[Step],
-    zoom: int | None = None,
+    zoom: Zoom | None = None,
     walk: Walk | None = None,
 ) -> list[Text]:
     return [

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from nanviz.codec.floats import Narrow
+from nanviz.codec.floats import Narrow, Zoom
 from nanviz.codec.ieee754 import DOUBLE_FIELDS
 from nanviz.codec.word import split
 from nanviz.explain.diagram import NO_MARKS, Marks
@@ -34,7 +34,7 @@ def word_lines(row: Row, width: int, marks: Marks = NO_MARKS) -> list[Text]:
     return lines
 
 
-def place_lines(row: Row, width: int, zoom: int | None, if_rounded: bool = False) -> list[Text]:
+def place_lines(row: Row, width: int, zoom: Zoom | None, if_rounded: bool = False) -> list[Text]:
     """A float's number line.
 
     With no zoom chosen it is drawn only where it is the point: in a format, for a narrow float,
@@ -47,15 +47,15 @@ def place_lines(row: Row, width: int, zoom: int | None, if_rounded: bool = False
     is_the_point = isinstance(value, Narrow) or row.engine.layout.is_float_format
     if zoom is None and not (is_the_point or (if_rounded and exact not in (None, value))):
         return []
-    return number_line(value, width, zoom or 0, exact)
+    return number_line(value, width, zoom or "near", exact)
 
 
-def register_lines(register: Register, width: int, zoom: int | None = None) -> list[Text]:
+def register_lines(register: Register, width: int, zoom: Zoom | None = None) -> list[Text]:
     figure = board_lines(register.board, width) if register.board else register_figure(register)
     lines = [*figure, *wrap(plain(register.why), width)]
     if register.rounded:
         exact, value = register.rounded
-        lines += number_line(value, width, zoom or 0, exact)
+        lines += number_line(value, width, zoom or "near", exact)
     return lines
 
 

@@ -4,19 +4,19 @@ Lessons and transcripts may use these and no others. None touches a file or runs
 one from a stranger is safe to open.
 """
 
-import math
 import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from typing import Generic, NamedTuple, TypeVar
 
 from nanviz import limits
-from nanviz.codec import OutOfRangeError
 from nanviz.codec.built_in import built_in_names
+from nanviz.codec.floats import MODES, ZOOMS
 from nanviz.errors import NanvizError
 from nanviz.session.comparing import open_comparison
 from nanviz.session.decoding import read_for_session
 from nanviz.session.engine_views import CheckView, MapView
+from nanviz.session.float_commands import choose_rounding, step_to_neighbour, zoom
 from nanviz.session.session import Session
 from nanviz.session.views import TraceView
 from nanviz.session.workbench import HIDEABLE, Workbench
@@ -73,8 +73,8 @@ def unknown_command(name: str, known: Iterable[str]) -> NanvizError:
 def _engine(bench: Workbench, name: str) -> None:
     engine = bench.origin.find_engine(name)
     bench.switch_engine(engine)
-    if bench.session.warning:
-        bench.notice = bench.session.warning
+    if bench.session.warning or engine.note:
+        bench.notice = bench.session.warning or engine.note
     elif not bench.session.entries:
         bench.notice = f"{engine.name}: {engine.summary}."
 
@@ -91,8 +91,8 @@ def _format(bench: Workbench, number: str) -> None:
 
 
 def _reset(bench: Workbench, _: str) -> None:
-    bench.replace_session(Session(bench.session.engine))
-    bench.highlight, bench.details = "", False
+    bench.replace_session(Session(bench.session.engine, bench.session.mode))
+    bench.highlight, bench.details, bench.zoom = "", False, None
 
 
 def _select(bench: Workbench, text: str) -> None:
@@ -128,21 +128,6 @@ def _undo(bench: Workbench, _: str) -> None:
     if not bench.edits:
         raise NanvizError("there is no flip to undo")
     bench.edits.pop()
-
-
-def _neighbour(bench: Workbench, toward: float) -> None:
-    row = bench.selected
-    layout = row.engine.layout
-    if not layout.is_double(row.word):
-        raise NanvizError("this word does not hold a double; try 0.1")
-    value = layout.unbox_double(row.word)
-    if math.isnan(value) or value == toward:
-        raise NanvizError(f"there is no double {'after' if toward > 0 else 'before'} {value}")
-    neighbour = math.nextafter(value, toward)
-    try:
-        bench.edits.append(layout.box_double(neighbour))
-    except OutOfRangeError:
-        raise NanvizError(f"{neighbour} does not fit in a {layout.name} word") from None
 
 
 def _field(bench: Workbench, name: str) -> None:
@@ -217,8 +202,10 @@ _TABLE: tuple[Command[Workbench], ...] = (
     Command("down", "select the row below", lambda bench, _: bench.move(1)),
     Command("block ADDRESS", "select a heap block, and the word that points at it", _block),
     Command("flip BIT...", "flip bits in a copy of the selected word", _flip),
-    Command("next", "go to the next double up", lambda b, _: _neighbour(b, math.inf)),
-    Command("previous", "go to the next double down", lambda b, _: _neighbour(b, -math.inf)),
+    Command("next", "go to the next float up", lambda b, _: step_to_neighbour(b, 1)),
+    Command("previous", "go to the next float down", lambda b, _: step_to_neighbour(b, -1)),
+    Command("round [MODE]", "choose how new lines round their floats", choose_rounding, (*MODES,)),
+    Command("zoom [LEVEL]", "see more of a float's number line", zoom, (*ZOOMS, "off")),
     Command("undo", "take back the last flip", _undo),
     Command("field [NAME]", "highlight a field, such as tag", _field),
     Command("details [on|off]", "show the masks, or a double's exact value", _details),

@@ -35,7 +35,7 @@ def _choose_engines(bench: Workbench, text: str) -> tuple[list[Engine], str]:
     """Those that `--engines A,B` names, or else the usual ones and the session's. Then the rest."""
     own, option = bench.session.engine, _ENGINES_OPTION.match(text)
     if option is None:
-        engines = [*find_engines(), own]
+        engines = [*find_engines("floats" if own.layout.is_float_format else None), own]
     elif option["names"]:
         names, text = re.findall(r"[^\s,]+", option["names"]), text[option.end() :].strip()
         engines = [engine for name in names for engine in _find(bench, name)]
@@ -64,5 +64,7 @@ def _about_word(row: Row) -> Ask:
 
 def _about_line(bench: Workbench, line: str, entries_before: int) -> Ask:
     entries, format_ = bench.session.entries[:entries_before], bench.origin.format
-    definitions = [(entry.line, entry.format) for entry in entries if entry.defines]
-    return lambda engines: compare_line(line, engines, bench.progress, definitions, format_)
+    definitions = [(entry.line, entry.format, entry.mode) for entry in entries if entry.defines]
+    own_entry = bench.session.entries[entries_before : entries_before + 1]
+    mode = own_entry[0].mode if own_entry else bench.session.mode
+    return lambda engines: compare_line(line, engines, bench.progress, definitions, format_, mode)

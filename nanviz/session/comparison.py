@@ -41,7 +41,7 @@ def compare_line(
     line: str,
     engines: Sequence[Engine],
     progress: Progress,
-    definitions: Sequence[tuple[str, int]] = (),
+    definitions: Sequence[tuple[str, int, Mode]] = (),
     format_: int = NEWEST_FORMAT,
     mode: Mode = "even",
 ) -> Comparison:
@@ -49,10 +49,12 @@ def compare_line(
     answers = []
     for index, engine in enumerate(engines):
         progress.start_part(index, len(engines))
-        runner = LineRunner(engine, mode)
+        runner = LineRunner(engine)
         start = runner.heap.mark()
-        for definition, its_format in definitions:
+        for definition, its_format, its_mode in definitions:
+            runner.boxer.floats.mode = its_mode
             runner.run(definition, progress, format_=its_format)
+        runner.boxer.floats.mode = mode
         outcome = runner.run(line, progress, must_evaluate=True, format_=format_)
         row = outcome.result
         # So many heaps of partial results could be large, and only the result is shown.

@@ -59,7 +59,7 @@ def run_transcript(bench: Workbench, text: str, source: str, engine: str | None)
     lines = split_lines(text)
     if engine:
         lines = ["" if (split_command(line) or "?")[0] == "engine" else line for line in lines]
-        bench.replace_session(Session(find_engine(engine)))
+        bench.replace_session(Session(find_engine(engine), bench.session.mode))
     with bench.reading(Origin()):
         run_lines(bench, lines, source)
     bench.notice = ""

@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from nanviz import limits
+from nanviz.codec.floats import Mode
+from nanviz.codec.word import WORD_BITS, WORD_MASK, hex_word
 from nanviz.errors import Failure, LimitError
 from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Cost
@@ -31,6 +33,7 @@ class Entry(NamedTuple):
     failure: Failure | None
     defines: tuple[str, ...]
     format: int
+    mode: Mode
     pasted: Sequence[Reading] = ()
     culprit: int | None = None
     """The row of the operand that an error blames."""
@@ -38,9 +41,9 @@ class Entry(NamedTuple):
 
 
 class Session:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, mode: Mode = "even") -> None:
         self.engine = engine
-        self.runner = LineRunner(engine)
+        self.runner = LineRunner(engine, mode)
         self.heap = self.runner.heap
         self.entries: list[Entry] = []
         self.rows: list[Row] = []
@@ -50,6 +53,15 @@ class Session:
         """Those of the latest expressions, by the index of the entry."""
         self._row_of_block: dict[int, int] = {}
         self._before_switch: tuple[str, Sequence[Entry]] = (engine.name, ())
+
+    @property
+    def mode(self) -> Mode:
+        """How the next line will round. Each entry keeps the mode that it was entered in."""
+        return self.runner.boxer.floats.mode
+
+    @mode.setter
+    def mode(self, mode: Mode) -> None:
+        self.runner.boxer.floats.mode = mode
 
     @cached_property
     def warning(self) -> str:
@@ -71,6 +83,8 @@ class Session:
         outcome = Outcome(rows)
         if any(row.word > self.engine.layout.all_ones for row in rows):
             # The line is kept, so that a switch back to a wider engine loses nothing.
+            width = WORD_BITS if max(row.word for row in rows) <= WORD_MASK else 2 * WORD_BITS
+            line = " ".join([":decode", *(hex_word(row.word, width) for row in rows)])
             message = f"a word of {self.engine.name} has only {self.engine.width} bits"
             outcome = Outcome([], failure=Failure("syntax", message))
         return self._add(line, outcome, NEWEST_FORMAT, readings)
@@ -80,10 +94,12 @@ class Session:
         missed = other.entries[len(self.entries) :]
         for index, entry in enumerate(missed):
             progress.start_part(index, len(missed))
+            self.mode = entry.mode
             if entry.pasted:
                 self.enter_pasted(entry.pasted)
             else:
                 self.enter(entry.line, progress, entry.format)
+        self.mode = other.mode
         self._before_switch = other.engine.name, other.entries
 
     def earlier_cost(self, entry: Entry) -> tuple[str, Cost] | None:
@@ -96,7 +112,7 @@ class Session:
 
     def transcript(self) -> str:
         """The lines that rebuild this session when they are entered again."""
-        format_ = NEWEST_FORMAT
+        format_, mode = NEWEST_FORMAT, "even"
         lines = [f":format {format_}"]
         if not self.engine.built_in:
             lines += [f":| {line}".rstrip() for line in split_lines(self.engine.text.rstrip())]
@@ -105,7 +121,12 @@ class Session:
             if entry.format != format_ and not entry.pasted:
                 format_ = entry.format
                 lines.append(f":format {format_}")
+            if entry.mode != mode:
+                mode = entry.mode
+                lines.append(f":round {mode}")
             lines.append(entry.line)
+        if self.mode != mode:
+            lines.append(f":round {self.mode}")
         return "\n".join(lines) + "\n"
 
     def row(self, word: int) -> Row:
@@ -141,6 +162,7 @@ class Session:
             outcome.failure,
             outcome.defined,
             format_,
+            self.mode,
             pasted,
             walk=outcome.walk,
         )

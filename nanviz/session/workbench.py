@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from nanviz import limits
+from nanviz.codec.floats import Zoom
 from nanviz.errors import NanvizError
 from nanviz.explain.step import Register
 from nanviz.memory.blocks import Block
@@ -36,6 +37,8 @@ class Workbench:
         """Each state of the copy whose bits are being flipped."""
         self.highlight = ""
         self.details = False
+        self.zoom: Zoom | None = None
+        """That of the number line. With none, it is drawn only where it is the point."""
         self.notice = ""
         self._parked: dict[str, Session] = {}
 

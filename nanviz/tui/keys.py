@@ -80,6 +80,7 @@ BITS_KEYS = [
     Binding("space,enter", "flip", "flip", key_display="space", tooltip="flip a bit; or click it"),
     command_key("n", ":next", "next float"),
     command_key("p", ":previous", "previous"),
+    command_key("z", ":zoom", "zoom"),
     command_key("u,backspace", ":undo", "undo", "u"),
     command_key("up", ":up", shown_as="↑"),
     command_key("down", ":down", shown_as="↓"),

@@ -13,7 +13,7 @@ from nanviz.render.tokens import token_table
 from nanviz.render.trace import trace_page
 from nanviz.render.transcript import PROMPT, reply_lines
 from nanviz.render.verdict import verdict_page
-from nanviz.render.word import detail_lines, word_card
+from nanviz.render.word import detail_lines, place_lines, word_card
 from nanviz.render.word_map.page import map_page
 from nanviz.session.engine_views import CheckView, MapView
 from nanviz.session.session import Entry, Session
@@ -32,7 +32,8 @@ Figure = list[Text]
 def transcript_figures(session: Session) -> Iterator[Figure]:
     for entry in session.entries:
         yield _entry_figure(session, entry, hidden=())
-        yield from (word_card(row, PAGE_WIDTH) for row in _worth_a_diagram(session, entry))
+        for row in _worth_a_diagram(session, entry):
+            yield word_card(row, PAGE_WIDTH) + place_lines(row, PAGE_WIDTH, zoom=None)
     yield _heap_figure(session, 0, _MOST_BLOCKS)
 
 
@@ -97,6 +98,7 @@ class Illustrator:
             yield map_page(bench.view.chart, row, PAGE_WIDTH)
         if row and "bits" not in bench.hidden:
             card = word_card(row, PAGE_WIDTH, Marks(bench.flipped, field=bench.highlight))
+            card += place_lines(row, PAGE_WIDTH, bench.zoom, if_rounded=bench.details)
             yield card + (detail_lines(row, PAGE_WIDTH) if bench.details else [])
 
 

@@ -13,7 +13,7 @@ from nanviz.vm.boxer import Boxer
 def run_box(arguments: Namespace) -> int:
     printer = Printer(arguments)
     engine = find_engine(arguments.engine)
-    boxer = Boxer(engine)
+    boxer = Boxer(engine, mode=arguments.round)
     for text in values_or_input(arguments.values):
         mark = boxer.heap.mark()
         try:

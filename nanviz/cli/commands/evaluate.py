@@ -12,7 +12,7 @@ from nanviz.vm.line_runner import LineRunner
 
 def run_eval(arguments: Namespace) -> int:
     printer = Printer(arguments)
-    runner = LineRunner(find_engine(arguments.engine))
+    runner = LineRunner(find_engine(arguments.engine), arguments.round)
     for text in values_or_input(arguments.values):
         mark = runner.heap.mark()
         outcome = runner.run(text, Progress(), must_evaluate=True)
@@ -30,5 +30,7 @@ def run_compare(arguments: Namespace) -> int:
 
     printer = Printer(arguments)
     engines = find_engines(arguments.engines)
-    printer.comparison(compare_line(arguments.values[0].strip(), engines, Progress()))
+    printer.comparison(
+        compare_line(arguments.values[0].strip(), engines, Progress(), mode=arguments.round)
+    )
     return printer.status

@@ -20,7 +20,7 @@ _EXACT_IN_A_DOUBLE = 2**53
 
 
 def run_repl(arguments: Namespace) -> int:
-    boxer = Boxer(find_engine(arguments.engine))
+    boxer = Boxer(find_engine(arguments.engine), mode=arguments.round)
     if arguments.values in ([], ["-"]):
         prompt = "$> " if is_interactive() else ""
         return _serve(boxer, standard_input(), "standard input", prompt)

@@ -14,7 +14,7 @@ from nanviz.explain.word import word_name, word_status
 from nanviz.memory.rows import Row
 from nanviz.render.diagram import diagram
 from nanviz.render.lines import plain, wrap
-from nanviz.render.word import detail_lines, register_lines, word_lines
+from nanviz.render.word import detail_lines, place_lines, register_lines, word_lines
 from nanviz.session.views import CompareView
 from nanviz.tui.keys import BITS_KEYS, FAR
 from nanviz.tui.widgets.pane import Pane, Sheet
@@ -37,17 +37,18 @@ class BitsPane(Pane, can_focus=True):
         return 1 + LINES_TO_A_HALF * len(halves(self._fields or self._blank_fields()))
 
     def sheet(self, width: int, details: bool, notes: list[Text]) -> Sheet:
-        subject = self.state.bench.subject
+        subject, zoom = self.state.bench.subject, self.state.bench.zoom
         self._fields = subject.fields if isinstance(subject, Row) else ()
         if isinstance(subject, Register):
             title, status = (
                 f"Bits of {subject.name}",
-                hex_word(subject.bits, subject.spans[0][1] + 1),
+                "" if subject.board else hex_word(subject.bits, subject.spans[0][1] + 1),
             )
-            lines = register_lines(subject, width)
+            lines = register_lines(subject, width, zoom)
         elif isinstance(subject, Row):
             title, status = self._heading(subject)
             lines = word_lines(subject, width, self._marks())
+            lines += place_lines(subject, width, zoom, if_rounded=details)
             lines += detail_lines(subject, width) if details else []
         else:
             title, status, lines = "Bits", "", [] if notes else self._blank_lines(width)

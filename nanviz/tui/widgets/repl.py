@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from nanviz.codec.floats import MODES
 from nanviz.render.lines import plain, wrap
 from nanviz.render.transcript import entry_lines
 from nanviz.tui.widgets.pane import Pane, Sheet
@@ -40,7 +41,8 @@ class ReplPane(Pane):
                 return self._lines_from(shown.start, width) + message
             return self._latest_lines(message[: self.room], width)
 
-        return Sheet("REPL", "", length, lines, topic=(length, message), at_end=True)
+        status = "" if session.mode == "even" else f"rounding {MODES[session.mode]}"
+        return Sheet("REPL", status, length, lines, topic=(length, message), at_end=True)
 
     def _lines_from(self, top: int, width: int) -> list[Text]:
         session, (first, skipped) = self.state.bench.session, divmod(top, _ENTRY_ROWS)

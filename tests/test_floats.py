@@ -1,0 +1,370 @@
+"""Float formats as their users meet them: on the command line, in a session and in a file."""
+
+import json
+import math
+import re
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from nanviz.codec import CodecError, get_layout
+from nanviz.codec.floats import MODES, ZOOMS
+from nanviz.errors import NanvizError
+from nanviz.explain.steps import steps_of
+from nanviz.explain.word import why
+from nanviz.progress import Progress
+from nanviz.render.number_line import number_line
+from nanviz.render.trace import trace_page
+from nanviz.render.word import place_lines
+from nanviz.session.script import run_transcript
+from nanviz.session.workbench import Workbench
+from nanviz.spec.catalogue import find_engine
+from nanviz.spec.loader import parse_engine
+from nanviz.vm.line_runner import LineRunner
+from tests.helpers import ENGINES, as_text, bench_after, evaluate, explained, result
+
+
+def records(run):
+    return [json.loads(line) for line in run.out.splitlines()]
+
+
+def words(bench):
+    return [row.word for row in bench.session.rows]
+
+
+def steps(line, engine, mode="even"):
+    return steps_of(LineRunner(find_engine(engine), mode).run(line, Progress()).trace)
+
+
+# Formats are engines
+
+
+@pytest.mark.parametrize(
+    ("engine", "token", "word", "value", "shortest"),
+    [
+        ("float32", "0.1", "0x3dcccccd", "0.10000000149011612", "0.1"),
+        ("single", "16777217", "0x4b800000", "16777216.0", "16777216.0"),
+        ("half", "65519", "0x7bff", "65504.0", "65500.0"),
+        ("bfloat16", "-0", "0x8000", "-0.0", "-0.0"),
+        ("double", "1", "0x3ff0000000000000", "1.0", "1.0"),
+        ("e2m2", "-3.5", "0x1b", "-3.5", "-3.5"),
+        ("ue3m4", "15.5", "0x6f", "15.5", "15.5"),
+        ("E4M3FN", "inf", "0x7f", "nan", "nan"),
+        ("e2m1fn", "-1e999999999", "0xf", "-6.0", "-6.0"),
+        ("binary32", "-nan(0x1)", "0xff800001", "nan", "nan"),
+    ],
+)
+def test_boxing_in_a_format(nanviz, engine, token, word, value, shortest):
+    (record,) = records(nanviz("box", "--json", "--engine", engine, token))
+    assert [record[key] for key in ("type", "word", "value", "shortest")] == [
+        *("float", word, value, shortest)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("argv", "cause"),
+    [
+        (["box", "--engine", "ue3m4", "-1"], "no sign bit"),
+        (["box", "--engine", "e2m1fn", "nan"], "has no NaN"),
+        (["eval", "--engine", "e2m1fn", "(/ 0 0)"], "has no NaN"),
+        (["box", "--engine", "half", "nan(0x400)"], "0x1 to 0x3ff"),
+        (["box", "nan(0x0)"], "0x1 to 0xfffffffffffff"),
+        (["box", "--engine", "e12m3", "1"], "2 to 11 exponent bits"),
+        (["box", "--round", "sideways", "1"], "invalid choice"),
+        (["--round", "up", "engines"], "does not take --round"),
+        (["decode", "--engine", "e2m2", "0xff"], "5"),
+        (["values"], "try --engine e2m2"),
+        (["values", "--engine", "binary32"], "up to 16 bits"),
+    ],
+)
+def test_refusals(nanviz, argv, cause):
+    run = nanviz(*argv)
+    assert run.status != 0 and cause in run.err
+
+
+def test_the_public_api_has_the_formats():
+    layout = get_layout("e4m3")
+    assert (layout.width, layout.box_double(0.1), layout.unbox_double(0x77)) == (8, 0x1D, 240)
+    with pytest.raises(CodecError):
+        get_layout("e4m99")
+
+
+def test_a_shapes_text_is_an_engine_file(nanviz):
+    Path("mine.toml").write_text(nanviz("engines", "--show", "ue4m3").out)
+    assert records(nanviz("box", "--json", "--engine", "mine.toml", "1"))[0]["word"] == "0x38"
+
+
+def test_whoever_asks_for_e4m3_hears_of_e4m3fn(nanviz):
+    assert nanviz("box", "--engine", "e4m3", "1", "2").out.count("e4m3fn") == 1
+    assert "e4m3fn" in bench_after("1", ":engine e4m3").notice
+
+
+def test_values_lists_the_textbooks_table(nanviz):
+    lines = nanviz("values", "--engine", "e2m2").out.splitlines()
+    assert lines[2 + 0b00011].split() == ["0", "00", "11", "subnormal", "0", "3/4", "3/4", "0.75"]
+    assert lines[2 + 0b11001].split() == ["1", "10", "01", "normal", "1", "5/4", "-5/2", "-2.5"]
+    listed = records(nanviz("values", "--json", "--engine", "e2m1fn"))
+    assert [float(record["value"]) for record in listed[:8]] == [0, 0.5, 1, 1.5, 2, 3, 4, 6]
+    assert [record["word"] for record in listed] == [f"{word:#x}" for word in range(16)]
+
+
+@pytest.mark.parametrize(
+    ("line", "row"),
+    [
+        ("0.1", r"binary32 0 +01111011 10011001100110011001101 +0.10000000149011612 \+1.5e-9"),
+        ("(+ 0.1 0.2)", r"binary64 .* 0.30000000000000004 +\+4.4e-17"),
+        ("1e5", r"binary16 .* inf +overflow"),
+        ("1e-999999999", r"binary64 .* 0.0 +underflow"),
+        ("1.5", r"e2m1fn +0 +01 1 +1.5 +exact"),
+    ],
+)
+def test_compare_lines_up_bits_value_and_error(nanviz, line, row):
+    out = nanviz("compare", "--engines", "floats", line).out
+    assert re.search(row, out) and max(map(len, out.splitlines())) <= 80
+
+
+def test_next_and_previous_visit_every_value_in_order():
+    bench, seen = bench_after("-inf", engine="e2m1"), []
+    for _ in range(12):
+        seen.append(repr(bench_after_more(bench, ":next").selected.meaning.value))
+    assert " ".join(seen) == "-3.0 -2.0 -1.5 -1.0 -0.5 -0.0 0.5 1.0 1.5 2.0 3.0 inf"
+    for engine, token, command in (("e4m3fn", "448", ":next"), ("ue3m4", "0", ":previous")):
+        with pytest.raises(NanvizError, match=f"there is no {engine}"):
+            bench_after(token, command, engine=engine)
+
+
+def bench_after_more(bench, text):
+    run_transcript(bench, text, "test", None)
+    return bench
+
+
+# Rounding modes
+
+
+@pytest.mark.parametrize("engine", ["binary64", *ENGINES])
+def test_the_mode_reaches_literals_and_arithmetic_in_every_engine(nanviz, engine):
+    run = nanviz("eval", "--json", "--engine", engine, "--round", "down", "0.1", "(/ 1.0 10.0)")
+    assert [record["value"] for record in records(run)] == [repr(math.nextafter(0.1, 0))] * 2
+
+
+def test_an_int_that_becomes_a_float_is_rounded_in_the_mode(nanviz):
+    run = nanviz("eval", "--json", "--round", "up", "(* 9007199254740993n 1.5)")
+    assert float(records(run)[0]["value"]) == 9007199254740994 * 3 // 2 + 1
+
+
+def test_line_mode_rounds_too(nanviz):
+    assert nanviz("--engine", "e4m3", "--round", "zero", stdin="0.1").out.endswith(" 0.093750\n")
+
+
+def test_each_line_keeps_its_mode_through_a_replay_and_a_transcript():
+    lines = ("17", ":round up", "17", ":round zero", "19", ":round away")
+    bench = bench_after(*lines, ":engine binary32", ":engine e4m3fn", engine="e4m3")
+    assert [row.meaning.value for row in bench.session.rows] == [16, 18, 18]
+    again = bench_after_more(Workbench(), bench.session.transcript())
+    assert (words(again), again.session.mode) == (words(bench), "away")
+
+
+def test_a_pasted_word_survives_being_saved_under_a_narrower_format():
+    saved = bench_after(":decode 0x00ff00ff", ":engine e2m2", engine="binary32").session
+    again = bench_after_more(Workbench(), saved.transcript() + ":engine binary32")
+    assert words(again) == [0x00FF00FF]
+
+
+# Narrow floats in an engine's file
+
+
+def engine_with(case, top=""):
+    return parse_engine("mine", f'{top}\n[[case]]\ntype = "float"\n{case}', "mine.toml")
+
+
+@pytest.mark.parametrize(
+    ("top", "case", "word"),
+    [
+        ("", 'bits = "payload:32 tag:32=1"', 0x3FC00000_00000001),
+        ("", 'bits = "tag:48=1 payload:16"', 0x1_3E00),
+        ("", 'bits = "tag:48=1 payload:16"\nformat = "bfloat16"', 0x1_3FC0),
+        ("width = 32", "", 0x3FC00000),
+        ("width = 32", 'bits = "payload tag=10"\nformat = "e8m21"', 0x3FC00002),
+        ("width = 6", 'format = "e3m2"\nspecials = "none"', 0b0_011_10),
+    ],
+)
+def test_a_case_may_hold_a_narrow_float(top, case, word):
+    layout = engine_with(case, top).layout
+    assert (layout.box_double(1.5), layout.unbox_double(word)) == (word, 1.5)
+    assert "exponent" in [field.name for field in layout.fields(word)]
+
+
+@pytest.mark.parametrize(
+    ("top", "case", "cause"),
+    [
+        ("", 'bits = "payload tag=1"', "a float has 63 bits here"),
+        ("", 'format = "e4m3"', "e4m3 needs 8 bits, and this has 64"),
+        ("", 'format = "ruby"', "format cannot be ruby"),
+        ("", 'specials = "none"', "specials needs a shape"),
+        ("width = 32", 'steps = ["add 1"]', "steps is for a double"),
+        ("width = 8", 'bits = "payload:7 tag=1"\nformat = "e3m3"', "width must be 32, 64 or 128"),
+    ],
+)
+def test_mistakes_in_a_float_case(top, case, cause):
+    with pytest.raises(NanvizError, match=cause):
+        engine_with(case, top)
+
+
+@pytest.mark.parametrize(
+    ("line", "value", "allocations"),
+    [  # As SBCL 2.2.9 gives them.
+        ("(+ 0.1 0.2)", 0.30000001192092896, 0),
+        ("(+ 0.1d0 0.2d0)", 0.30000000000000004, 1),
+        ("(+ 0.1 0.2d0)", 0.30000000149011613, 1),
+        ("(+ 16777217 0.0f0)", 16777216.0, 0),
+        ("(- 0.1)", -0.10000000149011612, 0),
+    ],
+)
+def test_a_narrow_float_meets_a_double_in_the_wider(line, value, allocations):
+    outcome = evaluate(line, "sbcl")
+    assert (outcome.result.meaning.value, outcome.cost.allocations) == (value, allocations)
+
+
+def test_the_lisp_suffix_is_a_string_where_there_is_one_format():
+    assert result("0.1d0") == ("string", "0.1d0")
+
+
+# The blackboard
+
+
+def test_an_addition_is_worked_as_on_paper():
+    page = as_text(trace_page(steps("(+ 1.875 0.34375)", "e4m3"), 80))
+    for wanted in (
+        *("right 2 places", "+  0.010 11 × 2^0", "= 10.001 11 × 2^0", "=  1.000 111 × 2^1"),
+        "guard 1, round 1, sticky 1: over half a gap, so up",
+    ):
+        assert wanted in page
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("symbol", "+-*/")
+def test_doubles_get_the_four_phases_in_every_engine(engine, symbol):
+    wanted = ["align", "compute", "normalise", "round"]
+    told = steps(f"({symbol} 0.1 0.7)", engine)
+    assert [step.phase for step in told if step.phase in wanted] == wanted
+    assert max(map(len, trace_page(told, 80))) <= 80
+
+
+@pytest.mark.parametrize(
+    ("line", "engine", "mode", "losses"),
+    [
+        ("(+ 16 0.5)", "e4m3", "even", ["absorption"]),
+        ("(+ 16 0.5)", "e4m3", "up", []),
+        ("(- 1.125 1)", "e4m3", "even", ["cancellation"]),
+        ("(- 1 1)", "e4m3", "down", ["cancellation"]),
+        ("(* 240 2)", "e4m3", "zero", ["overflow"]),
+        ("(+ 6 6)", "e2m1fn", "even", ["overflow"]),
+        ("(* 1e-200 1e-200)", "classic", "even", ["underflow"]),
+        ("(/ 0.015625 2)", "e4m3", "even", []),
+        ("(- 1 2)", "ue3m4", "even", ["below zero"]),
+    ],
+)
+def test_what_was_lost_is_named(line, engine, mode, losses):
+    told = steps(line, engine, mode)
+    assert [step.text.partition(":")[0] for step in told if step.phase == "loss"] == losses
+
+
+@pytest.mark.parametrize("engine", ["e2m1", "e2m1fn", "ue2m1"])
+def test_every_board_of_a_tiny_format_adds_up(engine):
+    """Read back as binary, the rows must say what really happened."""
+
+    def number(row):
+        whole, _, places = (row.kept + row.extra.rstrip("…")).partition(".")
+        return Fraction(int(whole + places, 2), 2 ** len(places)) * Fraction(2) ** row.power
+
+    layout = get_layout(engine)
+    values = [layout.unbox_double(word) for word in range(2**layout.width)]
+    for left in values:
+        for right, symbol, mode in zip(values * 5, "+-*/+" * 16, [*MODES] * 16, strict=False):
+            for step in steps(f"({symbol} {left} {right})", engine, mode):
+                board = getattr(step.subject, "board", ())
+                if step.phase == "compute" and board:
+                    a, b, answer = map(number, board)
+                    exact = {"+": a + b, "-": a - b, "*": a * b, "/": a / b}[symbol]
+                    assert (a, b) == (left, right) and abs(answer - exact) < 1e-6
+                if step.phase == "round" and len(board) == 2:
+                    assert number(board[1]) == step.subject.rounded[1]
+
+
+def test_doubles_that_round_to_nearest_never_import_fractions():
+    code = (
+        "import sys; from nanviz.cli.main import main; main(['box', '--json', '1', '0.1']); "
+        "main(['eval', '--json', '(sum 1 (* 2.5 4))']); assert 'fractions' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
+
+
+# The number line
+
+
+def test_the_line_shows_the_neighbours_the_midpoint_and_the_exact_value():
+    above, line, below = (
+        text.plain for text in place_lines(bench_after("0.1", engine="e4m3").selected, 80, None)
+    )
+    low, high, here = line.index("┼"), line.rindex("┼"), line.index("●")
+    assert below.split() == ["0.09375", "0.1015625", "0.109375"] and "gap 2^-7" in above
+    assert (here, line.index("┊")) == ((low + high) / 2, (low + here) / 2)
+    assert above.index("▾") == round(low + (here - low) * 0.8)
+
+
+def test_zoomed_out_a_tiny_format_shows_every_value():
+    _, line, _ = number_line(get_layout("e2m2").unbox_double(4), 80, "all")
+    assert sum(map(line.plain.count, "┼●")) == 23
+
+
+@pytest.mark.parametrize("engine", ["e2m1", "ue2m1", "e4m3fn", "e11m1", "binary32", "binary64"])
+def test_the_line_fits_at_the_edges_of_a_format(engine):
+    format = get_layout(engine).float_format
+    for rank in (*format.finite_ranks, 0, 1, 1 << format.fraction_bits):
+        value = format.value(format.at_rank(rank))
+        for zoom in ZOOMS:
+            for exact in (None, Fraction(value) * Fraction(1001, 1000), Fraction(1, 2**5000)):
+                lines = number_line(value, 80, zoom, exact)
+                assert max(map(len, lines)) <= 80 and "●" in lines[1].plain
+                assert repr(value) in lines[2].plain
+
+
+def test_zoom_steps_out_and_comes_round():
+    bench = bench_after("1", engine="e4m3")
+    levels = [bench_after_more(bench, ":zoom").zoom for _ in range(4)]
+    assert levels == ["wider", "zero", "all", "near"]
+    assert place_lines(bench_after("0.1").selected, 80, None) == []
+
+
+# Hints
+
+
+def note_on(word, engine="classic"):
+    return why(bench_after(f":decode {word}", engine=engine).selected)
+
+
+def test_a_double_with_an_empty_top_half_says_what_float32_it_is():
+    assert "as a float32 it would be -7.5" in note_on("0xC0F00000")
+    assert "float32" not in note_on("0x0") + note_on("0xC0F00000", "ruby")
+
+
+@pytest.mark.parametrize("engine", ["classic", "luajit", "ocaml"])
+def test_the_riscv_note_appears_only_where_it_is_plausible(engine):
+    assert "boxed float32 -7.5" in note_on("0xffffffffc0f00000", engine)
+    for number in (-1, -8, -1000, -8_388_608, -100_000_000, -(2**31)):
+        assert "RISC-V" not in note_on(hex(number % 2**64), engine)
+
+
+def test_a_nan_with_a_payload_is_one_token_and_may_be_cleaned():
+    assert words(bench_after("-nan(0xe000000000007)")) == [0xFFFE000000000007]
+    assert words(bench_after("nan(0x9000000000007)")) == [0x7FF8000000000000]
+    assert "0x7ff9000000000007, which reads as the int 7" in explained("nan(0x9000000000007)")
+    assert evaluate("(+ nan(0x1) 1)").result.word == 0x7FF8000000000001
+
+
+def test_it_is_still_four_tokens_in_line_mode_and_in_format_1(nanviz):
+    assert len(nanviz(stdin="nan(0x1)").out.splitlines()) == 4
+    assert len(words(bench_after_more(Workbench(), "nan(0x1)"))) == 4
