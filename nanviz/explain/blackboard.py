@@ -108,9 +108,11 @@ class _Board:
         else:
             verb = "add the significands"
         total = self._row("=", self.exact, self.power)
-        before = (self._row("", Fraction(smaller), min(self.powers), "before"),) if shift else ()
+        before = (
+            (self._row("was", Fraction(smaller), min(self.powers), str(smaller)),) if shift else ()
+        )
         return (
-            Stage("align", text, (*before, *operands)),
+            Stage("align", text, (*operands, *before)),
             Stage("compute", f"{claim}: {verb}", (*operands, total)),
         )
 

@@ -9,12 +9,13 @@ from nanviz.explain.step import BoardRow
 
 def board_lines(rows: Sequence[BoardRow], width: int, indent: int = 2) -> list[Text]:
     """The indent shrinks to make room for a long significand, and the notes go if they must."""
+    lead = max(len(row.lead) for row in rows) + 1
     kept = max(len(row.kept) for row in rows)
     extra = max(len(row.extra) for row in rows)
     powers = [f" × 2^{row.power}" for row in rows]
     lines = [
         Text.assemble(
-            (f"{row.lead:<2}", "muted"),
+            (f"{row.lead:<{lead}}", "muted"),
             (row.kept.rjust(kept), "fraction"),
             (f" {row.extra:<{extra}}" if extra else "", "sign"),
             (power.ljust(max(map(len, powers))), "exponent"),

@@ -16,6 +16,7 @@ from nanviz.render.diagram import diagram
 from nanviz.render.lines import plain, wrap
 from nanviz.render.word import detail_lines, place_lines, register_lines, word_lines
 from nanviz.session.views import CompareView
+from nanviz.tui.arrangement import DETAILS_HEIGHT
 from nanviz.tui.keys import BITS_KEYS, FAR
 from nanviz.tui.widgets.pane import Pane, Sheet
 
@@ -48,7 +49,8 @@ class BitsPane(Pane, can_focus=True):
         elif isinstance(subject, Row):
             title, status = self._heading(subject)
             lines = word_lines(subject, width, self._marks())
-            lines += place_lines(subject, width, zoom, if_rounded=details)
+            has_room = details and self.app.size.height >= DETAILS_HEIGHT
+            lines += place_lines(subject, width, zoom, if_rounded=has_room)
             lines += detail_lines(subject, width) if details else []
         else:
             title, status, lines = "Bits", "", [] if notes else self._blank_lines(width)
