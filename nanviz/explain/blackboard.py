@@ -140,7 +140,7 @@ class _Board:
             text = f"the exponent can go no lower than {power}: subnormal, with no leading 1"
             text = f"{moved}; {text}" if shift else text
         elif shift:
-            text = f"{moved}, to put one 1 before the point; the exponent is now {power}"
+            text = f"{moved}, so the exponent becomes {power}"
         else:
             text = "there is already one 1 before the point"
         before = (self._row("", self.exact, self.power),) if shift and self._fits else ()
@@ -180,7 +180,7 @@ class _Board:
         if rounded.dropped and abs(result) == abs(large):
             yield f"absorption: {small} is too small to change {large}, and is lost"
         if cancelled := self._cancelled():
-            yield f"cancellation: {cancelled}, so any error in the operands now counts for more"
+            yield f"cancellation: {cancelled}, magnifying earlier error"
 
     def _cancelled(self) -> str:
         """Losing one leading bit is routine. Losing more takes operands that nearly agree."""

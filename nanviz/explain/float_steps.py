@@ -13,7 +13,7 @@ from nanviz.vm.operators import NEGATE
 _BOARDS = {
     "align": ("the operands", "Each is a significand times a power of two."),
     "compute": ("the exact result", "Nothing is lost yet. Any bits after the gap will not fit."),
-    "normalise": ("the exact result", "The same number, with its point where the format wants it."),
+    "normalise": ("the exact result", "The same number, with one digit before the point."),
     "round": (
         "the rounded result",
         "Guard and round are the next two bits; sticky is any 1 after.",

@@ -43,7 +43,7 @@ def tell_tags(trace: Trace, event: events.TagEvent) -> Iterator[Step]:
 def _is_bare_double(engine: Engine, word: int) -> bool:
     """Such a word goes to the processor as it is."""
     payload = engine.layout.case(word).payload
-    return (
+    return engine.layout.is_float_format or (
         isinstance(payload, Double) and not payload.steps and payload.mask == engine.layout.all_ones
     )
 

@@ -32,7 +32,8 @@ def token_table(
     by_value = rows[0].engine.layout.is_float_format and rows[0].engine.width <= WORD_BITS // 2
     types = [m.abbreviated(_WIDEST_VALUE) if by_value else m.kind for _, _, m in words]
     type_title, type_width = "value" if by_value else "type", max(6, *map(len, types))
-    label_width = min(_WIDEST_LABEL, width - fields_width - type_width - word_width - _GAPS)
+    widest_label = _WIDEST_LABEL // 2 if by_value else _WIDEST_LABEL
+    label_width = min(widest_label, width - fields_width - type_width - word_width - _GAPS)
     every = [fields for _, fields, _ in words]
     named = _fields_to_name(every, selected)
 

@@ -7,8 +7,8 @@ from nanviz.classroom import COURSE
 from nanviz.classroom.exercises.quiz import Quiz
 from nanviz.classroom.exercises.sheet import make_sheet
 from nanviz.classroom.lessons.lesson import load_lesson
+from nanviz.memory.rows import Row
 from tests.driving import act, burst, entered, paste, running, screen_text, text_of
-from tests.helpers import ENGINES
 
 
 @pytest.mark.parametrize("name", COURSE)
@@ -19,9 +19,13 @@ async def test_every_page_shows_its_narration_and_its_bits_at_80_by_24(name):
             assert (state.player.page, state.error) == (page, "")
             narration = " ".join(text_of(panes.narration).split())
             assert all(paragraph.text.plain in narration for paragraph in page.paragraphs)
-            assert len(panes.bits.lines[2].plain.replace(" ", "")) == 64
+            subject = state.bench.subject
+            if not getattr(subject, "board", ()):
+                width = subject.engine.width if isinstance(subject, Row) else 64
+                assert len(panes.bits.lines[2].plain.replace(" ", "")) == width
             if state.bench.view.name == "compare":
-                assert all(engine in text_of(panes.view) for engine in ENGINES)
+                answers = state.bench.view.comparison.answers
+                assert all(answer.engine.name in text_of(panes.view) for answer in answers)
             else:
                 assert panes.bits.max_scroll_y == 0, "the Bits pane would need scrolling"
             await act(pilot, "<pagedown>")
