@@ -14,22 +14,13 @@ from typing import Any, NamedTuple
 
 from nanviz import __version__
 from nanviz.classroom import KINDS
+from nanviz.cli.overview import overview
 from nanviz.codec.built_in import built_in_name, index
 from nanviz.codec.floats import MODES, ZOOMS
 from nanviz.spec.catalogue import UnknownEngineError, is_path
 from nanviz.wording import inert
 
 MOST_QUESTIONS = 1000
-
-_EXAMPLES = """\
-examples:
-  nanviz                                     open the app
-  nanviz lesson doubles                      play the first lesson
-  nanviz box 42 -8 .1234 hello               draw each token's word
-  nanviz eval --trace '(+ 2147483647 1)'     watch an int32 overflow
-  nanviz compare '(sum 1 1000)'              count allocations in every engine
-  nanviz decode --engine all 0xfffe00000000002a
-  echo '(+ 8 -8 .1234)' | nanviz             line mode"""
 
 
 def _question_count(text: str) -> int:
@@ -193,7 +184,7 @@ SUBCOMMANDS = {
     ),
     "worksheet": Subcommand(
         "commands.exercises",
-        "print exercises as Markdown",
+        "print exercises, or their key",
         ("--seed", "--count", "--kinds", "--answers", "--json", "[-o --output]", "--force"),
         "--seed 7",
     ),
@@ -264,18 +255,19 @@ def _parser(command: str | None) -> ArgumentParser:
     """Only the command that is being run needs its arguments."""
     parser = ArgumentParser(
         prog="nanviz",
-        description="See how dynamic languages pack values into 64 bits.",
-        epilog=_EXAMPLES,
+        usage="nanviz [COMMAND] [OPTION ...]",
+        description=overview({name: subcommand.help for name, subcommand in SUBCOMMANDS.items()}),
         formatter_class=_FORMATTER,
     )
     parser.add_argument("--version", action="version", version=f"nanviz {__version__}")
     _add(parser, ("--engine", "--round", "--theme"), command)
     parser.set_defaults(engine=None, round="even", theme=None)
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog="nanviz")
+    commands = parser.add_subparsers(
+        dest="command", metavar="COMMAND", prog="nanviz", help=SUPPRESS
+    )
     for name, subcommand in SUBCOMMANDS.items():
         subparser = commands.add_parser(
             name,
-            help=subcommand.help,
             description=f"{subcommand.help[0].upper()}{subcommand.help[1:]}.",
             epilog=f"example:\n  nanviz {name} {subcommand.example}",
             formatter_class=_FORMATTER,

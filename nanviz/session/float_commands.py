@@ -39,6 +39,11 @@ def zoom(bench: Workbench, name: str) -> None:
     name = name.lower()
     if name not in ("", "off", *ZOOMS):
         raise NanvizError(f"there is no zoom {clip(name)}; try {', '.join(ZOOMS)} or off")
+    # A format's line is drawn unasked, so it takes more than having no zoom to put it away.
+    if name == "off":
+        bench.hidden.add("line")
+    else:
+        bench.hidden.discard("line")
     if name:
         bench.zoom = next((each for each in ZOOMS if each == name), None)
     elif bench.zoom is None and not bench.session.engine.layout.is_float_format:

@@ -1,10 +1,12 @@
 import json
+import shlex
 from pathlib import Path
 
 import pytest
 
 from nanviz import __version__
-from nanviz.cli.arguments import SUBCOMMANDS
+from nanviz.cli.arguments import SUBCOMMANDS, parse_arguments
+from nanviz.cli.overview import GROUPS
 from tests.helpers import EVERY_ENGINE, vectors
 
 ENGINE_NAMES = "classic erjang jsc spidermonkey luajit clox wren v8 ruby ocaml beam"
@@ -183,3 +185,11 @@ def test_transcripts_and_lessons_are_known_by_their_content(nanviz):
     nanviz("export", "lesson.txt", "-o", "b.md")
     assert "0x0000000000000055" in Path("a.md").read_text("utf-8")
     assert Path("b.md").read_text("utf-8").startswith("# Mine")
+
+
+def test_help_has_every_command_in_one_group_and_its_examples_parse(nanviz):
+    assert sorted(name for group in GROUPS for name in group.commands) == sorted(SUBCOMMANDS)
+    lines = nanviz("--help").out.splitlines()
+    assert max(map(len, lines)) <= 80
+    examples = [shlex.split(line.partition(" > ")[0])[1:] for line in lines if "  nanviz" in line]
+    assert [parse_arguments(words).command for words in examples] == [w[0] for w in examples] != []

@@ -98,7 +98,8 @@ class Illustrator:
             yield map_page(bench.view.chart, row, PAGE_WIDTH)
         if row and "bits" not in bench.hidden:
             card = word_card(row, PAGE_WIDTH, Marks(bench.flipped, field=bench.highlight))
-            card += place_lines(row, PAGE_WIDTH, bench.zoom, if_rounded=bench.details)
+            if "line" not in bench.hidden:
+                card += place_lines(row, PAGE_WIDTH, bench.zoom, if_rounded=bench.details)
             yield card + (detail_lines(row, PAGE_WIDTH) if bench.details else [])
 
 

@@ -50,7 +50,8 @@ class BitsPane(Pane, can_focus=True):
             title, status = self._heading(subject)
             lines = word_lines(subject, width, self._marks())
             has_room = details and self.app.size.height >= DETAILS_HEIGHT
-            lines += place_lines(subject, width, zoom, if_rounded=has_room)
+            if "line" not in self.state.bench.hidden:
+                lines += place_lines(subject, width, zoom, if_rounded=has_room)
             lines += detail_lines(subject, width) if details else []
         else:
             title, status, lines = "Bits", "", [] if notes else self._blank_lines(width)
