@@ -85,6 +85,11 @@ def test_refusals(nanviz, argv, cause):
     assert run.status != 0 and cause in run.err
 
 
+def test_a_format_decodes_what_gdb_prints_for_a_float(nanviz):
+    run = nanviz("decode", "--json", "--engine", "binary32", "$1 = -nan(0x400000)", "$2 = -7.5")
+    assert [record["word"] for record in records(run)] == ["0xffc00000", "0xc0f00000"]
+
+
 def test_the_public_api_has_the_formats():
     layout = get_layout("e4m3")
     assert (layout.width, layout.box_double(0.1), layout.unbox_double(0x77)) == (8, 0x1D, 240)

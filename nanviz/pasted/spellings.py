@@ -124,13 +124,17 @@ def _read_float(text: str, spelling: str, expected: WordType) -> Reading:
 
 
 def _read_nan(text: str, sign: str, fraction: int, expected: WordType) -> Reading:
+    how = "gdb's NaN, with its fraction in hex"
+    if expected.read_float:
+        word = expected.read_float(f"{sign}nan({fraction:#x})")
+        return Reading(text, word, how, width=expected.width)
     if expected.width != DOUBLE_BITS:
         raise InputError(f"{clip(text)} does not say how wide it is; print the bits with p/x")
     if not 0 < fraction <= FRACTION_MASK:
         cause = "wider than 52 bits" if fraction else "0, which would be an infinity"
         raise InputError(f"{clip(text)} is no NaN: its fraction is {cause}")
     word = (SIGN_BIT if sign == "-" else 0) | EXPONENT_MASK | fraction
-    return Reading(text, word, "gdb's NaN, with its fraction in hex", width=DOUBLE_BITS)
+    return Reading(text, word, how, width=DOUBLE_BITS)
 
 
 def _read_integer(

@@ -30,4 +30,5 @@ def _print_table() -> None:
         for engine in engines:
             print(f"  {engine.name:<13}{engine.version:<24}{engine.summary}")
         print()
+    print("Any eXmY is a float format too, such as e4m3; ueXmY has no sign bit.")
     print("To start a layout of your own: nanviz engines --show NAME > mine.toml")
