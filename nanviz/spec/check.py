@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from nanviz.codec.cases import EVERY_WORD, Case
+from nanviz.codec.cases import EVERY_WORD, Case, Pattern
 from nanviz.codec.floats import FloatFormat
+from nanviz.codec.ieee754 import QUIET_NAN, is_nan
 from nanviz.codec.payloads import Constant, Unsigned
 from nanviz.codec.reasons import with_article
 from nanviz.spec.engine import Engine
@@ -89,7 +90,7 @@ class _Proof:
         word = (self.territory.made_by(case) or rivals[0][1]).first
         rival, shown = self.layout.case(word), self.layout.hex(word)
         if not case.number:
-            what = f"The word for {case.constant}, {shown}, is also the word for {rival.constant}."
+            what = f"The word for {case.constant} is also the word for {rival.constant} ({shown})."
             return Fault("dead", word, what, self._move_constant(case))
         what = (
             f"Case {case.number} ({case.name}) is never reached: earlier cases take all its "
@@ -112,7 +113,7 @@ class _Proof:
 
     def _misreading(self, value: str, word: int) -> str:
         read = _value(self.layout.case(word), word)
-        return f"The word for {value}, {self.layout.hex(word)}, reads as {read}."
+        return f"The word for {value} reads as {read} ({self.layout.hex(word)})."
 
     def _part(self, case: Case, rival: Case) -> str:
         """How to part two cases that want the same word."""
@@ -131,6 +132,8 @@ class _Proof:
         spare = self.territory.space.everything
         for case in self.layout.cases:
             spare -= self.territory.made_by(case)
+        if spare and is_nan(spare.first):  # A signalling NaN is no safe place.
+            return spare & self.territory.space.passing(Pattern(QUIET_NAN, QUIET_NAN)) or spare
         return spare
 
     # A float whose word is read as a box

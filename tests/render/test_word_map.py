@@ -86,7 +86,7 @@ def test_a_float_is_marked_where_its_word_lies():
 
 
 def test_the_tree_forks_at_each_tag_bit():
-    rows = [re.sub(" +[█░].*", "", line) for line in drawn("garter", 0x1005)[2:]]
+    rows = [re.sub(" +[■·].*", "", line) for line in drawn("garter", 0x1005)[2:]]
     assert rows == [
         "  ━━━┱─0─────────   …0    1/2",
         "     ┗━1━┯━0━┱─0─ …001    1/8",
@@ -97,7 +97,7 @@ def test_the_tree_forks_at_each_tag_bit():
 
 
 def test_a_union_is_a_list_of_tags():
-    assert re.match(r"▸ 0x03 integer +2\^64  █{16}░{16}$", drawn("lua", 3 << 64)[2])
+    assert re.match(r"▸ 0x03 integer +2\^64  ■{16}·{16}$", drawn("lua", 3 << 64)[2])
 
 
 @pytest.mark.parametrize("at", ["42", "(+ 40 2)", "0x7ff900000000002a", "0x2a"])

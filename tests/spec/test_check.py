@@ -122,6 +122,20 @@ def test_a_union_of_128_bits():
                   top=wide, nil=0x14 << 64) == [("double", 0x14 << 64)]  # fmt: skip
 
 
+def test_floats_of_other_formats():
+    assert faults("int: tag:12=0x7fd payload", "float", top="width = 32") == []
+    assert faults("int: tag:12=0xffc payload", "float", top="width = 32") == [("double", 0xFFC00000)]
+    single = "float: payload:32 tag:32=1"
+    assert faults(INT, single, nil=0x7FC00001_00000001) == []
+    assert faults(INT, single, nil=0x3F800000_00000001) == [("double", 0x3F800000_00000001)]
+
+
+def test_the_advice_mends_the_fault():
+    for cases, word in (([INT], 6), (["float"], 0), (["pair: address tag=1", INT], 4097)):
+        advice = check(engine_of(*cases, nil=word)).faults[0].advice
+        assert faults(*cases, nil=int(advice.split()[-1].rstrip("."), 16)) == []
+
+
 # Brute force. Every field but a window of five bits is fixed, so that all words can be tried.
 
 WINDOW = 5
@@ -221,12 +235,12 @@ def test_faults_are_told_in_words_and_in_json(nanviz):
         "engine": "mine",
         "problem": "collision",
         "word": "0x0000000000000006",
-        "message": "The word for the int 3, 0x0000000000000006, reads as true. "
+        "message": "The word for the int 3 reads as true (0x0000000000000006). "
         "Give true a word that no value has, such as 0x3.",
     }
     run = nanviz("--engine", "mine.toml", "check")
     assert run.status == 1
-    assert "collision: The word for the int 3, 0x0000000000000006, reads as true." in run.out
+    assert "collision: The word for the int 3 reads as true (0x0000000000000006)." in run.out
 
 
 def test_a_sound_engine_is_drawn(nanviz):
@@ -249,7 +263,7 @@ def test_a_faulty_engine_runs_and_says_so(nanviz, argv):
     run = nanviz(*argv, "mine.toml", "--json", "21")
     assert (run.status, json.loads(run.out)["word"]) == (0, "0x000000000000002a")
     assert run.err == (
-        "nanviz: mine is faulty: the word for the int 3, 0x0000000000000006, reads as true; "
+        "nanviz: mine is faulty: the word for the int 3 reads as true (0x0000000000000006); "
         "see nanviz check mine.toml\n"
     )
     Path("mine.toml").write_text(engine_text(INT, true=7))

@@ -45,7 +45,10 @@ def _of_cases(territory: Territory) -> Iterator[Holding]:
     for (name, kind), cases in groups.items():
         words = territory.space.nothing
         for case in cases:
-            words |= territory.read_by(case) & territory.made_by(case, lowest_address=0)
+            made = territory.made_by(case, lowest_address=0)
+            # The engine's own words are in use, though the file may not say how they are made.
+            is_opaque = case.kind == "internal" and not made
+            words |= territory.read_by(case) if is_opaque else territory.read_by(case) & made
         yield Holding(name, kind, words, words.size, tuple(cases))
 
 

@@ -9,8 +9,10 @@ from nanviz.explain.word_map.census import Holding
 from nanviz.wording import visible
 
 USED, UNUSED = "█", "░"
+# Full blocks would run together, where bars lie one above another.
+STACKED = "■·"
 
-_ROLES = {"float": "exponent", "int": "good", "invalid": "rule", "internal": "unused"}
+_ROLES = {"float": "exponent", "int": "good", "invalid": "unused", "internal": "text"}
 _ROLES |= dict.fromkeys(("bool", "null", "undefined", "constant"), "sign")
 _ROLES |= dict.fromkeys(("char", "symbol", "atom"), "payload")
 
@@ -20,14 +22,10 @@ def role_of(holding: Holding | None) -> str:
     return _ROLES.get(holding.kind if holding else "invalid", "tag")
 
 
-def name_role(holding: Holding) -> str:
-    return "muted" if holding.kind == "invalid" else role_of(holding)
-
-
-def meter(share: float, cells: int) -> str:
-    """Used and unused cells. Any use at all shows, and so does any real room."""
+def meter(share: float, cells: int, marks: str = USED + UNUSED) -> str:
+    """Used and unused cells. Any use at all shows."""
     used = max(round(share * cells), 1 if share else 0)
-    return USED * used + UNUSED * (cells - used)
+    return marks[0] * used + marks[1] * (cells - used)
 
 
 class Canvas:

@@ -11,7 +11,7 @@ from nanviz.explain.word_map.census import Holding, amount, percentage
 from nanviz.explain.word_map.chart import Chart
 from nanviz.memory.rows import Row
 from nanviz.render.lines import crop, fit, gutter, heading, plain, wrap
-from nanviz.render.word_map.canvas import UNUSED, USED, meter, name_role, role_of
+from nanviz.render.word_map.canvas import STACKED, UNUSED, USED, meter, role_of
 from nanviz.render.word_map.line import SHADES, SIGNS, Marker, line_picture
 from nanviz.render.word_map.tree import tree_picture
 
@@ -64,7 +64,7 @@ def _legend(chart: Chart, width: int) -> list[Text]:
     amounts = [amount(holding.size) for holding in found]
     lines = _columns(found, amounts, shares, width)
     if len(lines) <= _SHORT_LEGEND:
-        return lines
+        return lines if len(lines) == _SHORT_LEGEND else [Text(), *lines]
     either = [share if "≈" in n and share else n for n, share in zip(amounts, shares, strict=True)]
     return _columns(found, either, [""] * len(found), width)
 
@@ -89,7 +89,7 @@ def _column(entries: list[tuple[Holding, str, str]]) -> list[Text]:
     return [
         Text.assemble(
             (_swatch(holding), role_of(holding)),
-            (f" {fit(holding.name, names)} ", name_role(holding)),
+            (f" {fit(holding.name, names)} ", role_of(holding)),
             figure.rjust(figures),
             (f" {note:<{notes}}" if notes else "", "muted"),
         )
@@ -132,12 +132,12 @@ def _list(chart: Chart, marker: Marker | None, width: int) -> Picture:
     )
     lines = [plain(title, "muted")]
     for index, (holding, tag) in enumerate(zip(found, tags, strict=True)):
-        bar = "" if holding.kind == "invalid" else meter(math.log2(holding.size) / bits, cells)
+        bar = "" if holding.kind == "invalid" else meter(math.log2(holding.size) / bits, cells, STACKED)
         lines.append(
             Text.assemble(
                 gutter(index == chosen),
                 f"{tag:<{tag_cells}} ",
-                (fit(holding.name, names), name_role(holding)),
+                (fit(holding.name, names), role_of(holding)),
                 f" {amount(holding.size):>6}  ",
                 (bar, role_of(holding)),
             )

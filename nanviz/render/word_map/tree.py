@@ -8,7 +8,7 @@ from rich.text import Text
 from nanviz.explain.word_map.census import Holding, amount
 from nanviz.explain.word_map.tree import Leaf
 from nanviz.render.lines import gutter, plain
-from nanviz.render.word_map.canvas import meter, name_role, role_of
+from nanviz.render.word_map.canvas import STACKED, meter, role_of
 
 _DEEPEST_ROOMY_TREE = 4
 _SHARE_CELLS = 6
@@ -37,7 +37,7 @@ def tree_picture(leaves: list[Leaf], word_bits: int, chosen: int | None, width: 
             _branches(paths, index, lit, depth, step),
             (f" {'…' + leaf.path[::-1]:>{tag_cells}}", "text" if owners else "muted"),
             (f" {f'1/{2 ** leaf.test.mask.bit_count()}':>{_SHARE_CELLS}} ", "muted"),
-            (meter(used, cells).ljust(bar_cells), role_of(next(iter(owners), None))),
+            (meter(used, cells, STACKED).ljust(bar_cells), role_of(next(iter(owners), None))),
             " ",
             _names(owners),
         )
@@ -66,7 +66,7 @@ def _branches(paths: list[str], index: int, lit: str | None, depth: int, step: i
         return lit is not None and lit.startswith(start)
 
     def edge(light: str, heavy: str, on: bool) -> tuple[str, str]:
-        return (heavy, "accent") if on else (light, "rule")
+        return (heavy, "accent") if on else (light, "unused")
 
     line = Text.assemble(edge("───", "━━━", lit is not None) if above is None else "   ")
     for bit, digit in enumerate(path):
@@ -95,7 +95,7 @@ def _branches(paths: list[str], index: int, lit: str | None, depth: int, step: i
 def _names(owners: list[Holding]) -> Text:
     names = [
         Text.assemble(
-            plain(holding.name, name_role(holding)),
+            plain(holding.name, role_of(holding)),
             ("" if holding.is_constant else f" {amount(holding.size)}", "muted"),
         )
         for holding in owners

@@ -1,6 +1,8 @@
 """The functions of one family: `is`, `unbox`, `box`, and `fits` where boxing can fail."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from nanviz.codec import OutOfRangeError
 from nanviz.codec.cases import EVERY_WORD
@@ -46,25 +48,23 @@ class Functions:
             f"({' && '.join(tests)})" if len(tests) > 1 < len(terms) else " && ".join(tests)
             for tests in terms
         )
-        return self._of_word("bool", "is", joined)
+        return self._of_word("bool", "is", f"return {joined};")
 
     def _of_addresses(self) -> list[str]:
         word = self.expressions.pack(self.first, "p")
-        unbox = self._unbox("void *", cast("void *", self._unpacked()))
+        unbox = self._unbox("void *", partial(cast, "void *"))
         return [unbox, self._box("const void *p", f"return {word};")]
 
     def _of_bools(self) -> list[str]:
-        names = self.expressions.constants
-        if "true" in names and "false" in names:
-            word = f"b ? {names['true']} : {names['false']}"
-            return [self._unbox("bool", self._truth()), self._box("bool b", f"return {word};")]
-        return [self._unbox("bool", self._truth())]
-
-    def _truth(self) -> str:
         truths = [case for case in self.family.cases if case.constant == "true"]
         if len(truths) == 1 and all(case.constant for case in self.family.cases):
-            return self.expressions.test(truths[0])
-        return cast("bool", self._unpacked())
+            unbox = self._of_word("bool", "unbox", f"return {self.expressions.test(truths[0])};")
+        else:
+            unbox = self._unbox("bool", partial(cast, "bool"))
+        names = self.expressions.constants
+        if "true" not in names or "false" not in names:
+            return [unbox]
+        return [unbox, self._box("bool b", f"return b ? {names['true']} : {names['false']};")]
 
     def _of_integers(self) -> list[str]:
         fields = [case.payload for case in self.family.cases if isinstance(case.payload, Unsigned)]
@@ -74,9 +74,9 @@ class Functions:
             type_ = self.c.function_name("wide") if is_signed else self.c.value_type
         else:
             type_ = "int64_t" if is_signed else "uint64_t"
-        name, unpacked = "i" if is_signed else "n", self._unpacked()
+        name = "i" if is_signed else "n"
         functions = [
-            self._unbox(type_, cast(type_, unpacked) if self.c.width > WORD_BITS else unpacked),
+            self._unbox(type_, partial(cast, type_) if self.c.width > WORD_BITS else str),
             self._box(f"{type_} {name}", *self._tries(name, self._call("unbox", "v"))),
         ]
         if is_signed and widest.width < WORD_BITS:
@@ -103,7 +103,7 @@ class Functions:
         return list(dict.fromkeys(self.expressions.pack(case, value) for case in cases))
 
     def _of_floats(self) -> list[str]:
-        unbox = self._unbox("double", self._convert("from", self._unpacked()))
+        unbox = self._unbox("double", partial(self._convert, "from"))
         bits, nan = self._convert("to", "d"), self._nan()
         if not self._words(bits):
             return [unbox]
@@ -167,15 +167,17 @@ class Functions:
         template = helpers.narrow_float(self.c.prefix, name, self.first.format)
         return self.expressions.call(f"{direction}_{name}", template, argument)
 
-    def _unpacked(self) -> str:
+    def _unbox(self, type_: str, finish: Callable[[str], str]) -> str:
         """The word is known to be of the family, so the last case needs no test."""
-        values = [self.expressions.unpack(case) for case in self.family.cases]
-        needed = len(values)
-        while needed and values[needed - 1] == values[-1]:
-            needed -= 1
-        choices = zip(self.family.cases[:needed], values, strict=False)
-        tests = [f"{self.expressions.test(case)} ? {value} : " for case, value in choices]
-        return "".join([*tests, values[-1]])
+        values = [finish(self.expressions.unpack(case)) for case in self.family.cases]
+        tested = len(values)
+        while tested and values[tested - 1] == values[-1]:
+            tested -= 1
+        body = [
+            f"if ({self.expressions.test(case)}) return {value};"
+            for case, value in zip(self.family.cases[:tested], values, strict=False)
+        ]
+        return self._of_word(type_, "unbox", *body, f"return {values[-1]};")
 
     def _call(self, verb: str, argument: str) -> str:
         return f"{self.c.function_name(f'{verb}_{self.stem}')}({argument})"
@@ -183,10 +185,7 @@ class Functions:
     def _box(self, parameter: str, *body: str) -> str:
         return self.c.function(self.c.value_type, f"box_{self.stem}", parameter, *body)
 
-    def _unbox(self, type_: str, value: str) -> str:
-        return self._of_word(type_, "unbox", value)
-
-    def _of_word(self, type_: str, verb: str, value: str) -> str:
+    def _of_word(self, type_: str, verb: str, *body: str) -> str:
         """A degenerate engine can have an answer that ignores the word, and C would warn of it."""
-        unused = "" if re.search(r"\bv\b", value) else "(void)v; "
-        return self.c.function(type_, f"{verb}_{self.stem}", self.word, f"{unused}return {value};")
+        unused = [] if re.search(r"\bv\b", "".join(body)) else ["(void)v;"]
+        return self.c.function(type_, f"{verb}_{self.stem}", self.word, *unused, *body)
