@@ -50,6 +50,8 @@ SCENES = {
     ),
     "lesson": Scene("step 6 of 10", (":lesson overflow\n", ":step 6\n")),
     "quiz": Scene("Yours is 0x7ff8000000000015", ("0x15\n", "0x7ff8000000000015\n"), quiz_seed=1),
+    "map": Scene("quiet NaNs, enlarged", (":map\n", "42\n")),
+    "map-tree": Scene("Map of chez", (":engine chez\n", ":map\n", "#\\a\n"), theme="light"),
     "menu": Scene("Replay under which engine?", ("<f2>",)),
     "help": Scene("Keys", ("<f1>",)),
 }

@@ -1,6 +1,16 @@
 """Lessons, exercises and handouts."""
 
-COURSE = ("doubles", "floats", "nan-space", "boxing", "pointers", "overflow", "engines", "pitfalls")
+COURSE = (
+    "doubles",
+    "floats",
+    "nan-space",
+    "boxing",
+    "pointers",
+    "overflow",
+    "engines",
+    "tags",
+    "pitfalls",
+)
 
 # The kinds of question. They are named here, since the arguments' help must be quick to import.
 KINDS = ("box", "decode", "field", "overflow", "allocations", "rounding", "adding", "heap")

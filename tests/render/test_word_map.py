@@ -1,5 +1,6 @@
 import random
 import re
+from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
@@ -110,6 +111,15 @@ def test_the_command_marks_a_negative_number(nanviz):
     assert "▼ -1.5" in nanviz("map", "--at", "-1.5").out
 
 
-@pytest.mark.parametrize("at", ["", "(+ 1 a)"])
+@pytest.mark.parametrize("at", ["", "(+ 1 a)", "1 2"])
 def test_the_command_refuses_to_mark_what_has_no_word(nanviz, at):
     assert nanviz("map", "--at", at)[:2] == (1, "")
+
+
+def test_handouts_carry_the_map_and_the_faults(nanviz):
+    for lesson in ("nan-space", "tags"):
+        assert nanviz("export", lesson, "-o", f"{lesson}.md").status == 0
+    assert "quiet NaNs, enlarged 8,192×" in Path("nan-space.md").read_text("utf-8")
+    tags = Path("tags.md").read_text("utf-8")
+    assert "Map of fifth" in tags
+    assert "collision: The word for the int 1 reads as true" in tags

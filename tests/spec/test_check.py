@@ -124,7 +124,9 @@ def test_a_union_of_128_bits():
 
 def test_floats_of_other_formats():
     assert faults("int: tag:12=0x7fd payload", "float", top="width = 32") == []
-    assert faults("int: tag:12=0xffc payload", "float", top="width = 32") == [("double", 0xFFC00000)]
+    assert faults("int: tag:12=0xffc payload", "float", top="width = 32") == [
+        ("double", 0xFFC00000)
+    ]
     single = "float: payload:32 tag:32=1"
     assert faults(INT, single, nil=0x7FC00001_00000001) == []
     assert faults(INT, single, nil=0x3F800000_00000001) == [("double", 0x3F800000_00000001)]

@@ -32,8 +32,9 @@ def _row_of(text: str, engine: Engine) -> Row:
         run_line(bench, f":decode {text}")
     elif text.strip():
         bench.enter(text)
-    if not bench.session.entries:
-        raise NanvizError("--at needs a value, an expression or a word")
-    if failure := bench.session.entries[-1].failure:
-        raise NanvizError(str(failure))
+    entry = next(iter(bench.session.entries), None)
+    if entry and entry.failure:
+        raise NanvizError(str(entry.failure))
+    if not (entry and (entry.result or len(entry.rows) == 1)):
+        raise NanvizError("--at needs one value, expression or word")
     return bench.selected

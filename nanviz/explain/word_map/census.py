@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from nanviz.codec.cases import Case, Pattern
-from nanviz.codec.word import Kind
+from nanviz.codec.word import Kind, mask
 from nanviz.spec.territory import Territory
 from nanviz.spec.word_sets import Words
 
@@ -47,9 +47,15 @@ def _of_cases(territory: Territory) -> Iterator[Holding]:
         for case in cases:
             made = territory.made_by(case, lowest_address=0)
             # The engine's own words are in use, though the file may not say how they are made.
-            is_opaque = case.kind == "internal" and not made
-            words |= territory.read_by(case) if is_opaque else territory.read_by(case) & made
+            if case.kind == "internal" and not made:
+                made = territory.space.passing(Pattern(padding(case) & ~case.test.mask, 0))
+            words |= territory.read_by(case) & made
         yield Holding(name, kind, words, words.size, tuple(cases))
+
+
+def padding(case: Case) -> int:
+    """A mask of the bits that are drawn as unused."""
+    return sum(mask(high, low) for name, high, low in case.fields if name == "unused")
 
 
 def _of_a_format(territory: Territory) -> Iterator[Holding]:

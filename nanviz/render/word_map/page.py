@@ -132,7 +132,11 @@ def _list(chart: Chart, marker: Marker | None, width: int) -> Picture:
     )
     lines = [plain(title, "muted")]
     for index, (holding, tag) in enumerate(zip(found, tags, strict=True)):
-        bar = "" if holding.kind == "invalid" else meter(math.log2(holding.size) / bits, cells, STACKED)
+        bar = (
+            ""
+            if holding.kind == "invalid"
+            else meter(math.log2(holding.size) / bits, cells, STACKED)
+        )
         lines.append(
             Text.assemble(
                 gutter(index == chosen),

@@ -10,6 +10,7 @@ from nanviz.tui.widgets.pane import Pane, Sheet, ViewPane
 
 class CheckPane(ViewPane[CheckView]):
     VIEW = CheckView
+    TALL = True
 
     def sheet(self, width: int) -> Sheet:
         view, engine = self.view, self.view.session.engine
