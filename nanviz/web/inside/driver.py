@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from nanviz.web.inside.channel import Page
 
 _ESCAPE = "\x1b"
+_CLEAR = f"{_ESCAPE}[2J"
 # The alternate screen, no cursor, no wrapping, clicks and drags in SGR form, and marked pastes.
 _MODES = "".join(
     f"{_ESCAPE}[?{mode}" for mode in ("1049h", "25l", "7l", "1000h", "1002h", "1006h", "2004h")
@@ -24,7 +25,7 @@ _MODES = "".join(
 class PageDriver(Driver):
     def __init__(self, app: App[Any], page: Page, size: Size) -> None:
         super().__init__(app, size=size)
-        self._page, self._screen_size = page, size
+        self._page, self._first_size = page, size
         self._parser = XTermParser()
 
     def write(self, data: str) -> None:
@@ -32,7 +33,7 @@ class PageDriver(Driver):
 
     def start_application_mode(self) -> None:
         self.write(_MODES)
-        self.resize(self._screen_size)
+        self.process_message(events.Resize(self._first_size, self._first_size))
 
     def disable_input(self) -> None:
         """There is no reading thread to stop."""
@@ -41,8 +42,10 @@ class PageDriver(Driver):
         """There is no shell to hand the terminal back to."""
 
     def resize(self, size: Size) -> None:
-        self._screen_size = size
+        """xterm.js keeps the cells that no longer fit, and would show their edge, so wipe them."""
+        self.write(_CLEAR)
         self.process_message(events.Resize(size, size))
+        self._app.call_later(lambda: self._app.screen.refresh())
 
     def feed(self, keys: str) -> None:
         """The page sends whole sequences, so an escape on its own is the key, with no waiting."""

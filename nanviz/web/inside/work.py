@@ -18,7 +18,7 @@ from nanviz.wording import clip
 
 class Work(TypedDict):
     session: str
-    """A transcript, or "" for a session that is as the site starts it."""
+    """A transcript, or "" for an empty session under the site's own engine."""
     files: dict[str, str]
     """The lessons and engine files that the visitor has added to the site's."""
     lesson: str

@@ -1,0 +1,113 @@
+"""Serves a site on the loopback address, and drives Chromium as a visitor would."""
+
+import shutil
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+PATIENCE_MS = 90_000
+LAPTOP = {"width": 1366, "height": 680}
+
+_SCREEN = """[...document.querySelectorAll(".xterm-rows > div")]
+    .map((row) => row.textContent.replaceAll("\\u00a0", " ").trimEnd()).join("\\n")"""
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def serving(folder):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def find_chromium():
+    return shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=find_chromium(), args=["--disable-gpu"]
+        )
+        yield browser
+        browser.close()
+
+
+class Tab:
+    """`frame` is where nanviz is: the page itself, or an iframe in it."""
+
+    def __init__(self, page):
+        self.page = self.frame = page
+        page.set_default_timeout(PATIENCE_MS)
+
+    def open(self, address):
+        self.page.goto(address)
+        return self.started()
+
+    def reload(self):
+        self.page.reload()
+        return self.started()
+
+    def started(self):
+        self.frame.wait_for_selector("#opening", state="hidden")
+        return self
+
+    @property
+    def screen(self):
+        return self.frame.evaluate(_SCREEN)
+
+    def shows(self, *texts, but_not=None):
+        """Wait until the terminal does."""
+        from playwright.sync_api import TimeoutError
+
+        test = f"""([texts, unwanted]) => texts.every((text) => {_SCREEN}.includes(text))
+            && !(unwanted && {_SCREEN}.includes(unwanted))"""
+        try:
+            self.frame.wait_for_function(test, arg=[texts, but_not], polling=50)
+        except TimeoutError:
+            raise AssertionError(f"wanted {texts}, not {but_not}, in:\n{self.screen}") from None
+
+    def says(self, text):
+        """Wait until a banner does."""
+        self.frame.locator(".banner", has_text=text).wait_for()
+
+    def enter(self, *lines):
+        for line in lines:
+            self.page.keyboard.type(line + "\n")
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def click(self, label):
+        self.frame.get_by_role("button", name=label, exact=True).click()
+
+    def pick(self, *paths):
+        with self.page.expect_file_chooser() as chooser:
+            self.click("Open")
+        chooser.value.set_files(paths)
+
+    def drop(self, name, text):
+        make = """([name, text]) => {
+            const transfer = new DataTransfer();
+            transfer.items.add(new File([text], name));
+            return transfer;
+        }"""
+        transfer = self.frame.evaluate_handle(make, [name, text])
+        self.frame.dispatch_event("main", "drop", {"dataTransfer": transfer})
+
+    def share(self):
+        self.click("Share")
+        self.frame.wait_for_selector("#share-dialog[open]")
+        link = self.frame.input_value("#link")
+        self.click("Close")
+        return link

@@ -1,0 +1,345 @@
+"""The built site, in Chromium. Each start takes seconds, so each test tells a whole story."""
+
+import base64
+import json
+import os
+import re
+import shutil
+import zlib
+from importlib.util import find_spec
+
+import pytest
+
+from nanviz.classroom import COURSE
+from nanviz.classroom.lessons.lesson import load_lesson
+from nanviz.cli.main import main
+from tests.helpers import ROOT
+from tests.web.browsing import LAPTOP, Tab, chromium, find_chromium, serving
+from tests.web.course import TOY, WEEK_ONE, write_course
+
+pytestmark = pytest.mark.browser
+
+SLOW = ":compare --engines all (sum 1 140000)"
+FORTY_TWO = "0x7ff900000000002a"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    needs = {
+        "Chromium": find_chromium(),
+        "npm": shutil.which("npm"),
+        "Playwright": find_spec("playwright"),
+    }
+    if missing := [name for name, found in needs.items() if not found]:
+        stop = pytest.fail if "BROWSER_REQUIRED" in os.environ else pytest.skip
+        stop(f"needs {' and '.join(missing)}")
+    folder = tmp_path_factory.mktemp("sites")
+    assert main(["site", "-o", str(folder / "site"), str(write_course(folder))]) == 0
+    assert main(["site", "-o", str(folder / "one.html"), "--engine", str(folder / "toy.toml")]) == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def host(folder):
+    with serving(folder) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def site(host):
+    return host + "site/"
+
+
+@pytest.fixture(scope="module")
+def browser(folder):
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def visitor(browser, host, folder):
+    """Makes a tab with storage of its own. None may throw an error, or ask another host."""
+    contexts, faults = [], []
+
+    def check_request(request):
+        if not request.url.startswith((host, folder.as_uri(), "data:", "blob:")):
+            faults.append(request.url)
+
+    def make(**options):
+        contexts.append(browser.new_context(**{"viewport": LAPTOP} | options))
+        contexts[-1].on("request", check_request)
+        contexts[-1].on("weberror", lambda error: faults.append(error.error))
+        return Tab(contexts[-1].new_page())
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def link(session="", files=None, **fields):
+    """Made here from the format's description, and not by the page."""
+    packed = zlib.compress(json.dumps({"session": session, "files": files or {}}).encode())
+    fields = {"v": 1, **fields, "data": base64.urlsafe_b64encode(packed).decode().rstrip("=")}
+    return "#" + "&".join(f"{name}={value}" for name, value in fields.items())
+
+
+def downloaded(tab, action):
+    with tab.page.expect_download() as download:
+        action()
+    return download.value.suggested_filename, download.value.path().read_text("utf-8")
+
+
+def test_a_first_visit_and_a_reload(visitor, site):
+    tab = visitor(permissions=["clipboard-read", "clipboard-write"])
+    tab.page.goto(site, wait_until="commit")
+    assert FORTY_TWO in tab.page.inner_text("#opening")
+    tab.enter("(+ 2147483647 1)")
+    assert tab.page.is_visible("#opening")
+    tab.started().shows("= 2147483648")
+    assert not re.search(r"\^[qtcw]", tab.screen.splitlines()[-1])
+
+    tab.press("Control+c", "Control+d", "Control+q")
+    tab.enter(":quit")
+    tab.shows("nothing to quit")
+    tab.enter("42", ":copy")
+    tab.shows("Copied")
+    assert tab.page.evaluate("navigator.clipboard.readText()") == FORTY_TWO
+    tab.page.evaluate("navigator.clipboard.writeText('0.5')")
+    tab.press("Control+v", "Enter")
+    tab.shows("0x3fe0000000000000")
+
+    name, text = downloaded(tab, lambda: tab.enter(":save mine.txt"))
+    assert (name, text) == ("mine.txt", ":format 2\n:engine classic\n(+ 2147483647 1)\n42\n0.5\n")
+    assert downloaded(tab, lambda: tab.click("Save")) == ("nanviz.txt", text)
+    name, svg = downloaded(tab, lambda: tab.enter(":screenshot"))
+    assert name == "nanviz-1.svg" and FORTY_TWO in svg
+
+    tab.enter(":engine ruby", ":theme light")
+    tab.page.wait_for_selector("html[data-theme=light]")
+    tab.reload().shows("nanviz · ruby", "= 2147483648", "0x0000000000000055")
+    assert tab.page.get_attribute("html", "data-theme") == "light"
+    tab.press("ArrowUp")
+    tab.shows("$> :theme light")
+
+    later = Tab(tab.page.context.new_page()).open(site + "index.html")
+    later.shows("nanviz · ruby", "= 2147483648")
+    later.click("About")
+    later.click("Forget my work…")
+    later.click("Forget them")
+    later.started().shows("nanviz · classic", but_not="2147483648")
+
+
+def test_one_file_runs_from_disk_offline_with_the_teachers_engine(visitor, folder):
+    assert (folder / "one.html").stat().st_size < 16_000_000
+    tab = visitor(offline=True).open((folder / "one.html").as_uri())
+    tab.enter("(+ 20 1)")
+    tab.shows("nanviz · toy", "0x000000000000002a")
+    tab.enter(SLOW)
+    tab.page.wait_for_selector("#working progress[value]")
+    tab.press("Escape")
+    tab.shows("Cancelled.")
+    tab.reload().shows("nanviz · toy", "= 21")
+
+
+def test_a_folder_opened_from_disk_says_what_it_needs(visitor, folder):
+    tab = visitor()
+    tab.page.goto((folder / "site" / "index.html").as_uri())
+    tab.page.get_by_text("This folder needs a web server").wait_for()
+
+
+def test_the_teachers_lesson_is_played_kept_and_shared(visitor, site):
+    tab = visitor().open(site)
+    tab.click("Lessons")
+    tab.shows("Week one", COURSE[0])
+    tab.press("Enter")
+    tab.shows("An int is doubled.", "0x000000000000002a")
+    tab.click("Next page")
+    tab.shows("what is the word of the sum?")
+    tab.click("Next page")
+    tab.shows("The tags add up", "0x0000000000000006")
+    assert tab.share() == site + "#v=1&lesson=week1.md&step=2&part=2"
+    tab.reload().shows("The tags add up", "0x0000000000000006")
+
+    tab.enter(":leave", "777")
+    tab.shows("$> 777")
+    tab.page.goto(site + "#lesson=week1&step=2")
+    tab.shows("what is the word of the sum?")
+    tab.enter(":leave")
+    tab.shows("$> 777")
+    assert tab.page.locator(".banner").count() == 0
+
+
+def test_files_are_opened_and_a_link_carries_them(visitor, site, tmp_path):
+    tab = visitor().open(site)
+    tab.drop("mine.toml", "\ufeff" + TOY.replace("tag=0", "tag=00").replace("\n", "\r\n"))
+    tab.shows("nanviz · mine")
+    tab.enter("21")
+    tab.shows("0x0000000000000054")
+    tab.drop("mine.toml", "[[case]]\ntipe = 1")
+    tab.shows("mine.toml: ", "nanviz · mine")
+    (tmp_path / "wide.txt").write_text("42", "utf-16")
+    tab.pick(tmp_path / "wide.txt")
+    tab.says("Cannot read wide.txt: it is not UTF-8")
+
+    (tmp_path / "my lesson.md").write_text(WEEK_ONE.replace("toy.toml", "other.toml"))
+    (tmp_path / "other.toml").write_text(TOY)
+    tab.pick(tmp_path / "my lesson.md", tmp_path / "other.toml")
+    tab.shows("An int is doubled.", "other")
+    tab.press("PageDown")
+    tab.shows("step 2 of 2")
+    address = tab.share()
+
+    tab.drop("old.txt", ":engine luajit\n1234\n")
+    tab.shows("nanviz · luajit", "1234", but_not="$> 21")
+    tab.says("Your own work is safe")
+    tab.click("Back to my work")
+    tab.shows("step 2 of 2")
+
+    friend = visitor().open(address)
+    friend.shows("step 2 of 2", "0x000000000000002a")
+    friend.enter(":leave")
+    friend.shows("nanviz · mine", "0x0000000000000054")
+
+
+def test_a_stored_link_opens_and_replaces_nothing_unasked(visitor, site):
+    fragment = (ROOT / "tests" / "stored" / "link-1.txt").read_text().strip()
+    tab = visitor().open(site)
+    tab.enter("777")
+    tab.shows("$> 777")
+    tab.page.goto(site + fragment)
+    tab.shows("The tags add up", "0x0000000000000006")
+    tab.enter(":leave", "5")
+    tab.shows("nanviz · mine", "$> 21", "0x0000000000000054", "0x0000000000000014")
+    tab.reload().shows("nanviz · mine", "0x0000000000000014")
+    tab.says("This came from a link")
+
+    other = Tab(tab.page.context.new_page()).open(site)
+    other.shows("$> 777", but_not="$> 21")
+    other.page.close()
+    tab.click("Keep this instead")
+    Tab(tab.page.context.new_page()).open(site).shows("nanviz · mine", but_not="777")
+
+
+def test_a_hostile_link_can_do_only_what_a_lesson_can(visitor, site):
+    tab = visitor().open(site)
+    tab.enter("777")
+    tab.shows("$> 777")
+    saved = tab.page.evaluate("JSON.stringify(localStorage)")
+    downloads = []
+    tab.page.on("download", lambda download: downloads.append(download))
+
+    for fragment, reason in [
+        (link("1\n" * 2_000_000), "more than a link may"),
+        (link("1 2 3")[:-4], "cut short"),
+        ("#v=1&data=" + "A" * 70_000, "more than a link may"),
+        (link({"not": "text"}), "it is damaged"),
+        (link(v=2), "a newer nanviz"),
+    ]:
+        tab.page.goto(site + fragment)
+        tab.says(reason)
+        tab.click("OK")
+
+    markup = "<img/src=x/onerror=document.title=1>"
+    session = f':save x.txt\n:engine toy.toml\n:theme light\n{markup} "\x1b]52;c;eA==\x07[b]"\n'
+    tab.page.goto(site + link(session))
+    tab.shows("link:1: :save is not a command", "2 more lines", markup, "\\x1b]52")
+    assert (tab.page.title(), tab.page.locator("img").count()) == ("nanviz", 0)
+    tab.page.goto(site + link("1", {"../textual.py": "raise SystemExit"}))
+    tab.shows("../textual.py is not the name of a lesson")
+
+    tab.page.goto(site + link(f"{SLOW}\n" * 100))
+    tab.page.wait_for_selector("#working progress[value]")
+    tab.press("Escape")
+    tab.shows("Cancelled")
+    assert downloads == []
+    assert json.loads(saved).items() <= tab.page.evaluate("({...localStorage})").items()
+    tab.click("Back to my work")
+    tab.shows("$> 777")
+
+
+def test_esc_cancels_with_and_without_a_way_to_pause_python(visitor, site):
+    tab = visitor().open(site)
+    tab.enter("777", SLOW)
+    tab.page.wait_for_selector("#working progress[value]")
+    tab.click("Cancel (esc)")
+    tab.shows("Cancelled.", "$> 777")
+    assert tab.page.locator(".banner").count() == 0
+
+    # As in a browser that lacks WebAssembly's promise integration.
+    tab.page.add_init_script("""
+        const remove = "delete WebAssembly.Suspending; delete WebAssembly.promising;";
+        eval(remove);
+        window.Worker = class extends Worker {
+            constructor(address, options) {
+                const source = remove + atob(address.split(",")[1]);
+                super("data:text/javascript;base64," + btoa(source), options);
+            }
+        };""")
+    tab.reload().enter("888", SLOW)
+    tab.page.wait_for_selector("#working progress[value]")
+    tab.press("Escape")
+    tab.says("Cancelled. Python had to start again")
+    tab.enter("42")
+    tab.shows("$> 777", "$> 888", FORTY_TWO)
+
+
+def test_in_a_sandboxed_frame_focus_is_free_and_nothing_is_kept(visitor, host, folder):
+    (folder / "course.html").write_text(
+        '<input id="before" autofocus><iframe src="one.html" sandbox="allow-scripts" '
+        'width="900" height="600"></iframe><input id="after">'
+    )
+    tab = visitor()
+    tab.page.goto(host + "course.html")
+    tab.frame = tab.page.frames[1]
+    tab.started().says("nothing is kept")
+    assert tab.page.evaluate("document.activeElement.id") == "before"
+    tab.frame.click("#terminal")
+    tab.enter("21")
+    tab.shows("0x000000000000002a", but_not="tab pane")
+    tab.press("Tab")
+    tab.page.wait_for_selector("#after:focus")
+
+
+def test_a_phone_fits_80_by_24_and_can_type_and_turn_pages(visitor, site):
+    tab = visitor(viewport={"width": 390, "height": 760}, has_touch=True, is_mobile=True)
+    tab.open(site)
+    assert len(tab.screen.splitlines()[0]) >= 80
+    assert tab.page.locator(".xterm-screen").bounding_box()["width"] <= 390
+    tab.page.fill("#line", "43")
+    tab.page.fill("#line", "42")
+    tab.shows("$> 42", FORTY_TWO)
+    tab.page.tap("#enter")
+    tab.page.fill("#line", ":lesson week1.md")
+    tab.page.tap("#enter")
+    tab.shows("step 1 of 2")
+    tab.page.get_by_label("Next page").tap()
+    tab.shows("step 2 of 2")
+
+
+def test_every_lesson_and_view_and_the_quiz_on_a_projector(visitor, site):
+    tab = visitor(viewport={"width": 1024, "height": 768}).open(site)
+    tab.click("Projector")
+    tab.shows("F1 help", but_not="F6 details")
+    assert 80 <= max(map(len, tab.screen.splitlines())) < 84 and len(tab.screen.splitlines()) >= 24
+
+    tab.enter("(+ 2147483647 1)")
+    for button, title in [("Trace", "Trace"), ("Compare", "spidermonkey"), ("Help", "Typing")]:
+        tab.click(button)
+        tab.shows(title)
+        tab.click("Esc")
+        tab.shows("Tokens", but_not=title)
+
+    # A page is reached by playing all before it, so the last one runs the whole lesson.
+    for name in COURSE:
+        lesson = load_lesson(name)
+        tab.enter(f":lesson {name}", f":step {lesson.steps}")
+        tab.shows(lesson.title[:30], f"step {lesson.steps} of {lesson.steps}")
+        assert not re.search(rf"{name}:\d+: ", tab.screen)
+
+    tab.enter(":leave", ":quiz")
+    for number in range(1, 11):
+        tab.shows(f"Question {number} of 10")
+        tab.enter("?", "")
+    tab.shows("Finished", "Score")
+    assert tab.page.locator(".banner").count() == 0
