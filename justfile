@@ -21,6 +21,11 @@ _dev: _venv
 run *arguments: _install
     @{{ bin }}/nanviz {{ if os() == "windows" { arguments } else { '"$@"' } }}
 
+# Write the app as a web site, in dist/site unless -o says otherwise
+[positional-arguments]
+site *arguments: _install
+    @{{ bin }}/nanviz site -o dist/site {{ if os() == "windows" { arguments } else { '"$@"' } }}
+
 # Run the tests; --snapshot-update accepts new pictures
 test *arguments: _dev
     {{ bin }}/python -m pytest {{ arguments }}
@@ -38,6 +43,10 @@ screenshots: _dev
 # Compare our words with those of whichever real engines are installed
 conformance: _dev
     {{ bin }}/python -m pytest -m conformance -s -rs
+
+# Build the site and drive it in Chromium
+browser: _dev
+    {{ bin }}/python -m pytest -m browser -rs
 
 # Time nanviz beside its floors (Linux)
 bench: _dev

@@ -19,7 +19,7 @@ import nanviz
 from nanviz.progress import Progress
 from nanviz.spec.check import check
 from nanviz.vm.line_runner import LineRunner
-from tests.bench import debugging
+from tests.bench import debugging, page
 from tests.bench.terminal import Terminal
 from tests.helpers import ENGINES, EVERY_ENGINE
 
@@ -173,6 +173,15 @@ def bench_debugging(folder):
         report("Loading into gdb / 50 ms", median(load for load, _ in times), 0.05, 1)
 
 
+def bench_page(folder):
+    with page.visits(folder) as visit:
+        rounds = [(*visit("ours"), *visit("floor")) for _ in range(5)]
+    paint, frame, key, _, floor_frame, floor_key = map(median, zip(*rounds, strict=True))
+    report("Page, first words drawn / 1 s", paint, 1, 1)
+    report("Page, first frame", frame, floor_frame, 1.2)
+    report("Page, key to paint", key, floor_key, 1.2)
+
+
 PARTS = {
     "app": bench_app,
     "session": bench_long_session,
@@ -181,6 +190,7 @@ PARTS = {
     "arithmetic": bench_arithmetic,
     "engines": bench_engines,
     "debugging": bench_debugging,
+    "page": bench_page,
 }
 
 

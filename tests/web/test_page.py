@@ -320,7 +320,7 @@ def test_a_phone_fits_80_by_24_and_can_type_and_turn_pages(visitor, site):
 def test_every_lesson_and_view_and_the_quiz_on_a_projector(visitor, site):
     tab = visitor(viewport={"width": 1024, "height": 768}).open(site)
     tab.click("Projector")
-    tab.shows("F1 help", but_not="F6 details")
+    tab.shows("F1 help", but_not="^y copy")
     assert 80 <= max(map(len, tab.screen.splitlines())) < 84 and len(tab.screen.splitlines()) >= 24
 
     tab.enter("(+ 2147483647 1)")
