@@ -7,8 +7,9 @@ COURSE = (
     "boxing",
     "pointers",
     "overflow",
-    "engines",
     "tags",
+    "engines",
+    "locality",
     "pitfalls",
 )
 

@@ -8,7 +8,7 @@ from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
 from nanviz.memory.values import Meaning
-from nanviz.render.cache_lines import cache_picture
+from nanviz.render.cache_lines import cache_strip
 from nanviz.render.lines import crop, plain, wrap
 from nanviz.session.session import Entry, Session
 from nanviz.spec.shapes import CONTAINER_KINDS
@@ -35,7 +35,7 @@ def reply_lines(session: Session, entry: Entry, width: int) -> list[Text]:
     engine, cost = session.earlier_cost(entry) or ("", entry.cost)
     if cost != entry.cost:
         line.append(f" (in {engine}: {f'{cost.allocations:,}' if cost.bytes else 'none'})", "muted")
-    lit = cache_picture(entry.walk, width, most_rows=1)[:1] if entry.walk else []
+    lit = cache_strip(entry.walk, width) if entry.walk else []
     return wrap(line, width, rest="   ") + lit
 
 

@@ -17,6 +17,7 @@ from nanviz.session.comparing import open_comparison
 from nanviz.session.decoding import read_for_session
 from nanviz.session.engine_views import CheckView, MapView
 from nanviz.session.float_commands import choose_rounding, step_to_neighbour, zoom
+from nanviz.session.memory_commands import follow, go_back, go_to_slot, open_memory
 from nanviz.session.session import Session
 from nanviz.session.views import TraceView
 from nanviz.session.workbench import HIDEABLE, Workbench
@@ -191,6 +192,10 @@ _TABLE: tuple[Command[Workbench], ...] = (
     Command(
         "compare [EXPR]", "a value or word in many engines, or in --engines A,B", open_comparison
     ),
+    Command("memory [NAME]", "draw the heap as boxes and arrows", open_memory),
+    Command("follow", "go to the block that the selected pointer leads to", follow),
+    Command("return", "go back along the last pointer that was followed", go_back),
+    Command("slot NUMBER", "select a slot of the block, or step by +1 or -1", go_to_slot),
     Command("map", "draw who has which words", lambda b, _: b.open(MapView(b.tokens))),
     Command("check", "prove the engine sound", lambda b, _: b.open(CheckView(b.tokens))),
     Command("decode TEXT", "read raw words, as a debugger prints them", _decode),

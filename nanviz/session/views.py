@@ -63,6 +63,9 @@ class View(ABC):
         block = subject.meaning.block if isinstance(subject, Row) else None
         return self.session.heap.index(block.address) if block else None
 
+    def catch_up(self) -> None:  # noqa: B027 - most views have nothing to do
+        """Take in the lines that have been entered while the view was open."""
+
     def select(self, index: int) -> None:
         self.cursor = max(0, min(index, self.length - 1))
 

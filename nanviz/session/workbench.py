@@ -157,6 +157,7 @@ class Workbench:
 
     def select_token(self, index: int) -> None:
         self.tokens.select(index)
+        self.view.catch_up()
         self.open(self.view if self.view.stays_open else self.tokens)
 
     def select_block(self, block: Block) -> None:

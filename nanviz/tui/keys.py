@@ -70,6 +70,16 @@ TRACE_KEYS = [
     Binding("up", "move(-1)", show=False),
     Binding("left", "move(-1)", "step", key_display="←→", tooltip="step back and forward"),
 ]
+MEMORY_KEYS = [
+    command_key("enter", ":follow", "follow"),
+    command_key("backspace", ":return", "return"),
+    command_key("left", ":slot -1", "slot", "←→", "go along a vector or a list (:slot)"),
+    command_key("right", ":slot +1"),
+    command_key("home", f":slot -{FAR}"),
+    command_key("end", f":slot +{FAR}"),
+    Binding("up", "move(-1)", "value", key_display="↑↓", tooltip="select another value"),
+    Binding("down", "move(1)", show=False),
+]
 BITS_KEYS = [
     Binding("left", "move(1)", "bit", key_display="←→", tooltip="move; with shift, by a byte"),
     Binding("right", "move(-1)", show=False),

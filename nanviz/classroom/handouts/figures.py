@@ -9,6 +9,7 @@ from nanviz.memory.rows import Row
 from nanviz.render.comparison import compare_table
 from nanviz.render.heap import heap_table, heap_totals
 from nanviz.render.lines import PAGE_WIDTH, heading, plain, wrap
+from nanviz.render.memory_map import memory_page
 from nanviz.render.tokens import token_table
 from nanviz.render.trace import trace_page
 from nanviz.render.transcript import PROMPT, reply_lines
@@ -16,6 +17,7 @@ from nanviz.render.verdict import verdict_page
 from nanviz.render.word import detail_lines, place_lines, word_card
 from nanviz.render.word_map.page import map_page
 from nanviz.session.engine_views import CheckView, MapView
+from nanviz.session.memory_view import MemoryView
 from nanviz.session.session import Entry, Session
 from nanviz.session.views import CompareView, TraceView, View, is_punctuation
 from nanviz.session.workbench import Workbench
@@ -58,7 +60,8 @@ class Illustrator:
             if entry.line not in self._withheld
         ]
         figures += self._view_figures()
-        if len(session.heap) > self._blocks and "heap" not in bench.hidden:
+        lists_heap = "heap" not in bench.hidden and not isinstance(bench.view, MemoryView)
+        if lists_heap and len(session.heap) > self._blocks:
             figures.append(_heap_figure(session, self._blocks, _MOST_BLOCKS_IN_A_STEP))
         self._note_what_is_there()
         return figures
@@ -96,6 +99,8 @@ class Illustrator:
         bench = self._bench
         if isinstance(bench.view, MapView):
             yield map_page(bench.view.chart, row, PAGE_WIDTH)
+        elif isinstance(bench.view, MemoryView):
+            yield memory_page(bench.view, PAGE_WIDTH)
         if row and "bits" not in bench.hidden:
             card = word_card(row, PAGE_WIDTH, Marks(bench.flipped, field=bench.highlight))
             if "line" not in bench.hidden:

@@ -9,12 +9,14 @@ from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
 from nanviz.session.comparison import Answer
 from nanviz.session.engine_views import CheckView
+from nanviz.session.memory_view import MemoryView
 from nanviz.session.views import CompareView, TraceView
 from nanviz.session.workbench import Workbench
 from nanviz.syntax.literals import read_double, read_whole
 from nanviz.syntax.tokens import is_quoted, tokenise
+from nanviz.wording import count
 
-_COUNT = re.compile(r"(no|[0-9][0-9,]{0,15}) (allocation|byte)s?")
+_COUNT = re.compile(r"(no|[0-9][0-9,]{0,15}) (allocation|byte|cache line)s?")
 _HEX = re.compile(r"0x[0-9a-f]+")
 _SOUND = Failure("sound", "there is no witness, since the check found no fault")
 _FULL_HEX_LENGTH = len(hex_word(0))
@@ -31,15 +33,16 @@ def latest(bench: Workbench) -> Answer:
         return Answer(session.engine, row, failure=_SOUND if is_sound else None)
     if not session.entries:
         raise NanvizError("nothing has been entered for this claim to be about")
-    if bench.edits or bench.orphan:
+    in_a_block = isinstance(bench.view, MemoryView) and bench.view.path
+    if bench.edits or bench.orphan or in_a_block:
         return Answer(session.engine, row)
     cursor, entry = bench.tokens.cursor, session.entries[-1]
     failed = entry.failure and (cursor == entry.culprit or cursor >= len(session.rows) - 1)
     if not failed:
         entry = session.entries[session.entry_of_row(cursor)]
-    if failed or isinstance(bench.view, TraceView):
-        return Answer(session.engine, entry.result, entry.cost, entry.failure)
-    return Answer(session.engine, row, entry.cost if row is entry.result else Cost())
+    if failed or isinstance(bench.view, TraceView) or row is entry.result:
+        return Answer(session.engine, entry.result, entry.cost, entry.failure, entry.walk)
+    return Answer(session.engine, row, Cost())
 
 
 def check_claim(claim: str, answer: Answer) -> None:
@@ -67,7 +70,8 @@ def _holds(fact: str, answer: Answer) -> bool:
     if counted := _COUNT.fullmatch(lowered):
         number = 0 if counted[1] == "no" else int(counted[1].replace(",", ""))
         cost = answer.cost or Cost()
-        return number == (cost.bytes if counted[2] == "byte" else cost.allocations)
+        counts = {"allocation": cost.allocations, "byte": cost.bytes}
+        return number == counts.get(counted[2], answer.cache_lines or 0)
     # With every digit of the width, hex is a word. With fewer, it is a number.
     if _HEX.fullmatch(lowered) and len(lowered) in (len(answer.row.hex), _FULL_HEX_LENGTH):
         return int(lowered, 16) == answer.row.word
@@ -90,4 +94,5 @@ def _actual(answer: Answer) -> str:
     if answer.row is None:
         return str(answer.failure or "nothing")
     meaning = answer.row.meaning
-    return f"{meaning.brief}, {meaning.kind}, {answer.row.hex}, {answer.cost or Cost()}"
+    read = f", {count(answer.cache_lines, 'cache line')}" if answer.cache_lines else ""
+    return f"{meaning.brief}, {meaning.kind}, {answer.row.hex}, {answer.cost or Cost()}{read}"

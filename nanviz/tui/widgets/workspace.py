@@ -15,6 +15,7 @@ from nanviz.tui.widgets.bits import BitsPane
 from nanviz.tui.widgets.check import CheckPane
 from nanviz.tui.widgets.compare import ComparePane
 from nanviz.tui.widgets.heap import HeapPane
+from nanviz.tui.widgets.memory import MemoryPane
 from nanviz.tui.widgets.narration import NarrationPane
 from nanviz.tui.widgets.pane import Pane, Sheet, ViewPane
 from nanviz.tui.widgets.prompt import Prompt, PromptLine
@@ -28,6 +29,7 @@ VIEW_PANES: tuple[type[ViewPane[Any]], ...] = (
     TokensPane,
     TracePane,
     ComparePane,
+    MemoryPane,
     MapPane,
     CheckPane,
 )

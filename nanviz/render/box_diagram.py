@@ -1,0 +1,229 @@
+"""Blocks as boxes of slots, with an arrow from each pointer to its block.
+
+A list runs to the right, and whatever else a slot points at hangs below it. Only what fits is
+looked at, so the time to draw does not depend on the size of the heap.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from nanviz.memory.blocks import Block
+from nanviz.memory.cache import Walk, lines_of
+from nanviz.memory.values import Meaning, item_of
+from nanviz.render.canvas import Canvas
+from nanviz.render.lines import crop
+from nanviz.session.memory_view import MemoryView, Place
+
+BOX_ROWS = 4
+"""A caption, and the three rows of the box."""
+_ROLES = {
+    "int": "payload",
+    "float": "fraction",
+    "bignum": "exponent",
+    "string": "tag",
+    "char": "tag",
+    "pair": "text",
+    "vector": "text",
+    "invalid": "error",
+}
+_ROLE_OF_A_CONSTANT = "sign"
+_WIDEST_VALUE = 22
+_NARROWEST_VALUE = 5
+_NARROWEST_BLOCK = 15
+_LONGEST_NAME = 8
+_SLOTS_LOOKED_AHEAD = 8
+_ARROW = 3
+_SMALL_CELL = 4
+"""The room for ● or …, with its wall."""
+
+Path = tuple[Place, ...]
+
+
+class Target(NamedTuple):
+    """Where a slot was drawn, so that it can be clicked."""
+
+    columns: range
+    row: int
+    path: Path
+
+
+class _Cell(NamedTuple):
+    text: str
+    role: str
+    points: Meaning | None = None
+    """What its arrow leads to, if it has one."""
+
+
+class _Pen:
+    """Draws one box from left to right, a wall or a cell at a time."""
+
+    def __init__(self, canvas: Canvas, x: int, y: int, role: str) -> None:
+        self.x, self._y, self._canvas, self._role = x, y, canvas, role
+
+    def wall(self, marks: str) -> None:
+        for row, mark in enumerate(marks, start=1):
+            self._canvas.put(self.x, self._y + row, mark, self._role)
+        self.x += 1
+
+    def cell(self, text: str, role: str, width: int = 0, index: str = "", foot: str = "") -> None:
+        """The index goes in the edge above, and the foot of an arrow in the edge below."""
+        put, x, y = self._canvas.put, self.x, self._y
+        width = max(width, cell_len(text), len(index))
+        put(put(x, y + 1, index, "muted"), y + 1, "─" * (width - len(index)), self._role)
+        put(x, y + 2, text, role)
+        put(x, y + 3, f"─{foot}".ljust(width, "─"), self._role)
+        self.x += width
+
+
+class BoxDiagram:
+    def __init__(
+        self, view: MemoryView, rows: int, trail: Sequence[Place], page: int | None
+    ) -> None:
+        """`trail` is the way to the cursor. Its vectors start at a multiple of `page` slots."""
+        self._view, self._rows, self._trail, self._page = view, rows, tuple(trail), page
+        self._drawn: set[int] = set()
+        self.canvas = Canvas()
+        self.lit: Walk | None = None
+        self.targets: list[Target] = []
+        self.shows_cursor = not trail
+
+    def draw(self, block: Block, x: int, y: int, right: int, path: Path = ()) -> int:
+        """A block, the rest of its list, and all below them. Returns the column after them."""
+        is_first = True
+        while True:
+            after = self._view.next_pair(block)
+            box_end, end = self._box(block, x, y, right, path, links=after is not None)
+            end = max(end, self._caption(block, x, y, right, is_first, after is None))
+            if after is None:
+                return end
+            path, x = (*path, Place(block, 1)), max(box_end + _ARROW, end + 1)
+            is_repeat = after.address in self._drawn and not self._leads_to_cursor(path)
+            if is_repeat or x + self._least_width(after) > right:
+                stub = "─▶↺" if is_repeat else "─▶…"
+                return max(end, self.canvas.put(box_end, y + 2, stub, "muted"))
+            self.canvas.put(box_end, y + 2, "─" * (x - box_end - 1) + "▶", "muted")
+            block, is_first = after, False
+
+    def _least_width(self, pair: Block) -> int:
+        car = min(cell_len(self._cell(pair, 0, _WIDEST_VALUE).text), 2 * _NARROWEST_VALUE)
+        header = len(_header(pair)) + 1 if pair.header_bytes else 0
+        return header + car + 2 * _SMALL_CELL + _ARROW
+
+    def _caption(self, block: Block, x: int, y: int, right: int, first: bool, last: bool) -> int:
+        """The block's name and size, and more if it stands alone in the top row."""
+        put, is_root = self.canvas.put, first and y == 0
+        caption = f"{block.shape.name} {'~' if block.shape.approximate else ''}{block.size:,} B"
+        if is_root and last:
+            contents = f" · {block.value}" if block.length > 2 or block.raw else ""
+            caption += f"{contents} · {block.address:#x}"
+        x = put(x + 2, y, "▼ ", "muted") if first and not is_root else x + 1
+        if not is_root and (name := self._view.names.get(block.address)):
+            x = put(x, y, crop(name, _LONGEST_NAME) + ": ", "accent")
+        return put(x, y, crop(caption, right - x), "muted")
+
+    def _box(
+        self, block: Block, x: int, y: int, right: int, path: Path, links: bool
+    ) -> tuple[int, int]:
+        """Returns the column after the box, and the column after all that hangs from it too."""
+        self._drawn.add(block.address)
+        is_lit = self.lit is not None and self.lit.lines.meets(lines_of(block))
+        pen = _Pen(self.canvas, x, y, "good" if is_lit else "muted")
+        pen.wall("┌│└")
+        if block.header_bytes:
+            pen.cell(_header(block), "unused")
+            pen.wall("╥║╨")
+        first, last = self._first_slot(block, path), max(0, block.length - 1)
+        if first:
+            pen.cell(" … ", "muted")
+            pen.wall("┬│┴")
+        below = x  # From this column on, the rows below are free.
+        for slot in range(first, last + 1):
+            goes_on = links and slot == last
+            reserve = 0 if slot == last else _SMALL_CELL + (_ARROW if links else 0)
+            room = right - pen.x - 1 - reserve
+            is_forced = slot == first or block.length == 2
+            cell = self._cell(block, slot, max(1, room - 2) if is_forced else _WIDEST_VALUE)
+            index = f"{slot:,}" if block.length > 2 else ""
+            needed = max(
+                cell_len(cell.text) + 2, len(index), _NARROWEST_BLOCK if cell.points else 0
+            )
+            if needed > room and not is_forced:
+                pen.cell(" … ", "muted")
+                pen.wall("┐│┘")
+                break
+            here, start, foot, width = (*path, Place(block, slot)), pen.x, "", 0
+            if cell.points and not goes_on:
+                limit = right if links or slot == last else self._share(start, start + room, here)
+                foot = "▼"  # There is no room to draw what it points at.
+                if start - 1 >= below and (
+                    end := self._hang(cell.points, start - 1, y, limit, here)
+                ):
+                    foot, below = "┼", end
+                    width = end - start + 1 if self._more_hangs(block, slot, links) else 0
+            role = cell.role
+            if here == self._trail:
+                role, self.shows_cursor = f"{role} marked", True
+            pen.cell(f" {cell.text}{'─' if goes_on else ' '}", role, width, index, foot)
+            self.targets.append(Target(range(start, pen.x), y + 2, here))
+            pen.wall("┐┼┘" if goes_on else "┐│┘" if slot == last else "┬│┴")
+        return pen.x, max(pen.x, below)
+
+    def _share(self, x: int, right: int, path: Path) -> int:
+        """What hangs from a slot leaves room for those that follow, unless it has the cursor."""
+        if self._leads_to_cursor(path):
+            return right
+        return min(right, x + max(2 * _NARROWEST_BLOCK, (right - x) // 2))
+
+    def _more_hangs(self, block: Block, slot: int, links: bool) -> bool:
+        later = range(slot + 1, min(block.length, slot + _SLOTS_LOOKED_AHEAD))
+        return not links and any(self._cell(block, at, _WIDEST_VALUE).points for at in later)
+
+    def _hang(self, target: Meaning, x: int, above: int, right: int, path: Path) -> int | None:
+        """Draw what a slot points at, if there is room. Returns the column after it."""
+        block, y = target.block, above + BOX_ROWS
+        if y >= self._rows or right - x < _NARROWEST_BLOCK - 2:
+            return None
+        if block is None:
+            return self.canvas.put(x + 2, y, crop("✗ dangles", right - x - 2), "error")
+        if block.address in self._drawn and not self._leads_to_cursor(path):
+            name = self._view.names.get(block.address) or f"…{block.address % 0x10000:04x}"
+            return self.canvas.put(x + 2, y, f"↺ {crop(name, _LONGEST_NAME)}", "muted")
+        return self.draw(block, x, y, right, path) if y + BOX_ROWS <= self._rows else None
+
+    def _leads_to_cursor(self, path: Path) -> bool:
+        return len(path) < len(self._trail) and path == self._trail[: len(path)]
+
+    def _first_slot(self, block: Block, path: Path) -> int:
+        if self._page is None or block.length <= 2 or not self._leads_to_cursor(path):
+            return 0
+        slot = self._trail[len(path)].slot
+        return slot - slot % self._page
+
+    def _cell(self, block: Block, slot: int, room: int) -> _Cell:
+        session, room = self._view.session, min(room, _WIDEST_VALUE)
+        if block.length:
+            meaning = item_of(block, slot, session.engine, session.heap)
+        elif block.holds_words:
+            return _Cell(crop("empty", room), "muted")
+        else:
+            meaning = Meaning(block.shape.kind, block.value)
+        if meaning.block or meaning.dangling:
+            return _Cell("●", role_of(meaning), meaning)
+        return _Cell(label_of(meaning, room), role_of(meaning))
+
+
+def role_of(meaning: Meaning) -> str:
+    return "error" if meaning.dangling else _ROLES.get(meaning.kind, _ROLE_OF_A_CONSTANT)
+
+
+def label_of(meaning: Meaning, room: int) -> str:
+    """A value as a slot shows it. An index, or a word with no value, says what it is."""
+    if meaning.value is None or meaning.kind in ("atom", "symbol"):
+        return crop(f"{meaning.kind} {meaning.brief}".strip(), room)
+    return crop(meaning.abbreviated(max(room, _NARROWEST_VALUE)), room)
+
+
+def _header(block: Block) -> str:
+    return f"{block.header_bytes} B"

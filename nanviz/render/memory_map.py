@@ -1,0 +1,164 @@
+"""The picture in `:memory`: each value, and the blocks that can be reached from it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from nanviz.memory.blocks import Block
+from nanviz.render.box_diagram import BOX_ROWS, BoxDiagram, Path, label_of, role_of
+from nanviz.render.cache_lines import FULL_ROWS, cache_picture, cache_strip
+from nanviz.render.lines import crop, gutter, heading, plain
+from nanviz.session.memory_view import MemoryView, Root
+from nanviz.wording import count, visible
+
+_EMPTY = '  Nothing yet. Try (list 1 2.5 "x") or (total (iota 100 0.5)).'
+_LONGEST_NAME_BESIDE = 6
+_LONGEST_TRAIL = 24
+_PAGES = (None, 16, 8, 4, 2, 1)
+"""From a vector's first slot, to the one at the cursor: where to start drawing it."""
+_ROWS_ON_PAPER = 24
+_ROWS_FOR_ANOTHER_ROOT = 3 * BOX_ROWS + 1
+
+
+class Hotspot(NamedTuple):
+    """Cells of the picture, and the root and the path that a click on them selects."""
+
+    rows: range
+    columns: range
+    root: int
+    path: Path = ()
+
+
+class Picture(NamedTuple):
+    lines: list[Text]
+    hotspots: list[Hotspot]
+    """Where two overlap, the later is the more exact."""
+
+    def add(self, below: "Picture") -> None:
+        top = len(self.lines)
+        self.lines.extend(below.lines)
+        for spot in below.hotspots:
+            rows = range(top + spot.rows.start, top + spot.rows.stop)
+            self.hotspots.append(spot._replace(rows=rows))
+
+
+def memory_picture(view: MemoryView, width: int, rows: int) -> Picture:
+    """The selected root, and then as many of those before and after it as fit whole."""
+    if not view.roots:
+        return Picture([plain(_EMPTY, "muted")], [])
+    figures = {view.cursor: _root_picture(view, view.cursor, width, rows)}
+    spare = rows - len(figures[view.cursor].lines)
+    for others in (range(view.cursor - 1, -1, -1), range(view.cursor + 1, view.length)):
+        for index in others:
+            figure = _root_picture(view, index, width, _ROWS_FOR_ANOTHER_ROOT)
+            if len(figure.lines) > spare:
+                break
+            figures[index] = figure
+            spare -= len(figure.lines)
+    picture = Picture([], [])
+    for index in sorted(figures):
+        picture.add(figures[index])
+    return picture
+
+
+def memory_page(view: MemoryView, width: int) -> list[Text]:
+    """The same on paper, under its heading."""
+    lines = memory_picture(view, width, _ROWS_ON_PAPER).lines
+    return [heading("Memory", memory_status(view), width), *lines]
+
+
+def memory_status(view: MemoryView) -> str:
+    """Where the cursor is."""
+    if not view.path:
+        return f"value {view.cursor + 1} of {view.length}" if view.roots else ""
+    block, slot = view.path[-1]
+    place = f"the {block.shape.name} at {block.address:#x}"
+    if block.shape.kind == "pair":
+        return f"{'cdr' if slot else 'car'} of {place}"
+    return f"slot {slot:,} of {place}" if block.length else place
+
+
+def _root_picture(view: MemoryView, index: int, width: int, rows: int) -> Picture:
+    """Where rows are scarce, the blocks come first."""
+    root, block = view.roots[index], view.block_of(view.roots[index].start)
+    is_selected = index == view.cursor
+    lines = []
+    if block is None or rows < BOX_ROWS or (not _fits_beside(root) and rows > BOX_ROWS):
+        lines.append(_title(root, is_selected, is_selected and not view.path, width))
+    if root.walk and rows > 2 * BOX_ROWS + 2:
+        place = view.path[-1] if is_selected and view.path else None
+        cursor = place.block.slot_address(place.slot) if place else None
+        is_tall = rows >= FULL_ROWS + 2 * BOX_ROWS + 2
+        lines += cache_picture(root.walk, width, FULL_ROWS if is_tall else 1, cursor)
+    elif root.walk and rows > BOX_ROWS + 1:
+        lines += cache_strip(root.walk, width)
+    picture = Picture(lines[:rows], [Hotspot(range(len(lines)), range(width), index)])
+    if block and (room := rows - len(lines)) >= BOX_ROWS:
+        picture.add(_blocks(view, index, block, width, room))
+    return picture
+
+
+def _fits_beside(root: Root) -> bool:
+    return root.walk is None and cell_len(root.label) <= _LONGEST_NAME_BESIDE
+
+
+def _title(root: Root, is_selected: bool, has_cursor: bool, width: int) -> Text:
+    """The root's label, and its value if no box will show that."""
+    meaning = root.row.meaning
+    line = Text.assemble(gutter(is_selected), plain(crop(root.label, width // 2), "strong"))
+    if has_cursor:
+        line.stylize("marked", 2)
+    if root.walk:
+        note, role = f"read {count(len(root.walk.lines), 'cache line')}", "good"
+    elif meaning.block:
+        return line
+    elif meaning.dangling:
+        note, role = "dangles", "error"
+    elif meaning.address is not None:
+        note, role = "made once at start-up", "muted"
+    else:
+        note, role = "" if meaning.kind == "invalid" else "in the word itself", "muted"
+    if (value := label_of(meaning, width // 3)) != root.label:
+        line.append(" = ", "muted").append(value, role_of(meaning))
+    line.append(f"  {note}", role).truncate(width, overflow="ellipsis")
+    return line
+
+
+def _blocks(view: MemoryView, index: int, block: Block, width: int, rows: int) -> Picture:
+    root, is_selected = view.roots[index], index == view.cursor
+    path = view.path if is_selected else []
+    for skipped, page in _places_to_start(len(path)):
+        diagram = BoxDiagram(view, rows, path[skipped:], page)
+        diagram.lit = root.walk
+        x = _tail(diagram, root, is_selected, is_selected and not path)
+        x = diagram.canvas.put(x, 2, "┄┄▶" if skipped else "──▶", "muted")
+        diagram.draw(path[skipped].block if path else block, x, 0, width - 1)
+        if diagram.shows_cursor:
+            break
+    lines = diagram.canvas.lines(width)
+    spots = [Hotspot(range(len(lines)), range(width), index)]
+    for columns, row, steps in diagram.targets:
+        spots.append(Hotspot(range(row - 1, row + 2), columns, index, (*path[:skipped], *steps)))
+    return Picture(lines, spots)
+
+
+def _places_to_start(depth: int) -> Iterator[tuple[int, int | None]]:
+    """The root, if the cursor can be seen from there, and else ever further along the path."""
+    for skipped in range(max(0, depth - _LONGEST_TRAIL), max(1, depth)):
+        for page in _PAGES:
+            yield skipped, page
+
+
+def _tail(diagram: BoxDiagram, root: Root, is_selected: bool, has_cursor: bool) -> int:
+    """Where the root's arrow comes from: a name beside it, or a title above."""
+    put = diagram.canvas.put
+    if _fits_beside(root):
+        x = put(0, 2, *gutter(is_selected))
+        return put(x, 2, visible(root.label), "strong marked" if has_cursor else "strong") + 1
+    if root.walk:
+        return 2
+    put(2, 0, "│", "muted")
+    put(2, 1, "│", "muted")
+    return put(2, 2, "└", "muted")

@@ -1,0 +1,222 @@
+"""The `:memory` view: the values that have been entered, and a way into the blocks behind them."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from nanviz.codec.floats import DOUBLE
+from nanviz.codec.ieee754 import DOUBLE_FIELDS
+from nanviz.errors import NanvizError
+from nanviz.explain.step import Register
+from nanviz.memory.blocks import Block
+from nanviz.memory.cache import Walk
+from nanviz.memory.rows import Row
+from nanviz.memory.values import glance, is_pair
+from nanviz.session.session import Entry, Session
+from nanviz.session.views import TokensView, View
+from nanviz.wording import clip, count
+
+MOST_ROOTS = 200
+"""Besides names, only the latest so many values are listed."""
+
+
+class Root(NamedTuple):
+    """A word outside the heap, where a picture starts: a name, a result or a token."""
+
+    label: str
+    row: Row
+    walk: Walk | None = None
+
+    @property
+    def start(self) -> int:
+        """The word whose blocks are drawn. For a `total`, that is what it walked."""
+        return self.walk.start if self.walk else self.row.word
+
+
+class Place(NamedTuple):
+    block: Block
+    slot: int = 0
+
+
+class MemoryView(View):
+    """The cursor chooses a root, and `path` is the pointers that have been followed from it."""
+
+    name = "memory"
+    stays_open = True
+
+    def __init__(self, tokens: TokensView) -> None:
+        super().__init__(tokens.session)
+        self.roots: list[Root] = []
+        self.path: list[Place] = []
+        self.names: dict[int, str] = {}
+        """A name for each block that has one, by its address."""
+        self._entries = 0
+        self.catch_up()
+        if (row := tokens.subject) and row.memory is self.session.heap:
+            self._select_row(row)
+
+    @property
+    def length(self) -> int:
+        return len(self.roots)
+
+    @property
+    def subject(self) -> Row | Register | None:
+        if not self.path:
+            return self.roots[self.cursor].row if self.roots else None
+        block, slot = self.path[-1]
+        if block.raw:
+            return _raw_double(block.slot(slot), f"slot {slot:,}")
+        if block.shape.kind == "float":
+            return _raw_double(int.from_bytes(block.body, "little"), f"the {block.shape.name}")
+        if not block.length:  # There is no word inside, so the pointer stays on show.
+            return self.session.row(self._word_before(len(self.path) - 1))
+        return self.session.row(block.slot(slot))
+
+    def replayed(self, tokens: TokensView) -> View:
+        view = MemoryView(tokens)
+        view.select(self.cursor + view.length - self.length)
+        for place in self.path:
+            if (block := view.target) is None:
+                break
+            view.path.append(Place(block, min(place.slot, max(0, block.length - 1))))
+        return view
+
+    def catch_up(self) -> None:
+        if self._entries != len(self.session.entries):
+            self._entries = len(self.session.entries)
+            self.roots = _roots(self.session)
+            named = (
+                (self.block_of(word), name) for name, word in self.session.runner.names.items()
+            )
+            self.names = {block.address: name for block, name in named if block}
+            self.select(self.length - 1)
+
+    def select(self, index: int) -> None:
+        super().select(index)
+        self.path = []
+
+    def index_of(self, name: str) -> int | None:
+        for index, root in reversed(list(enumerate(self.roots))):
+            if root.label == name or root.row.source == name.lower() == "result":
+                return index
+        return None
+
+    @property
+    def target(self) -> Block | None:
+        """The block that the word at the cursor points at."""
+        if not self.roots or (self.path and not self.path[-1].block.holds_words):
+            return None
+        return self.block_of(self._word_before(len(self.path)))
+
+    def block_of(self, word: int) -> Block | None:
+        return glance(word, self.session.engine, self.session.heap).block
+
+    def next_pair(self, block: Block) -> Block | None:
+        """The pair that carries on the list, if this block is a pair and has one."""
+        engine = self.session.engine
+        if not (is_pair(block, engine) and block.holds_words):
+            return None
+        after = self.block_of(block.slot(1))
+        return after if after and is_pair(after, engine) else None
+
+    def follow(self) -> None:
+        if block := self.target:
+            self.path.append(Place(block))
+            return
+        subject = self.subject
+        if isinstance(subject, Row) and subject.meaning.dangling:
+            raise NanvizError("this pointer dangles, so there is nothing to follow")
+        raise NanvizError("there is no pointer to follow here")
+
+    def go_back(self) -> None:
+        if not self.path:
+            raise NanvizError("no pointer has been followed")
+        self.path.pop()
+
+    def go_to_slot(self, number: str) -> None:
+        """A slot of the current block by its number; or with a sign, so many slots along."""
+        if not re.fullmatch("[+-]?[0-9]{1,10}", number := number.replace(",", "")):
+            raise NanvizError("write :slot and a number, such as 3, or +1 or -1 to step")
+        if number[0] in "+-":
+            self.step(int(number))
+            return
+        block = self.path[-1].block if self.path else self.target
+        if block is None or int(number) >= block.length:
+            has = count(block.length if block else 0, "slot")
+            raise NanvizError(f"there is no slot {clip(number)}; this has {has}")
+        self.path[-1:] = [Place(block, int(number))]
+
+    def step(self, by: int) -> None:
+        """Go along a vector, or along a list as if its pairs were one row of slots."""
+        if not self.path:
+            if by < 1 or (block := self.target) is None:
+                return
+            self.path, by = [Place(block)], by - 1
+        passed = set()
+        while True:
+            block, slot = self.path[-1]
+            last = max(0, block.length - 1)
+            self.path[-1] = Place(block, max(0, min(slot + by, last)))
+            passed.add(block.address)
+            if slot + by > last and (after := self.next_pair(block)):
+                if after.address in passed:  # A forged list can be a ring.
+                    return
+                by -= last - slot + 1
+                self.path.append(Place(after))
+            elif slot + by < 0 and self._came_along_a_list():
+                by += slot + 1
+                self.path.pop()
+            else:
+                return
+
+    def _came_along_a_list(self) -> bool:
+        if len(self.path) < 2:
+            return False
+        block, slot = self.path[-2]
+        return slot == 1 and self.next_pair(block) is not None
+
+    def _word_before(self, depth: int) -> int:
+        """The pointer that leads to the block at this depth of the path."""
+        if depth == 0:
+            return self.roots[self.cursor].start
+        block, slot = self.path[depth - 1]
+        return block.slot(slot)
+
+    def _select_row(self, row: Row) -> None:
+        places = [at for at, root in enumerate(self.roots) if root.row.word == row.word]
+        if not places:
+            self.roots.append(Root(row.text or "result", row))
+        self.select(places[-1] if places else self.length - 1)
+
+
+def _raw_double(bits: int, name: str) -> Register:
+    why = f"No word and no tag, only the 8 bytes of a double: {DOUBLE.describe(bits)}."
+    return Register(name, bits, DOUBLE_FIELDS, why)
+
+
+def _roots(session: Session) -> list[Root]:
+    """Every name, and the latest other values, in the order in which they were entered."""
+    roots: list[Root] = []
+    names = dict(session.runner.names)
+    for entry in reversed(session.entries):
+        if len(roots) >= MOST_ROOTS and not names:
+            break
+        for name in reversed(entry.defines):
+            if (word := names.pop(name, None)) is not None:
+                assert entry.result is not None, "only a line that has a result defines a name"
+                is_result = word == entry.result.word
+                row = entry.result if is_result else session.row(word)
+                roots.append(Root(name, row, entry.walk if is_result else None))
+        roots += islice(_values(session, entry), max(0, MOST_ROOTS - len(roots)))
+    return roots[::-1]
+
+
+def _values(session: Session, entry: Entry) -> Iterator[Root]:
+    """A line's result or else its tokens, the last first. A pasted word has no heap."""
+    if entry.result and not entry.defines:
+        yield Root(entry.line.strip(), entry.result, entry.walk)
+    elif not (entry.result or entry.failure or entry.pasted):
+        for row in (session.rows[index] for index in reversed(entry.rows)):
+            if row.text not in ("(", ")"):
+                yield Root(row.text, row)
