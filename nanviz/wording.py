@@ -2,11 +2,10 @@
 
 import math
 import re
-from decimal import Decimal
 from functools import lru_cache
 
 # Controls, line separators and bidirectional overrides: all that a terminal would act on.
-_ACTIVE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_ACTIVE = r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 # Joiners have no glyph, but they shape one: a family of emoji, a flag, or a Persian word.
 _EMOJI = r"[\u2190-\u2bff\ufe0f\U0001f300-\U0001faff]"
 _CURSIVE = r"[\u0620-\u06d3\u0900-\u097f]"
@@ -15,6 +14,7 @@ _JOINER_OR_NOT_ASCII = (
     r"|(?<=\U0001f3f4)[\U000e0061-\U000e007a]{2,6}\U000e007f)|[^ -~]"
 )
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
+_LONG = 10**30
 
 
 def _escape(character: str) -> str:
@@ -34,7 +34,7 @@ def _shown(found: re.Match[str]) -> str:
 
 def inert(text: str) -> str:
     """Spell out only what a terminal would obey, for output that has no columns to align."""
-    return _ACTIVE.sub(lambda found: _escape(found[0]), text)
+    return text if text.isprintable() else re.sub(_ACTIVE, lambda found: _escape(found[0]), text)
 
 
 def split_lines(text: str) -> list[str]:
@@ -57,6 +57,10 @@ def count(number: int, noun: str) -> str:
 
 def whole_decimal(number: int) -> str:
     """Every digit. `str` refuses more than 4300 of them, and `Decimal` does not."""
+    if abs(number) < _LONG:
+        return str(number)
+    from decimal import Decimal  # Slow to import.
+
     return str(Decimal(number))
 
 
@@ -64,7 +68,7 @@ def whole_decimal(number: int) -> str:
 def brief_decimal(number: int) -> str:
     """A long number's two ends and its length, without the cost of finding every digit."""
     size = abs(number)
-    if size < 10**30:
+    if size < _LONG:
         return str(number)
     dropped = int(math.log10(size)) - 12
     head = str(size // 10**dropped)
@@ -81,6 +85,8 @@ def shortened(number: float, width: int) -> str:
     text, head = brief_number(number), width // 2
     if "." in text[: head - 1] and "e" not in text:
         return f"{text[:head]}…{text[head + 1 - width :]}"
+    from decimal import Decimal
+
     exact = Decimal(number)
     tries = (f"≈{exact:.{digits}g}".replace("e+", "e") for digits in range(min(width, 17), 0, -1))
     return next((text for text in tries if len(text) <= width), "…")

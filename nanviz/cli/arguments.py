@@ -154,7 +154,7 @@ SUBCOMMANDS = {
     ),
     "compare": Subcommand(
         "commands.evaluate",
-        "one value or expression in every engine",
+        "one value or expression in many engines",
         ("VALUE", "--engines", "--json"),
         "'(sum 1 1000)'",
     ),
@@ -220,7 +220,7 @@ _FORMATTER = partial(RawDescriptionHelpFormatter, width=80)
 def parse_arguments(argv: Sequence[str]) -> Namespace:
     """Positional arguments end up in `values`, wherever they stood among the flags."""
     end = argv.index("--") if "--" in argv else len(argv)
-    parser = _parser(next((word for word in argv[:end] if word in SUBCOMMANDS), None))
+    parser = _parser(argv[:end])
     # argparse never takes a word for a flag if it starts with a space.
     words = [" " + word if _NEGATIVE_NUMBER.match(word) else word for word in argv[:end]]
     arguments, extra = parser.parse_known_args(words + [" " + word for word in argv[end + 1 :]])
@@ -251,8 +251,9 @@ def _named_engine(parser: ArgumentParser, arguments: Namespace) -> str | None:
         parser.error(str(error))
 
 
-def _parser(command: str | None) -> ArgumentParser:
+def _parser(words: Sequence[str]) -> ArgumentParser:
     """Only the command that is being run needs its arguments."""
+    command = next((word for word in words if word in SUBCOMMANDS), None)
     parser = ArgumentParser(
         prog="nanviz",
         usage="nanviz [COMMAND] [OPTION ...]",
@@ -265,7 +266,9 @@ def _parser(command: str | None) -> ArgumentParser:
     commands = parser.add_subparsers(
         dest="command", metavar="COMMAND", prog="nanviz", help=SUPPRESS
     )
-    for name, subcommand in SUBCOMMANDS.items():
+    # Unless the first word is the command, a wrong one may need all the choices listed.
+    for name in [command] if command and words[0] == command else SUBCOMMANDS:
+        subcommand = SUBCOMMANDS[name]
         subparser = commands.add_parser(
             name,
             description=f"{subcommand.help[0].upper()}{subcommand.help[1:]}.",

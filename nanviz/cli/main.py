@@ -1,6 +1,8 @@
 """The entry point: runs one command, and turns every foreseeable fault into one line."""
 
+import atexit
 import errno
+import gc
 import os
 import sys
 from argparse import Namespace
@@ -13,11 +15,15 @@ from nanviz.cli.streams import WrongCallError, complain, is_interactive, prepare
 from nanviz.errors import NanvizError
 from nanviz.spec.catalogue import is_path, load_engine
 
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 _INTERRUPTED = 130
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows reports the second.
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Starting up makes little garbage, and Python would search for it often, and again at exit.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     try:
         prepare_output()
         arguments = parse_arguments(sys.argv[1:] if argv is None else argv)

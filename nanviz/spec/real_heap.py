@@ -21,8 +21,8 @@ _KEYS: dict[Kind, tuple[str, ...]] = {
     "vector": ("data", "length", "items", "skip"),
     "object": (),
 }
-_STORED = re.compile(r"([ui])(8|16|32|64) at (-?\d{1,4})")
-_POINTER = re.compile(r"pointer at (-?\d{1,4})")
+_STORED = r"([ui])(8|16|32|64) at (-?\d{1,4})"
+_POINTER = r"pointer at (-?\d{1,4})"
 
 
 class Stored(NamedTuple):
@@ -118,7 +118,7 @@ def _read_header(table: Table, width: int) -> tuple[BitField, ...]:
 def _read_data(table: Table, size: int) -> int | Stored:
     if not isinstance(table.entries.get("data"), str):
         return table.number("data", 0, -_FARTHEST, _FARTHEST)
-    found = _POINTER.fullmatch(table.text("data").lower())
+    found = re.fullmatch(_POINTER, table.text("data").lower())
     if found is None:
         raise table.mistake('data must be an offset, such as 16, or "pointer at 24"')
     return Stored(int(found[1]), size)
@@ -127,7 +127,7 @@ def _read_data(table: Table, size: int) -> int | Stored:
 def _read_length(table: Table) -> Stored | None:
     if "length" not in table:
         return None
-    found = _STORED.fullmatch(" ".join(str(table.entries["length"]).lower().split()))
+    found = re.fullmatch(_STORED, " ".join(str(table.entries["length"]).lower().split()))
     if found is None:
         raise table.mistake(
             'length must be a type, u8 to u64 or i8 to i64, and an offset: "u32 at 16"'

@@ -3,22 +3,21 @@
 import math
 import re
 import sys
-from decimal import Decimal
 
 from nanviz import limits
 from nanviz.errors import InputError, LimitError
 from nanviz.wording import clip
 
 _NUMBER_STARTS = frozenset("0123456789+-.iInN")
-_HEX_FLOAT = re.compile(r"[+-]?0x([0-9a-f]+(\.[0-9a-f]*)?|\.[0-9a-f]+)(p[+-]?[0-9]+)?", re.I | re.A)
-_NAN = re.compile(r"[+-]?nan\((0x[0-9a-f]+|[0-9]+)\)", re.I | re.A)
+_HEX_FLOAT = r"(?ai)[+-]?0x([0-9a-f]+(\.[0-9a-f]*)?|\.[0-9a-f]+)(p[+-]?[0-9]+)?"
+_NAN = r"(?ai)[+-]?nan\((0x[0-9a-f]+|[0-9]+)\)"
 _MARKED = r"(?ai)([+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+))([df])([+-]?[0-9]+)"
 _WHOLE = re.compile(r"([+-]?)(?:0x([0-9a-f]+)|([0-9]+))n?", re.I | re.A)
 _MOST_DIGITS = math.ceil(limits.BIGNUM_BITS * math.log10(2))
 
 _CHARACTER_MARK = "#\\"
 _CHARACTER_NAMES = {"space": " ", "newline": "\n", "tab": "\t", "return": "\r", "nul": "\0"}
-_CODE_POINT = re.compile("x([0-9a-f]{1,6})")
+_CODE_POINT = "x([0-9a-f]{1,6})"
 
 
 def read_double(token: str) -> float | None:
@@ -29,14 +28,14 @@ def read_double(token: str) -> float | None:
     try:
         return float(token)
     except ValueError:
-        if token[-1] == ")" and _NAN.fullmatch(token):
+        if token[-1] == ")" and re.fullmatch(_NAN, token):
             return math.nan
-        return _read_hex_double(token) if _HEX_FLOAT.fullmatch(token) else None
+        return _read_hex_double(token) if re.fullmatch(_HEX_FLOAT, token) else None
 
 
 def read_nan_fraction(token: str) -> int | None:
     """What stands in the parentheses of `nan(0x1)`. As in gdb, it is the whole fraction field."""
-    found = _NAN.fullmatch(token)
+    found = re.fullmatch(_NAN, token)
     return read_whole(found[1]) if found else None
 
 
@@ -54,10 +53,14 @@ def read_whole(token: str) -> int | None:
     sign, hex_digits, digits = found.groups()
     if hex_digits:
         size = int(hex_digits, 16)
+    elif len(digits) < sys.int_info.str_digits_check_threshold:
+        size = int(digits)
     elif len(digits.lstrip("0")) > _MOST_DIGITS:
         raise too_big()
     else:
-        size = int(Decimal(digits))  # `int` alone stops at 4300 digits.
+        from decimal import Decimal  # Slow to import, but `int` alone stops at 4300 digits.
+
+        size = int(Decimal(digits))
     if size.bit_length() > limits.BIGNUM_BITS:
         raise too_big()
     return -size if sign == "-" else size
@@ -72,7 +75,7 @@ def read_character(token: str) -> str | None:
         return name
     if name.lower() in _CHARACTER_NAMES:
         return _CHARACTER_NAMES[name.lower()]
-    code = _CODE_POINT.fullmatch(name.lower())
+    code = re.fullmatch(_CODE_POINT, name.lower())
     if code and is_character(int(code[1], 16)):
         return chr(int(code[1], 16))
     advice = "write one as #\\a, #\\space, or #\\x28 for a parenthesis"

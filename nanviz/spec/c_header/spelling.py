@@ -77,8 +77,8 @@ def _inert(text: str) -> str:
 
 
 def _statement(line: str) -> str:
-    """A long one is broken before an operator that joins its parts."""
-    joined = re.sub(r" (?!&& |\|\|? |[?:^] |[-+] UINT)", "\0", line)
+    """A long one is broken before an operator that joins its parts, or after its `if`."""
+    joined = re.sub(r" (?!&& |\|\|? |[?:^] |[-+] UINT|return )", "\0", line)
     wrapped = textwrap.fill(
         joined,
         LINE_LENGTH,
