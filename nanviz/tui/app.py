@@ -5,10 +5,12 @@ from __future__ import annotations
 import asyncio
 import os
 import time
+import traceback
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from rich.text import Text
 from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import BindingType
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 
 _ORDERED_INPUT = (events.Key, events.Paste, events.MouseDown, events.MouseUp)
 _LONGEST_CATCH_UP_SECONDS = 2
+_FRAMES_REPORTED = 3
 
 
 class NanvizApp(App[int]):
@@ -135,6 +138,11 @@ class NanvizApp(App[int]):
 
     async def _run_binding(self, key: str) -> bool:
         return await self._check_bindings(key, priority=True) or await self._check_bindings(key)
+
+    def _fatal_error(self) -> None:
+        """Textual's own report runs to many screens, with the user's text among its locals."""
+        report = "".join(traceback.format_exception(self._exception, limit=-_FRAMES_REPORTED))
+        self.panic(Text(f"{report}nanviz: this is a fault in nanviz, not in your input"))
 
     def _palette(self, theme: str) -> Palette:
         name = "mono" if "NO_COLOR" in os.environ else theme

@@ -43,6 +43,23 @@ async def test_saving_the_file_replays_the_session_and_a_mistake_changes_nothing
         assert state.bench.view.name == "compare"
 
 
+async def test_a_file_that_fails_at_first_is_loaded_once_it_is_mended():
+    write(SCHEME.format(width=64, tag="21"))
+    async with running() as (pilot, _, state):
+        await act(pilot, ":engine mine.toml\n", "21\n")
+        await save(pilot, SCHEME.format(width=65, tag="0"), "classic is still running")
+        await save(pilot, SCHEME.format(width=64, tag="0"), "Reloaded mine.toml")
+        assert state.bench.selected.word == 42
+
+
+async def test_a_file_that_failed_is_forgotten_once_another_engine_is_chosen():
+    async with running() as (pilot, _, state):
+        await act(pilot, ":engine mine.toml\n", ":engine classic\n")
+        write(SCHEME.format(width=64, tag="0"))
+        await pilot.pause(4 * POLL_SECONDS)
+        assert state.bench.session.engine.name == "classic"
+
+
 async def test_the_menu_groups_and_filters_and_leads_back_to_your_file():
     write(SCHEME.format(width=64, tag="0"))
     async with running() as (pilot, _, state):

@@ -58,6 +58,10 @@ def test_a_crash_keeps_the_lines_and_the_next_start_says_so():
         terminal.wait_for("F1 help")
         terminal.send("mine\r:lesson doubles\r:crash\r")
         assert (finish(terminal), recovered()) == (1, ["mine"])
+        report = terminal.output.rpartition(LEAVE_SCREEN)[2].decode().splitlines()
+        assert len(report) < 20
+        assert "ZeroDivisionError" in report[-3]
+        assert "your lines are kept" in report[-1]
     with Terminal(COMMAND) as terminal:
         terminal.wait_for("cut short")
     assert not list(Path().rglob("recovery-*.new"))

@@ -209,6 +209,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         elif not command and self.state.awaits_answer:
             self.state.player = self.state.playing.answered(line)
         else:
+            if name == "engine":
+                self.engine_watch.expect(argument)
             self.perform(lambda state: run_line(state.bench, line))
             self.perform(lambda _: self._focus_view_opened_by(name), on_screen=True)
 
