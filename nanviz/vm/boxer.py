@@ -127,7 +127,7 @@ class Boxer:
         if kind == "float" and self.rules.clean_nans and math.isnan(number):
             format = format_of(number)
             number = format.value(format.bits(bits_to_double(self.layout.canonical_nan)))
-        if self._may_fit_in_word(kind, number):
+        if kind not in self.engine.shapes or self._may_fit_in_word(kind, number):
             try:
                 if isinstance(number, int):
                     return self.layout.box_int(number)
