@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from nanviz import limits
 from nanviz.errors import InputError, LimitError
-from nanviz.pasted import hexdumps, registers, structures
+from nanviz.pasted import hexdumps, registers, screens, structures
 from nanviz.pasted.bare import read_bare
 from nanviz.pasted.dumps import DUMP_LINE, Dump
 from nanviz.pasted.findings import Finding, ProseError, Refusal, Skipped
 from nanviz.pasted.printed import words_in_value
-from nanviz.pasted.prompts import Command, read_command
+from nanviz.pasted.prompts import Command, displayed, read_command
 from nanviz.pasted.spellings import WORD_64, WordType, read_word
 
 _TYPE = r"(?:\((?P<type>[^=]*)\) )"
@@ -42,13 +42,9 @@ def read_pasted(lines: Iterable[str], expected: WordType = WORD_64) -> Iterator[
     """Every word in the lines, in order, with what was refused or skipped among them."""
     paste = _Paste(expected)
     for raw in lines:
-        if line := re.sub(r"[^\S\t]|\ufeff", " ", _without_colour(raw)).strip():
+        if line := screens.as_printed(raw):
             yield from paste.read(line)
     yield from paste.finish()
-
-
-def _without_colour(line: str) -> str:
-    return re.sub(r"\x1b\[[0-9;]*m", "", line)
 
 
 class _Paste:
@@ -60,23 +56,27 @@ class _Paste:
         self._dump = Dump(expected)
         self._hexdump: list[str] = []
         self._value: list[str] = []
-        self._open_brackets = 0
+        self._open_brackets = self._margin = 0
+        self._last_line = ""
 
-    def read(self, line: str) -> Iterator[Finding]:
+    def read(self, indented: str) -> Iterator[Finding]:
+        line, before, self._last_line = indented.lstrip(), self._last_line, indented
         if len(line) > (longest := limits.PASTED_LINE_CHARACTERS):
             error = LimitError(f"a line to decode may have at most {longest:,} characters")
             yield from self.finish()
             yield Refusal(line, error.failure)
         elif command := read_command(line):
             yield from self.finish()
-            self._command = command
+            if command.text:  # At an empty prompt, a debugger repeats the last command.
+                self._command = command
         elif self._hexdump and hexdumps.continues_hexdump(self._hexdump, line):
             self._hexdump.append(line)
         elif self._value and not HISTORY.match(line):
-            yield from self._gather(line)
+            yield from self._gather(screens.joint(before, indented, self._margin) + line)
         else:
             if not self._dump.continues(line) or self._value or self._hexdump:
                 yield from self.finish()
+            self._margin = screens.indent(indented)
             yield from self._start(line)
         if len(self._value) + len(self._hexdump) > limits.PASTED_WORDS:
             yield from self.finish()
@@ -84,13 +84,13 @@ class _Paste:
     def finish(self) -> Iterator[Finding]:
         """Read whatever was waiting for more lines."""
         yield from self._dump.finish()
-        hexdump, value = self._hexdump, self._value
+        hexdump, value, is_open = self._hexdump, self._value, self._open_brackets > 0
         self._hexdump, self._value, self._open_brackets = [], [], 0
         if hexdump:
             yield from hexdumps.read_hexdump(hexdump, self._command, self._expected)
         if value:
             try:
-                yield from _titled(value, self._printed(value))
+                yield from _titled(value, self._printed(value, is_open))
             except InputError as error:
                 yield _refusal(value[0], error)
 
@@ -125,29 +125,36 @@ class _Paste:
             name, value, *_ = line.split()
             return [read_word(value, "hex", self._expected).taken_from("a register", name)]
         if re.match(r"(?:xxd|hexdump|hd|od)\b(?!.*x8)", self._command.text):
-            raise InputError("this dump does not show its bytes in order; use hexdump -C")
+            raise InputError("this dump lacks offsets or plain numbers; use hexdump -C")
+        if self._command.prints_bare_numbers and len(line.split()) == 1:
+            return [read_word(line, self._command.notation, self._expected)]
         return read_bare(line, self._expected)
 
-    def _printed(self, lines: list[str]) -> list[Finding]:
-        command = self._command
+    def _printed(self, lines: list[str], is_open: bool) -> list[Finding]:
+        command, text = displayed(lines[0]) or self._command, "".join(lines)
         if "c" in command.letters:
             raise InputError("p/c shows one byte of a word; use p/x")
+        cut = screens.cut_number(text, self._expected) if is_open else ""
+        text = text.removesuffix(cut)
         if head := _value_line(lines[0]):
-            values = structures.parse("\n".join([head["value"], *lines[1:]]))
+            values = structures.parse(text[head.start("value") :])
             if len(values) > 1 and values[-1].members:
                 del values[:-1]  # lldb shows where a reference points, and then the value.
                 if values[0].members[0].name.startswith("&"):
                     values = [replace(values[0].members[0], name="")]
             for value in values:
-                value.type_name = value.type_name or head["type"] or command.lane_type
+                value.type_name = value.type_name or head["type"] or command.value_type
                 value.name = value.name or self._name(head["name"], bool(value.members))
         else:
-            values = _arguments("\n".join(lines))
+            values = _arguments(text)
         found = [
             finding
             for value in values
             for finding in words_in_value(value, value.name, command.notation, self._expected)
         ]
+        if cut:
+            error = InputError(f"the text ends inside a value, so {cut} may have lost digits")
+            found.append(Refusal(cut, error.failure))
         if all(isinstance(finding, Skipped) for finding in found):
             raise InputError("this value has no whole word in it; dump its memory with x/gx")
         return found
@@ -167,7 +174,11 @@ def _arguments(text: str) -> list[structures.Member]:
     """A call's arguments, copied from a backtrace: `a=1, b=b@entry=2`."""
     if doubtful := re.search(r"(?<!@entry)=([1-9][0-9]{15})\b", text):
         raise InputError(f"{doubtful[1]} could be hex or decimal; write it with 0x, or with 0n")
-    return structures.parse(text.removeprefix("("))
+    if re.search(r"=\w+ +\d", text):
+        raise ProseError("this is not a value as a debugger prints one")
+    arguments = structures.parse(text.removeprefix("("))
+    # As members of one struct, so that an enum among them does not lose the rest.
+    return [structures.Member(members=arguments)] if len(arguments) > 1 else arguments
 
 
 def _titled(lines: list[str], findings: Iterable[Finding]) -> list[Finding]:

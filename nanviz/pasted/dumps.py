@@ -86,6 +86,7 @@ def _split(
     if found["windbg"]:
         digits = set(map(len, units))
     if found["windbg"] or all(unit.lower().startswith("0x") for unit in units):
+        _refuse_a_cut_unit(units, command)
         # Only x/a leaves out leading zeros, and it prints whole pointers.
         padded = digits in ({2}, {4}, {8}, {16}, {32}) and "a" not in command.letters
         pointer = 4 if expected.size == 4 and max(digits) <= 8 else 8
@@ -97,3 +98,12 @@ def _split(
     if size is None:
         raise InputError("these units may not be whole words; paste the command too, or use x/gx")
     return units, size, shared_notation(units, command.notation)
+
+
+def _refuse_a_cut_unit(units: list[str], command: Command) -> None:
+    """Where hex is seen or said to be padded, a last unit that is shorter has lost digits."""
+    *others, last = units
+    is_padded = any(re.match(r"0x0\w", unit) for unit in units) or "x" in command.letters
+    is_whole = len(last) - len("0x") in (2, 4, 8, 16, 32) and len(last) == len(units[0])
+    if is_padded and last.startswith("0x") and not is_whole and len(set(map(len, others))) < 2:
+        raise InputError(f"{last} has lost digits; was the line wrapped or cut short?")

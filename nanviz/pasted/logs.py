@@ -25,6 +25,8 @@ _SILHOUETTE = bytes(ord("#") if byte in _IN_A_NUMBER else ord(" ") for byte in r
 _PLACE = re.compile(
     rb"""
       (?<=\#\d:\ ) | (?<=\#\d\d:\ ) | (?<=[=-]>\ ) | (?<=\b(?:at|by|pc)\ ) | (?<=\bfrom\ )
+    | (?<=\w\ @\ )                                           # where lldb says a struct is
+    | (?<![^\r\n]) [0-9a-f]{16}\ [a-z]\ [\w.$]+(?![^\r\n@(:])  # a symbol, from nm
     | (?<=\b(?:pc|ip|lr)=) | (?<=\b[re]ip=) | (?<=\b(?:pc|lr):\ ) | (?<=\b[re]ip:\ )
     | (?<=\b(?:pc|lr)\ =\ ) | (?<=\b[re]ip\ =\ )
     | (?<![^\r\n]) \w{8}`\w{8}\                              # WinDbg starts a line with one

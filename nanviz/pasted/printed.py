@@ -8,6 +8,7 @@ from nanviz import limits
 from nanviz.errors import InputError, LimitError
 from nanviz.pasted import unions
 from nanviz.pasted.findings import Finding, Refusal, Skipped
+from nanviz.pasted.float_types import guess_float_types
 from nanviz.pasted.registers import lanes
 from nanviz.pasted.spellings import (
     WIDEST,
@@ -28,6 +29,8 @@ _NARROW_TYPES = {
     **dict.fromkeys(("short", "int16_t", "uint16_t"), 2),
     **dict.fromkeys(("int", "int32_t", "uint32_t", "float"), 4),
 }
+_DOUBLE_TYPES = re.compile(r"double_t|_?float64(?:_t)?|f64", re.IGNORECASE)
+_REGISTER_BYTES = {"xmm": 16, "ymm": 32, "zmm": 64}
 _NUMBER = re.compile(r"[-+−]?(?:\.?\d|inf$|nan\b)|[0-9a-f]{16}$", re.IGNORECASE)
 _BYTES = re.compile(r"[0-9a-f]{2}(?: [0-9a-f]{2})+(?=  |$)")
 _PADDED_HEX = re.compile(r"0x(?:[0-9a-f]{2}|[0-9a-f]{4}|[0-9a-f]{8}|[0-9a-f]{16})")
@@ -38,6 +41,9 @@ def words_in_value(
 ) -> list[Finding]:
     if _size(value) > limits.PASTED_WORDS:
         raise LimitError(f"one printed value may hold {limits.PASTED_WORDS:,} words")
+    is_typed = "float" in value.type_name or "double" in value.type_name
+    if notation == "printed" and expected.width == 64 and not is_typed:
+        guess_float_types(value)
     reader = _Reader(notation, expected)
     if value.members or _BYTES.match(value.text):
         return list(reader.read(value, label))
@@ -106,6 +112,10 @@ class _Reader:
         size = _padded_size(units)
         if "vector_type" in value.type_name and not size and self.notation == "printed":
             size = 16 // len(units) if len(units) in (2, 4) else None
+        if not size and (register := re.fullmatch(r"([xyz]mm)\d+", value.name)):
+            size = next(
+                (n for n in (1, 2, 4) if n * len(units) == _REGISTER_BYTES[register[1]]), None
+            )
         size = size or _NARROW_TYPES.get(_plain_type(value))
         if self.expected.width == WIDEST and all(len(unit) <= 20 for unit in units):
             size = size or 8
@@ -149,7 +159,7 @@ class _Reader:
                 yield Reading(member.text, word, "a view of a union", name)
             elif word is not None and unions.shows_part(member, word, self.notation, expected):
                 yield Skipped(member.text, name or "an unnamed view")
-            elif expected.width == WIDEST and member.text and len(member.text) <= 20:
+            elif expected.width == WIDEST and member.text and _is_at_most_half(member.text):
                 yield Skipped(member.text, name)
             else:
                 yield from self.read(member, name)
@@ -178,6 +188,10 @@ class _Reader:
             return None
 
 
+def _is_at_most_half(text: str) -> bool:
+    return len(text) <= 20 or shared_notation([text], "printed") == "double"
+
+
 def _is_zero(text: str) -> bool:
     return bool(re.fullmatch("0|0x0+", text))
 
@@ -199,6 +213,8 @@ def _plain_type(value: Member) -> str:
     """A number's type, or that of the items of an array or a std::vector."""
     container = re.search(r"std::[\w:]+<([\w ]+)[,>]", value.type_name)
     name = _QUALIFIERS.sub("", container[1] if container else value.type_name).strip()
+    if _DOUBLE_TYPES.fullmatch(name):
+        return "double"
     return name or ("int" if value.type_name.startswith("unsigned") else "")
 
 

@@ -20,7 +20,10 @@ _NEWS = re.compile(
     r"|info frame|process \w+|thread \w+|q|quit)(?:\s|$)"
 )
 _WINDBG_NEWS = re.compile(r"(?:g|gu|p|t|k\w?|u|uf|b[plcu]|lm|q)(?:\s|$)")
-_GDB_LETTERS = re.compile(r"\w+\s*/\s*-?\d*([a-z]+)")
+_GDB_LETTERS = re.compile(r"\w+(?: -.* --)?\s*/\s*-?\d*([a-z]+)")
+_DISPLAY = re.compile(r"\d+: (/\w+) ")
+_PRINTF = re.compile(r'printf +"[^%]*%[#\d.]*l*([xXudofg])[^%]*"')
+_AS_A_DOUBLE = re.compile(r"(?:p|print) +(?:\(double\)|\*\(double ?\*\)) ?&?[\w$.\[\]]+")
 _LLDB_FORMAT = re.compile(r"\s(?:-f ?|--format[ =])(\w+)")
 _LLDB_SIZE = re.compile(r"\s(?:-s ?|--size[ =])(1|2|4|8|16)\b")
 _PRINTED_NAME = re.compile(r"(?:p|print)(?: ?/\w+)? +([\w$]+(?:(?:\.|->)\w+|\[\w+\])*)")
@@ -30,8 +33,9 @@ _NOTATIONS: dict[str, Notation] = {
     **dict.fromkeys(("t", "binary"), "binary"),
     **dict.fromkeys(("d", "u", "decimal", "unsigned"), "decimal"),
     **dict.fromkeys(("o", "octal"), "octal"),
-    **dict.fromkeys(("f", "float", "float64"), "double"),
+    **dict.fromkeys(("f", "float", "float32", "float64"), "double"),
 }
+_CONVERSIONS: dict[str, Notation] = {"x": "hex", "X": "hex", "g": "double"}
 
 
 class Command(NamedTuple):
@@ -45,8 +49,14 @@ class Command(NamedTuple):
     """The variable that is printed, such as vm.stack."""
 
     @property
-    def lane_type(self) -> str:
-        """The C type of the items in one view of a vector register, such as $xmm0.v2_double."""
+    def prints_bare_numbers(self) -> bool:
+        return self.text.startswith("output") or bool(_PRINTF.match(self.text))
+
+    @property
+    def value_type(self) -> str:
+        """The C type of a cast, or of the items in a view such as $xmm0.v2_double."""
+        if _AS_A_DOUBLE.fullmatch(self.text):
+            return "double"
         view = re.search(r"\.v\d+_(?:(float|double)|(int\d+))$", self.subject)
         return "" if view is None else view[1] or f"{view[2]}_t"
 
@@ -60,7 +70,18 @@ def read_command(line: str) -> Command | None:
     if prompt["windbg"] is not None:
         text = prompt["windbg"].strip()
         return Command(text, prints_news=bool(_WINDBG_NEWS.match(text)))
-    text = prompt["debugger"].strip()
+    return _debugger_command(prompt["debugger"].strip())
+
+
+def displayed(line: str) -> Command | None:
+    """gdb's `display` repeats its format before each value."""
+    found = _DISPLAY.match(line)
+    return _debugger_command(f"display{found[1]}") if found else None
+
+
+def _debugger_command(text: str) -> Command:
+    if conversion := _group(_PRINTF.match(text)):
+        return Command(text, notation=(_NOTATIONS | _CONVERSIONS)[conversion])
     letters = _group(_GDB_LETTERS.match(text))
     formats = [*letters, _group(_LLDB_FORMAT.search(text))]
     sizes = [_SIZES[letter] for letter in letters if letter in _SIZES]

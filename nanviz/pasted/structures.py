@@ -11,7 +11,7 @@ from nanviz.pasted.findings import ProseError
 STRING, CHARACTER, MISSING = '""', "''", "?"
 
 _QUOTED = re.compile(r"""(?<![\w\\])[LuU]?(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){1,10}')""")
-_REPEATS = re.compile(r" ?<repeats (\d{1,12}) times>")
+_REPEATS = re.compile(r" ?<repeats\s*(\d{1,12})\s*times>")
 _UNKNOWN = re.compile(
     r"(?<![0-9a-f] )<(?:optimized out|unavailable|error|synthetic|not saved)[^<>]*>"
 )

@@ -42,6 +42,8 @@ def test_unmistakable_words_are_found(text, wanted):
         "frame #0: 0x0000555555555146 a.out`stop at f.c:17",
         "=> 0x0000555555555146 <+13>:\tmov    %rax,-0x8(%rbp)",
         "0000000000001139 <main>:",
+        "0000000000001139 T main\n0000000000004010 b completed.0",
+        "u=Value @ 0x00007fffffffe430",
         "rip = 0x0000555555555146",
         "(pc 0x0000555555555146",
         "\x1b[34m0x0000555555555364\x1b[m in \x1b[33mmain\x1b[m ()",

@@ -190,3 +190,65 @@ def test_every_spelling_gives_the_word_back(word):
     dump = AT + "\t".join(f"{byte:#04x}" for byte in word.to_bytes(8, "little"))
     for text in (hex(word), f"{word:#_x}", f"{word:064b}", f"$1 = {word}", f"$1 = {signed}", dump):
         assert [reading.word for reading in read(text)] == [word], text
+
+
+def test_a_value_is_whole_wherever_a_terminal_wraps_it():
+    in_gdb = (
+        f"$1 = {{top = {A}, name = 0x4006f4 \"a b\", c = 65 'A', "
+        f"slots = {{{A}, {B}, 0 <repeats 12 times>, {C}}}, d = -nan(0x8000000000000)}}"
+    )
+    in_lldb = "ymm0 = {" + " ".join(f"{b:#04x}" for b in A.to_bytes(8, "little") * 4) + "}"
+    for line, wanted in [(in_gdb, [A, 0x4006F4, A, B, *[0] * 12, C, D]), (in_lldb, [A] * 4)]:
+        for width in range(41, len(line)):
+            lines = [line[at : at + width] for at in range(0, len(line), width)]
+            found = [one for one in read_pasted(lines) if not isinstance(one, Skipped)]
+            assert [getattr(one, "word", one) for one in found] == wanted, width
+
+
+def test_a_paste_that_is_cut_short_gives_no_false_word():
+    line = f"$1 = {{{A}, {D}, {C:#x}}}"
+    for end in range(len("$1 = {"), len(line)):
+        found = [one.word for one in read_pasted([line[:end]]) if hasattr(one, "word")]
+        assert found == [A, D, C][: len(found)], end
+    line = f"{AT}{A:#x}\t{42:#018x}"
+    for end in range(len(line) - 15, len(line)):
+        assert [type(one) for one in read_pasted(["(gdb) x/2gx p", line[:end]])] == [Refusal]
+
+
+def test_gdbs_pager_takes_no_place_in_an_array():
+    pager = "--Type <RET> for more, q to quit, c to continue without paging--c"
+    found = read_pasted([f"$1 = {{{A},", pager, f"  {B}}}"])
+    assert [(one.label, one.word) for one in found] == [("[0]", A), ("[1]", B)]
+
+
+ONE, TWO, ONE_AND_A_HALF = 0x3FF0000000000000, 0x4000000000000000, 0x3FF8000000000000
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("1: /t a = 101", [5]),
+        ("(gdb) output/t a\n101", [5]),
+        ("(gdb) output a\n4045000000000000", [4045000000000000]),
+        ('(gdb) printf "%lx\\n", a\n10', [16]),
+        ('(gdb) printf "%lu\\n", a\n4045000000000000', [4045000000000000]),
+        ("(gdb) p -pretty -- /t a\n$1 = 101", [5]),
+        ("(gdb) x/gd p\n0x1000:\t1\n(gdb) \n0x1008:\t2", [1, 2]),
+        ("(gdb) p *(double *)&a\n$1 = 2", [TWO]),
+        ("(double_t) $0 = 2", [TWO]),
+        ("$1 = {{1, 2}, {1.5, 2}}", [ONE, TWO, ONE_AND_A_HALF, TWO]),
+        ("$1 = {{n = 1, d = 1}, {n = 2, d = 1.5}}", [1, ONE, 2, ONE_AND_A_HALF]),
+        (f"$1 = {{f = 0.100000001, v = {A}}}", [A]),
+        ("$1 = 1.00390625", [0x3FF0100000000000]),
+        ("$1 = 0.100000001", ["a float has 32 bits"]),
+        ("xmm0 = {0 1073217536 0 0}", [ONE_AND_A_HALF, 0]),
+        ("xmm0 = {0 1.9375 0 0}", ["floats are not whole words"]),
+        ("(lldb) register read -f float32[] xmm0\nxmm0 = {0 2 0 0}", ["floats are not whole"]),
+        ("xmm0=0000000000000000 3ff8000000000000", ["not a word"]),
+        (f"op=OP_ADD, a=<optimized out>, a@entry={A}", [A]),
+    ],
+)
+def test_digits_are_read_as_they_were_printed(text, wanted):
+    found = [one for one in read_pasted(text.split("\n")) if not isinstance(one, Skipped)]
+    for one, expected in zip(found, wanted, strict=True):
+        assert expected in one.failure.message if isinstance(one, Refusal) else one.word == expected
