@@ -29,9 +29,10 @@ _ROLES = {
     "invalid": "error",
 }
 _ROLE_OF_A_CONSTANT = "sign"
+_HEADER = "header"
 _WIDEST_VALUE = 22
 _NARROWEST_VALUE = 5
-_NARROWEST_BLOCK = 15
+_NARROWEST_BLOCK = 16
 _LONGEST_NAME = 8
 _SLOTS_LOOKED_AHEAD = 8
 _ARROW = 3
@@ -119,7 +120,7 @@ class BoxDiagram:
             contents = f" · {block.value}" if block.length > 2 or block.raw else ""
             caption += f"{contents} · {block.address:#x}"
         x = put(x + 2, y, "▼ ", "muted") if first and not is_root else x + 1
-        if not is_root and (name := self._view.names.get(block.address)):
+        if not is_root and (name := self._view.name_of(block)):
             x = put(x, y, crop(name, _LONGEST_NAME) + ": ", "accent")
         return put(x, y, crop(caption, right - x), "muted")
 
@@ -132,7 +133,7 @@ class BoxDiagram:
         pen = _Pen(self.canvas, x, y, "good" if is_lit else "muted")
         pen.wall("┌│└")
         if block.header_bytes:
-            pen.cell(_header(block), "unused")
+            pen.cell(_header(block), "unused", index=_HEADER)
             pen.wall("╥║╨")
         first, last = self._first_slot(block, path), max(0, block.length - 1)
         if first:
@@ -188,7 +189,7 @@ class BoxDiagram:
         if block is None:
             return self.canvas.put(x + 2, y, crop("✗ dangles", right - x - 2), "error")
         if block.address in self._drawn and not self._leads_to_cursor(path):
-            name = self._view.names.get(block.address) or f"…{block.address % 0x10000:04x}"
+            name = self._view.name_of(block) or f"…{block.address % 0x10000:04x}"
             return self.canvas.put(x + 2, y, f"↺ {crop(name, _LONGEST_NAME)}", "muted")
         return self.draw(block, x, y, right, path) if y + BOX_ROWS <= self._rows else None
 
@@ -226,4 +227,4 @@ def label_of(meaning: Meaning, room: int) -> str:
 
 
 def _header(block: Block) -> str:
-    return f"{block.header_bytes} B"
+    return f"{block.header_bytes} B".rjust(len(_HEADER) - 1) + " "

@@ -1,16 +1,17 @@
 """The picture in `:memory`: each value, and the blocks that can be reached from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from nanviz.memory.blocks import Block
+from nanviz.memory.cache import Walk
 from nanviz.render.box_diagram import BOX_ROWS, BoxDiagram, Path, label_of, role_of
 from nanviz.render.cache_lines import FULL_ROWS, cache_picture, cache_strip
 from nanviz.render.lines import crop, gutter, heading, plain
-from nanviz.session.memory_view import MemoryView, Root
+from nanviz.session.memory_view import MemoryView, Place, Root
 from nanviz.wording import count, visible
 
 _EMPTY = '  Nothing yet. Try (list 1 2.5 "x") or (total (iota 100 0.5)).'
@@ -27,7 +28,7 @@ class Hotspot(NamedTuple):
 
     rows: range
     columns: range
-    root: int
+    root: Root
     path: Path = ()
 
 
@@ -48,11 +49,11 @@ def memory_picture(view: MemoryView, width: int, rows: int) -> Picture:
     """The selected root, and then as many of those before and after it as fit whole."""
     if not view.roots:
         return Picture([plain(_EMPTY, "muted")], [])
-    figures = {view.cursor: _root_picture(view, view.cursor, width, rows)}
+    figures = {view.cursor: _root_picture(view, view.roots[view.cursor], view.path, width, rows)}
     spare = rows - len(figures[view.cursor].lines)
     for others in (range(view.cursor - 1, -1, -1), range(view.cursor + 1, view.length)):
         for index in others:
-            figure = _root_picture(view, index, width, _ROWS_FOR_ANOTHER_ROOT)
+            figure = _root_picture(view, view.roots[index], None, width, _ROWS_FOR_ANOTHER_ROOT)
             if len(figure.lines) > spare:
                 break
             figures[index] = figure
@@ -63,10 +64,13 @@ def memory_picture(view: MemoryView, width: int, rows: int) -> Picture:
     return picture
 
 
-def memory_page(view: MemoryView, width: int) -> list[Text]:
-    """The same on paper, under its heading."""
-    lines = memory_picture(view, width, _ROWS_ON_PAPER).lines
-    return [heading("Memory", memory_status(view), width), *lines]
+def memory_page(view: MemoryView, roots: Sequence[Root], width: int) -> list[Text]:
+    """These roots on paper, under a heading. Only a slot is marked as selected."""
+    lines = [heading("Memory", memory_status(view) if view.path else "", width)]
+    for root in roots:
+        path = view.path if view.path and root is view.roots[view.cursor] else None
+        lines += _root_picture(view, root, path, width, _ROWS_ON_PAPER).lines
+    return lines
 
 
 def memory_status(view: MemoryView) -> str:
@@ -80,35 +84,40 @@ def memory_status(view: MemoryView) -> str:
     return f"slot {slot:,} of {place}" if block.length else place
 
 
-def _root_picture(view: MemoryView, index: int, width: int, rows: int) -> Picture:
-    """Where rows are scarce, the blocks come first."""
-    root, block = view.roots[index], view.block_of(view.roots[index].start)
-    is_selected = index == view.cursor
-    lines = []
+def _root_picture(
+    view: MemoryView, root: Root, path: list[Place] | None, width: int, rows: int
+) -> Picture:
+    """`path` is None unless the root is selected."""
+    block, lines = view.block_of(root.start), []
     if block is None or rows < BOX_ROWS or (not _fits_beside(root) and rows > BOX_ROWS):
-        lines.append(_title(root, is_selected, is_selected and not view.path, width))
-    if root.walk and rows > 2 * BOX_ROWS + 2:
-        place = view.path[-1] if is_selected and view.path else None
-        cursor = place.block.slot_address(place.slot) if place else None
-        is_tall = rows >= FULL_ROWS + 2 * BOX_ROWS + 2
-        lines += cache_picture(root.walk, width, FULL_ROWS if is_tall else 1, cursor)
-    elif root.walk and rows > BOX_ROWS + 1:
-        lines += cache_strip(root.walk, width)
-    picture = Picture(lines[:rows], [Hotspot(range(len(lines)), range(width), index)])
+        lines.append(_title(root, path, width))
+    if root.walk:
+        lines += _lines_read(root.walk, path, width, rows - len(lines))
+    picture = Picture(lines[:rows], [Hotspot(range(len(lines)), range(width), root)])
     if block and (room := rows - len(lines)) >= BOX_ROWS:
-        picture.add(_blocks(view, index, block, width, room))
+        picture.add(_blocks(view, root, path, block, width, room))
     return picture
+
+
+def _lines_read(walk: Walk, path: list[Place] | None, width: int, rows: int) -> list[Text]:
+    """The lit lines come first, at one scale for every engine, until a pointer is followed."""
+    cursor = path[-1].block.slot_address(path[-1].slot) if path else None
+    if path:
+        rows -= 2 * BOX_ROWS if len(walk.lines) > len(walk.slot_lines) else BOX_ROWS
+    if rows > 1:
+        return cache_picture(walk, width, min(FULL_ROWS, rows - 1), cursor)
+    return cache_strip(walk, width) if rows == 1 else []
 
 
 def _fits_beside(root: Root) -> bool:
     return root.walk is None and cell_len(root.label) <= _LONGEST_NAME_BESIDE
 
 
-def _title(root: Root, is_selected: bool, has_cursor: bool, width: int) -> Text:
+def _title(root: Root, path: list[Place] | None, width: int) -> Text:
     """The root's label, and its value if no box will show that."""
     meaning = root.row.meaning
-    line = Text.assemble(gutter(is_selected), plain(crop(root.label, width // 2), "strong"))
-    if has_cursor:
+    line = Text.assemble(gutter(path is not None), plain(crop(root.label, width // 2), "strong"))
+    if path == []:
         line.stylize("marked", 2)
     if root.walk:
         note, role = f"read {count(len(root.walk.lines), 'cache line')}", "good"
@@ -126,9 +135,10 @@ def _title(root: Root, is_selected: bool, has_cursor: bool, width: int) -> Text:
     return line
 
 
-def _blocks(view: MemoryView, index: int, block: Block, width: int, rows: int) -> Picture:
-    root, is_selected = view.roots[index], index == view.cursor
-    path = view.path if is_selected else []
+def _blocks(
+    view: MemoryView, root: Root, path: list[Place] | None, block: Block, width: int, rows: int
+) -> Picture:
+    is_selected, path = path is not None, path or []
     for skipped, page in _places_to_start(len(path)):
         diagram = BoxDiagram(view, rows, path[skipped:], page)
         diagram.lit = root.walk
@@ -138,9 +148,9 @@ def _blocks(view: MemoryView, index: int, block: Block, width: int, rows: int) -
         if diagram.shows_cursor:
             break
     lines = diagram.canvas.lines(width)
-    spots = [Hotspot(range(len(lines)), range(width), index)]
+    spots = [Hotspot(range(len(lines)), range(width), root)]
     for columns, row, steps in diagram.targets:
-        spots.append(Hotspot(range(row - 1, row + 2), columns, index, (*path[:skipped], *steps)))
+        spots.append(Hotspot(range(row - 1, row + 2), columns, root, (*path[:skipped], *steps)))
     return Picture(lines, spots)
 
 

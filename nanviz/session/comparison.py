@@ -23,13 +23,12 @@ class Answer(NamedTuple):
     cost: Cost | None = None
     failure: Failure | None = None
     walk: Walk | None = None
+    line: str = ""
+    """What was evaluated."""
 
     @property
     def cache_lines(self) -> int | None:
         return len(self.walk.lines) if self.walk else None
-
-    line: str = ""
-    """What was evaluated."""
 
 
 class Comparison(NamedTuple):

@@ -1,8 +1,7 @@
 """The `:memory` view: the values that have been entered, and a way into the blocks behind them."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from nanviz.codec.floats import DOUBLE
@@ -17,8 +16,9 @@ from nanviz.session.session import Entry, Session
 from nanviz.session.views import TokensView, View
 from nanviz.wording import clip, count
 
-MOST_ROOTS = 200
-"""Besides names, only the latest so many values are listed."""
+_MOST_LISTED = 200
+"""Besides names, the view opens with only the latest so many lines, and so many tokens of each."""
+_PARENTHESES = ("(", ")")
 
 
 class Root(NamedTuple):
@@ -26,6 +26,8 @@ class Root(NamedTuple):
 
     label: str
     row: Row
+    entry: int
+    """The number of the line that it came from."""
     walk: Walk | None = None
 
     @property
@@ -49,12 +51,11 @@ class MemoryView(View):
         super().__init__(tokens.session)
         self.roots: list[Root] = []
         self.path: list[Place] = []
-        self.names: dict[int, str] = {}
-        """A name for each block that has one, by its address."""
-        self._entries = 0
+        self._tokens = tokens
+        self._listed: dict[str | tuple[int, int], Root] = {}
+        self._names: dict[int, str] = {}
+        self._take_in(self.session.entries)
         self.catch_up()
-        if (row := tokens.subject) and row.memory is self.session.heap:
-            self._select_row(row)
 
     @property
     def length(self) -> int:
@@ -75,7 +76,11 @@ class MemoryView(View):
 
     def replayed(self, tokens: TokensView) -> View:
         view = MemoryView(tokens)
-        view.select(self.cursor + view.length - self.length)
+        here = [(root.label, root.entry) for root in self.roots[self.cursor : self.cursor + 1]]
+        same = [at for at, root in enumerate(view.roots) if (root.label, root.entry) in here]
+        if not same:  # Its line fails under the new engine.
+            return view
+        view.select(same[-1])
         for place in self.path:
             if (block := view.target) is None:
                 break
@@ -83,14 +88,17 @@ class MemoryView(View):
         return view
 
     def catch_up(self) -> None:
-        if self._entries != len(self.session.entries):
-            self._entries = len(self.session.entries)
-            self.roots = _roots(self.session)
-            named = (
-                (self.block_of(word), name) for name, word in self.session.runner.names.items()
-            )
-            self.names = {block.address: name for block, name in named if block}
-            self.select(self.length - 1)
+        """Select the newest value, or if there is none, the token that is selected."""
+        session, tokens = self.session, self._tokens
+        if self._entries < len(session.entries):
+            self._take_in(session.entries[self._entries :])
+        elif tokens.cursor < len(session.rows):
+            self._select_row(tokens.cursor)
+
+    def name_of(self, block: Block) -> str:
+        """A name that points at this block, or nothing."""
+        name = self._names.get(block.address, "")
+        return name if name and self.block_of(self.session.runner.names[name]) == block else ""
 
     def select(self, index: int) -> None:
         super().select(index)
@@ -183,11 +191,30 @@ class MemoryView(View):
         block, slot = self.path[depth - 1]
         return block.slot(slot)
 
-    def _select_row(self, row: Row) -> None:
+    def _take_in(self, entries: Sequence[Entry]) -> None:
+        self._entries = len(self.session.entries)
+        for entry in entries:
+            if not entry.defines and entry.number < self._entries - _MOST_LISTED:
+                continue
+            for at, root in enumerate(_roots_of(self.session, entry)):
+                key = root.label if entry.defines else (entry.number, at)
+                self._listed.pop(key, None)  # A name that is defined again moves to the end.
+                self._listed[key] = root
+                if entry.defines and (block := root.row.meaning.block):
+                    self._names[block.address] = root.label
+        self.roots = list(self._listed.values())
+        self.select(self.length - 1)
+
+    def _select_row(self, index: int) -> None:
+        """A token that is not listed, such as an operand, is added until the next line."""
+        row, number = self.session.rows[index], self.session.entry_of_row(index)
+        if row.memory is not self.session.heap or row.text in _PARENTHESES:
+            return
         places = [at for at, root in enumerate(self.roots) if root.row.word == row.word]
         if not places:
-            self.roots.append(Root(row.text or "result", row))
-        self.select(places[-1] if places else self.length - 1)
+            self.roots.append(Root(row.text or "result", row, number))
+        own = [at for at in places if self.roots[at].entry == number]
+        self.select((own or places or [self.length - 1])[-1])
 
 
 def _raw_double(bits: int, name: str) -> Register:
@@ -195,28 +222,17 @@ def _raw_double(bits: int, name: str) -> Register:
     return Register(name, bits, DOUBLE_FIELDS, why)
 
 
-def _roots(session: Session) -> list[Root]:
-    """Every name, and the latest other values, in the order in which they were entered."""
-    roots: list[Root] = []
-    names = dict(session.runner.names)
-    for entry in reversed(session.entries):
-        if len(roots) >= MOST_ROOTS and not names:
-            break
-        for name in reversed(entry.defines):
-            if (word := names.pop(name, None)) is not None:
-                assert entry.result is not None, "only a line that has a result defines a name"
-                is_result = word == entry.result.word
-                row = entry.result if is_result else session.row(word)
-                roots.append(Root(name, row, entry.walk if is_result else None))
-        roots += islice(_values(session, entry), max(0, MOST_ROOTS - len(roots)))
-    return roots[::-1]
-
-
-def _values(session: Session, entry: Entry) -> Iterator[Root]:
-    """A line's result or else its tokens, the last first. A pasted word has no heap."""
-    if entry.result and not entry.defines:
-        yield Root(entry.line.strip(), entry.result, entry.walk)
-    elif not (entry.result or entry.failure or entry.pasted):
-        for row in (session.rows[index] for index in reversed(entry.rows)):
-            if row.text not in ("(", ")"):
-                yield Root(row.text, row)
+def _roots_of(session: Session, entry: Entry) -> list[Root]:
+    """The names that a line defines, or else its result, or else its tokens."""
+    result, number = entry.result, entry.number
+    if result is None:
+        is_plain = not (entry.failure or entry.pasted)  # A pasted word has no heap.
+        rows = [session.rows[at] for at in entry.rows[-_MOST_LISTED:]] if is_plain else []
+        return [Root(row.text, row, number) for row in rows if row.text not in _PARENTHESES]
+    words = {name: session.runner.names[name] for name in entry.defines}
+    return [
+        Root(name, result, number, entry.walk)
+        if word == result.word
+        else Root(name, session.row(word), number)
+        for name, word in words.items()
+    ] or [Root(entry.line.strip(), result, number, entry.walk)]

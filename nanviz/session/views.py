@@ -64,7 +64,7 @@ class View(ABC):
         return self.session.heap.index(block.address) if block else None
 
     def catch_up(self) -> None:  # noqa: B027 - most views have nothing to do
-        """Take in the lines that have been entered while the view was open."""
+        """A line has been entered, or a token selected, while this view stays open."""
 
     def select(self, index: int) -> None:
         self.cursor = max(0, min(index, self.length - 1))

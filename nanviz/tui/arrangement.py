@@ -28,7 +28,8 @@ class Needs(NamedTuple):
     """The part of `bits` that is never given up."""
     beside: bool
     """Whether the heap sits beside the REPL."""
-    tall_view: bool
+    tall_view: int
+    """For a view that takes all the spare rows, how many it has first claim on. Otherwise 0."""
     details: bool
     urgent_reply: bool
 
@@ -74,7 +75,7 @@ def _priorities(size: Size, needs: Needs) -> list[tuple[str, int]]:
         ("bits", needs.diagram),
         ("view", 4),
         ("repl", needs.repl if needs.urgent_reply else 0),
-        ("view", min(tall_view, TALL_VIEW)),
+        ("view", min(tall_view, needs.tall_view)),
         ("bits", min(needs.bits, max(size.height // 2 + 3, _ROOMY_BITS))),
         ("repl", 2),
         ("heap", min(heap, 2)),

@@ -17,23 +17,29 @@ from nanviz.render.verdict import verdict_page
 from nanviz.render.word import detail_lines, place_lines, word_card
 from nanviz.render.word_map.page import map_page
 from nanviz.session.engine_views import CheckView, MapView
-from nanviz.session.memory_view import MemoryView
+from nanviz.session.memory_view import MemoryView, Root
 from nanviz.session.session import Entry, Session
-from nanviz.session.views import CompareView, TraceView, View, is_punctuation
+from nanviz.session.views import CompareView, TokensView, TraceView, View, is_punctuation
 from nanviz.session.workbench import Workbench
+from nanviz.spec.shapes import CONTAINER_KINDS
 from nanviz.wording import count
 
 _MOST_DIAGRAMS = 8
 _MOST_BLOCKS = 200
 _MOST_BLOCKS_IN_A_STEP = 6
 _MOST_REPLAYED_LINES = 10
+_MOST_ROOTS = 4
 
 Figure = list[Text]
 
 
 def transcript_figures(session: Session) -> Iterator[Figure]:
+    memory = MemoryView(TokensView(session, hidden=()))
     for entry in session.entries:
         yield _entry_figure(session, entry, hidden=())
+        if (result := entry.result) and (entry.walk or result.meaning.kind in CONTAINER_KINDS):
+            root = Root(entry.line.strip(), result, entry.number, entry.walk)
+            yield memory_page(memory, [root], PAGE_WIDTH)
         for row in _worth_a_diagram(session, entry):
             yield word_card(row, PAGE_WIDTH) + place_lines(row, PAGE_WIDTH, zoom=None)
     yield _heap_figure(session, 0, _MOST_BLOCKS)
@@ -54,11 +60,10 @@ class Illustrator:
             self._blocks = 0
             self._entries = max(0, len(session.entries) - len(typed) - _MOST_REPLAYED_LINES)
         self._withheld -= set(typed)
-        figures = [
-            _entry_figure(session, entry, bench.hidden)
-            for entry in session.entries[self._entries :]
-            if entry.line not in self._withheld
-        ]
+        added = [e for e in session.entries[self._entries :] if e.line not in self._withheld]
+        figures = [_entry_figure(session, entry, bench.hidden) for entry in added]
+        if isinstance(bench.view, MemoryView) and bench.view.roots:
+            figures.append(_memory_figure(bench.view, added))
         figures += self._view_figures()
         lists_heap = "heap" not in bench.hidden and not isinstance(bench.view, MemoryView)
         if lists_heap and len(session.heap) > self._blocks:
@@ -99,8 +104,6 @@ class Illustrator:
         bench = self._bench
         if isinstance(bench.view, MapView):
             yield map_page(bench.view.chart, row, PAGE_WIDTH)
-        elif isinstance(bench.view, MemoryView):
-            yield memory_page(bench.view, PAGE_WIDTH)
         if row and "bits" not in bench.hidden:
             card = word_card(row, PAGE_WIDTH, Marks(bench.flipped, field=bench.highlight))
             if "line" not in bench.hidden:
@@ -119,6 +122,14 @@ def _entry_figure(session: Session, entry: Entry, hidden: Container[str]) -> Fig
         *(token_table(rows, PAGE_WIDTH) if rows and "tokens" not in hidden else ()),
         *reply_lines(session, entry, PAGE_WIDTH),
     ]
+
+
+def _memory_figure(view: MemoryView, added: list[Entry]) -> Figure:
+    """The selected value, with the latest of those that the page has added."""
+    numbers, selected = {entry.number for entry in added}, view.roots[view.cursor]
+    roots = [root for root in view.roots if root.entry in numbers][-_MOST_ROOTS:]
+    is_among = any(root is selected for root in roots)
+    return memory_page(view, roots if is_among else [selected, *roots], PAGE_WIDTH)
 
 
 def _worth_a_diagram(session: Session, entry: Entry) -> list[Row]:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import ClassVar
 
+from rich.text import Text
 from textual import events
 from textual.binding import BindingType
 from textual.geometry import Size
@@ -14,6 +15,8 @@ from nanviz.tui.keys import MEMORY_KEYS
 from nanviz.tui.widgets.pane import Sheet, ViewPane
 
 _MOST_ROWS = 40
+_USUAL_ROWS = 12
+"""A shorter picture is padded to this, so that the panes below hold still."""
 _SLOTS_TO_A_PAGE = 100
 
 
@@ -21,12 +24,15 @@ class MemoryPane(ViewPane[MemoryView]):
     BINDINGS: ClassVar[list[BindingType]] = [*MEMORY_KEYS]
     VIEW = MemoryView
     TALL = True
+    FIRST_ROWS = 10
 
     _picture = Picture([], [])
 
     def sheet(self, width: int) -> Sheet:
         self._picture = memory_picture(self.view, width, min(_MOST_ROWS, self.app.size.height))
-        return Sheet.of("Memory", memory_status(self.view), self._picture.lines)
+        lines = self._picture.lines
+        padding = [] if self.state.player else [Text()] * (_USUAL_ROWS - len(lines))
+        return Sheet.of("Memory", memory_status(self.view), lines + padding)
 
     def draw(self, sheet: Sheet, size: Size) -> None:
         """A picture that is too tall is drawn again to fit, so that it never has to scroll."""
@@ -47,6 +53,9 @@ class MemoryPane(ViewPane[MemoryView]):
 
 
 def _go_to(spot: Hotspot, bench: Workbench) -> None:
-    if isinstance(bench.view, MemoryView):
-        bench.select(spot.root)
-        bench.view.path = list(spot.path)
+    """A click that has waited behind other work may be on a picture that has gone."""
+    if isinstance(view := bench.view, MemoryView):
+        for index, root in enumerate(view.roots):
+            if root is spot.root:
+                bench.select(index)
+                view.path = list(spot.path)

@@ -22,6 +22,7 @@ from textual.strip import Strip
 from nanviz.render.lines import heading
 from nanviz.session.views import View
 from nanviz.session.workbench import Workbench
+from nanviz.tui.arrangement import TALL_VIEW
 from nanviz.tui.keys import LIST_KEYS
 from nanviz.tui.state import AppState
 
@@ -195,6 +196,8 @@ class ViewPane(SelectingPane, Generic[ViewType]):
     VIEW: ClassVar[type[View]]
     TALL: ClassVar[bool] = False
     """Whether it takes the Heap pane's rows, and any others that are spare."""
+    FIRST_ROWS: ClassVar[int] = TALL_VIEW
+    """How many rows a tall one gets before the Bits pane has its sentence."""
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state, self.VIEW.name)

@@ -93,7 +93,7 @@ class Workspace(Vertical):
             repl=0 if "repl" in hidden else self.repl.needs(repl_width),
             diagram=self.bits.diagram_rows,
             beside=beside,
-            tall_view=self.view.TALL,
+            tall_view=self.view.FIRST_ROWS if self.view.TALL else 0,
             details=details and not self.state.bench.details,
             urgent_reply=self.repl.is_urgent,
         )
