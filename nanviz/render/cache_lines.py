@@ -1,5 +1,7 @@
 """The cache lines that a walk read, as a strip of memory with those lines lit."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
 
 from nanviz.memory.cache import LINE_BYTES, Walk
@@ -35,9 +37,18 @@ def cache_picture(walk: Walk, width: int, rows: int, cursor: int | None = None) 
     return lines + wrap(_legend(walk, marks, scale), width, _MARGIN, _MARGIN) if marks else []
 
 
-def _marks(walk: Walk, most: int, cursor: int | None = None) -> tuple[list[Mark], int]:
+def cache_strips(walks: Sequence[Walk], width: int) -> tuple[Text, list[Text]]:
+    """A legend, and a row for each walk, all at one scale."""
+    scale = max(_marks(walk, width)[1] for walk in walks)
+    rows = [Text.assemble(*_marks(walk, width, scale=scale)[0]) for walk in walks]
+    keys = _SLOTS, (" slots  ", "muted"), _BOXES, (" boxes  ", "muted")
+    return Text.assemble(*keys, _scale_note(scale)), rows
+
+
+def _marks(
+    walk: Walk, most: int, cursor: int | None = None, scale: int = 1
+) -> tuple[list[Mark], int]:
     """A mark for each line in order of address, or for each ten or hundred, and which it is."""
-    scale = 1
     while _length(stretches := _stretches(walk, scale), scale) > max(3, most):
         scale *= 10
     marks: list[Mark] = []
@@ -74,5 +85,9 @@ def _legend(walk: Walk, marks: list[Mark], scale: int) -> Text:
         legend += Text.assemble(_BOXES, (f" {boxes:,} of boxes  ", "muted"))
     if _UNREAD in marks:
         legend += Text.assemble(_UNREAD, (" not read  ", "muted"))
+    return legend.append(*_scale_note(scale))
+
+
+def _scale_note(scale: int) -> tuple[str, str]:
     unit = f"{scale:,} lines" if scale > 1 else f"{LINE_BYTES} bytes"
-    return legend.append(f"(a mark is {unit})", "muted")
+    return f"(a mark is {unit})", "muted"

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from nanviz.memory.heap import Cost
 from nanviz.render.answers import ENGINE_WIDTH, engine_cell, no_value_lines
+from nanviz.render.cache_lines import cache_strips
 from nanviz.render.lines import bar, fit, plain
 from nanviz.session.comparison import Answer
 
@@ -41,4 +42,17 @@ def locality_table(
         for (_, role), number, top, size in zip(_COLUMNS, counts[index], most, digits, strict=True):
             line.append(f"  {number:>{size},} ").append(bar(number / top, length), role)
         lines.append(line)
+    return lines
+
+
+def lines_table(answers: Sequence[Answer], width: int, selected: int | None) -> list[Text]:
+    """A legend, then the lines that each engine read. At least one must have read some."""
+    indent = 3 + ENGINE_WIDTH
+    walks = [answer.walk for answer in answers if answer.walk]
+    legend, strips = cache_strips(walks, width - indent - 1)
+    lines = [Text(" " * indent) + legend]
+    for index, answer in enumerate(answers):
+        lines.append(
+            engine_cell(answer, index == selected) + (strips.pop(0) if answer.walk else "")
+        )
     return lines

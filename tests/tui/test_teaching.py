@@ -20,13 +20,15 @@ async def test_every_page_shows_its_narration_and_its_bits_at_80_by_24(name):
             narration = " ".join(text_of(panes.narration).split())
             assert all(paragraph.text.plain in narration for paragraph in page.paragraphs)
             subject = state.bench.subject
-            if not getattr(subject, "board", ()):
+            if "bits" not in state.bench.hidden and not getattr(subject, "board", ()):
                 width = subject.engine.width if isinstance(subject, Row) else 64
                 assert len(panes.bits.lines[2].plain.replace(" ", "")) == width
             if state.bench.view.name == "compare":
                 answers = state.bench.view.comparison.answers
                 assert all(answer.engine.name in text_of(panes.view) for answer in answers)
-            else:
+            if state.bench.view.name in ("map", "memory"):
+                assert panes.view.max_scroll_y == 0, "the picture would need scrolling"
+            if panes.bits.display:
                 assert panes.bits.max_scroll_y == 0, "the Bits pane would need scrolling"
             await act(pilot, "<pagedown>")
         assert state.player.lesson.source == (*COURSE, COURSE[-1])[COURSE.index(name) + 1]

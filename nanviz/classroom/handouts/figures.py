@@ -9,6 +9,7 @@ from nanviz.memory.rows import Row
 from nanviz.render.comparison import compare_table
 from nanviz.render.heap import heap_table, heap_totals
 from nanviz.render.lines import PAGE_WIDTH, heading, plain, wrap
+from nanviz.render.locality import lines_table
 from nanviz.render.memory_map import memory_page
 from nanviz.render.tokens import token_table
 from nanviz.render.trace import trace_page
@@ -88,7 +89,9 @@ class Illustrator:
         if isinstance(view, CompareView):
             subject, answers = view.comparison
             table = compare_table(answers, PAGE_WIDTH, whole=True)
-            yield [heading(subject, "every engine", PAGE_WIDTH), *table]
+            if any(answer.walk for answer in answers):
+                table += [Text(), *lines_table(answers, PAGE_WIDTH, selected=None)]
+            yield [heading(subject, count(len(answers), "engine"), PAGE_WIDTH), *table]
         elif isinstance(view, TraceView):
             lines = trace_page(view.steps[: view.cursor + 1], PAGE_WIDTH)
             if view is self._view and view.cursor > self._cursor:

@@ -1,9 +1,10 @@
-"""Every engine's answer and, on a tall screen, all their bits one above the other."""
+"""Every engine's answer and, on a tall screen, their bits or cache lines one above the other."""
 
 from rich.text import Text
 
 from nanviz.render.comparison import bit_table, compare_table
 from nanviz.render.lines import plain, wrap
+from nanviz.render.locality import lines_table
 from nanviz.session.views import CompareView
 from nanviz.session.workbench import Workbench
 from nanviz.tui.widgets.pane import Sheet, ViewPane
@@ -26,7 +27,8 @@ class ComparePane(ViewPane[CompareView]):
             room = width - 1 if self.max_scroll_y else width  # The scrollbar takes a column.
             header, *rows = compare_table(answers, room, view.cursor)
             if has_bits:
-                rows += [Text(), *bit_table(answers, room, view.cursor)]
+                table = lines_table if any(answer.walk for answer in answers) else bit_table
+                rows += [Text(), *table(answers, room, view.cursor)]
             return [header, *rows[shown.start : shown.stop]]
 
         title, status = f"Compare {view.comparison.subject}", count(view.length, "engine")
