@@ -52,6 +52,24 @@ SCENES = {
     "quiz": Scene("Yours is 0x7ff8000000000015", ("0x15\n", "0x7ff8000000000015\n"), quiz_seed=1),
     "map": Scene("quiet NaNs, enlarged", (":map\n", "42\n")),
     "map-tree": Scene("Map of chez", (":engine chez\n", ":map\n", "#\\a\n"), theme="light"),
+    "memory": Scene(
+        "string 2 B", ('(list 1 2.5 "x")\n', ":memory\n", "<enter>", "<right>", "<right>")
+    ),
+    "memory-wide": Scene(
+        "read 51 cache lines",
+        (
+            ":engine erjang\n",
+            '(define xs (list 1 2.5 "x"))\n',
+            "(total (iota 100 0.5))\n",
+            ":memory\n",
+        ),
+        WIDE,
+        "light",
+    ),
+    "locality": Scene(
+        "a mark is 10 lines",
+        (":compare --engines classic,lua,erjang,cpython (total (iota 1000 0.5))\n",),
+    ),
     "menu": Scene("Replay under which engine?", ("<f2>",)),
     "help": Scene("Keys", ("<f1>",)),
 }

@@ -107,10 +107,12 @@ class BoxDiagram:
             self.canvas.put(box_end, y + 2, "─" * (x - box_end - 1) + "▶", "muted")
             block, is_first = after, False
 
-    def _least_width(self, pair: Block) -> int:
-        car = min(cell_len(self._cell(pair, 0, _WIDEST_VALUE).text), 2 * _NARROWEST_VALUE)
-        header = len(_header(pair)) + 1 if pair.header_bytes else 0
-        return header + car + 2 * _SMALL_CELL + _ARROW
+    def _least_width(self, block: Block) -> int:
+        """Its header, its first value, and a sign of whatever follows."""
+        first = min(cell_len(self._cell(block, 0, _WIDEST_VALUE).text), _NARROWEST_VALUE)
+        header = len(_header(block)) + 1 if block.header_bytes else 0
+        rest = _SMALL_CELL + _ARROW if block.length > 1 else 0
+        return header + _SMALL_CELL + first + rest
 
     def _caption(self, block: Block, x: int, y: int, right: int, first: bool, last: bool) -> int:
         """The block's name and size, and more if it stands alone in the top row."""
@@ -162,7 +164,9 @@ class BoxDiagram:
                     end := self._hang(cell.points, start - 1, y, limit, here)
                 ):
                     foot, below = "┼", end
-                    width = end - start + 1 if self._more_hangs(block, slot, links) else 0
+                    width = (
+                        min(end - start + 1, room) if self._more_hangs(block, slot, links) else 0
+                    )
             role = cell.role
             if here == self._trail:
                 role, self.shows_cursor = f"{role} marked", True
@@ -191,7 +195,8 @@ class BoxDiagram:
         if block.address in self._drawn and not self._leads_to_cursor(path):
             name = self._view.name_of(block) or f"…{block.address % 0x10000:04x}"
             return self.canvas.put(x + 2, y, f"↺ {crop(name, _LONGEST_NAME)}", "muted")
-        return self.draw(block, x, y, right, path) if y + BOX_ROWS <= self._rows else None
+        fits = y + BOX_ROWS <= self._rows and x + self._least_width(block) <= right
+        return self.draw(block, x, y, right, path) if fits else None
 
     def _leads_to_cursor(self, path: Path) -> bool:
         return len(path) < len(self._trail) and path == self._trail[: len(path)]

@@ -16,7 +16,7 @@ from nanviz.wording import count, visible
 
 _EMPTY = '  Nothing yet. Try (list 1 2.5 "x") or (total (iota 100 0.5)).'
 _LONGEST_NAME_BESIDE = 6
-_LONGEST_TRAIL = 24
+_NARROWEST_PAIR = 12
 _PAGES = (None, 16, 8, 4, 2, 1)
 """From a vector's first slot, to the one at the cursor: where to start drawing it."""
 _ROWS_ON_PAPER = 24
@@ -29,6 +29,8 @@ class Hotspot(NamedTuple):
     rows: range
     columns: range
     root: Root
+    above: Path = ()
+    """The part of the path that is off the picture. It can be long, so hotspots share it."""
     path: Path = ()
 
 
@@ -139,7 +141,7 @@ def _blocks(
     view: MemoryView, root: Root, path: list[Place] | None, block: Block, width: int, rows: int
 ) -> Picture:
     is_selected, path = path is not None, path or []
-    for skipped, page in _places_to_start(len(path)):
+    for skipped, page in _places_to_start(path, width, rows):
         diagram = BoxDiagram(view, rows, path[skipped:], page)
         diagram.lit = root.walk
         x = _tail(diagram, root, is_selected, is_selected and not path)
@@ -149,15 +151,18 @@ def _blocks(
             break
     lines = diagram.canvas.lines(width)
     spots = [Hotspot(range(len(lines)), range(width), root)]
+    above = tuple(path[:skipped])
     for columns, row, steps in diagram.targets:
-        spots.append(Hotspot(range(row - 1, row + 2), columns, root, (*path[:skipped], *steps)))
+        spots.append(Hotspot(range(row - 1, row + 2), columns, root, above, steps))
     return Picture(lines, spots)
 
 
-def _places_to_start(depth: int) -> Iterator[tuple[int, int | None]]:
+def _places_to_start(path: list[Place], width: int, rows: int) -> Iterator[tuple[int, int | None]]:
     """The root, if the cursor can be seen from there, and else ever further along the path."""
-    for skipped in range(max(0, depth - _LONGEST_TRAIL), max(1, depth)):
-        for page in _PAGES:
+    most_in_view = width // _NARROWEST_PAIR + rows // BOX_ROWS
+    for skipped in range(max(0, len(path) - most_in_view), max(1, len(path))):
+        has_pages = any(place.block.length > 2 for place in path[skipped:])
+        for page in _PAGES if has_pages else (None,):
             yield skipped, page
 
 

@@ -181,8 +181,9 @@ class MemoryView(View):
     def _came_along_a_list(self) -> bool:
         if len(self.path) < 2:
             return False
-        block, slot = self.path[-2]
-        return slot == 1 and self.next_pair(block) is not None
+        (before, slot), (here, _) = self.path[-2:]
+        engine = self.session.engine
+        return slot == 1 and is_pair(before, engine) and is_pair(here, engine)
 
     def _word_before(self, depth: int) -> int:
         """The pointer that leads to the block at this depth of the path."""

@@ -50,7 +50,9 @@ class AppState:
         self.partly_loaded = None
 
     def warn_of_faults(self) -> None:
-        self.bench.notice = f"{self.bench.notice} {self.bench.session.warning}".strip()
+        """Not of an engine that is written in a lesson, whose faults may be the point."""
+        if self.player is None or self.bench.session.engine.path:
+            self.bench.notice = f"{self.bench.notice} {self.bench.session.warning}".strip()
 
     def replace_engine(self, engine: Engine) -> None:
         """Go on with a new version of the engine's file."""

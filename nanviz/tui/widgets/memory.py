@@ -58,4 +58,4 @@ def _go_to(spot: Hotspot, bench: Workbench) -> None:
         for index, root in enumerate(view.roots):
             if root is spot.root:
                 bench.select(index)
-                view.path = list(spot.path)
+                view.path = [*spot.above, *spot.path]
