@@ -56,7 +56,7 @@ SCENES = {
         "string 2 B", ('(list 1 2.5 "x")\n', ":memory\n", "<enter>", "<right>", "<right>")
     ),
     "memory-wide": Scene(
-        "read 51 cache lines",
+        "read 52 cache lines",
         (
             ":engine erjang\n",
             '(define xs (list 1 2.5 "x"))\n',

@@ -193,8 +193,8 @@ _TABLE: tuple[Command[Workbench], ...] = (
         "compare [EXPR]", "a value or word in many engines, or in --engines A,B", open_comparison
     ),
     Command("memory [NAME]", "draw the heap as boxes and arrows", open_memory),
-    Command("follow", "go to the block that the selected pointer leads to", follow),
-    Command("return", "go back along the last pointer that was followed", go_back),
+    Command("follow", "follow the selected pointer to its block", follow),
+    Command("return", "go back along the pointer that was followed", go_back),
     Command("slot NUMBER", "select a slot of the block, or step by +1 or -1", go_to_slot),
     Command("map", "draw who has which words", lambda b, _: b.open(MapView(b.tokens))),
     Command("check", "prove the engine sound", lambda b, _: b.open(CheckView(b.tokens))),

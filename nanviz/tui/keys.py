@@ -50,7 +50,7 @@ MAIN_KEYS = [
     command_key("ctrl+y", ":copy", "copy"),
     command_key("ctrl+t", ":theme", "theme"),
     command_key("ctrl+z", ":undo", "undo"),
-    Binding("tab", "tab", "pane", tooltip="next pane (:pane), or complete a command"),
+    Binding("tab", "tab", "pane", tooltip="next pane (:pane), or complete a command or a form"),
     Binding("shift+tab", "cycle_focus(-1)", show=False),
     Binding("ctrl+d", "app.quit", show=False),
 ]

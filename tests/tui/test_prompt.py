@@ -45,6 +45,14 @@ async def test_tab_completes_commands_and_their_arguments():
         assert "did you mean :engine?" in text_of(panes.repl)
 
 
+async def test_tab_completes_the_name_of_a_form():
+    async with running() as (pilot, panes, _):
+        await act(pilot, "(to", "<tab>", "(io", "<tab>")
+        assert panes.prompt.value == "(total (iota "
+        await act(pilot, "<tab>")
+        assert pilot.app.focused is panes.view
+
+
 @pytest.mark.parametrize("ending", ["\n", "\r", "\r\n"])
 async def test_a_paste_enters_every_line(ending):
     async with running() as (pilot, _, _):

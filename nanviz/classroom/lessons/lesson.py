@@ -219,6 +219,7 @@ def _take_answers(page: Page, paragraphs: list[Paragraph]) -> list[Paragraph]:
     for paragraph in paragraphs:
         text = paragraph.text
         before, *labelled = text.divide([found.start() for found in _LABEL.finditer(text.plain)])
+        before.rstrip()
         if before or paragraph.rows:
             shown.append(paragraph._replace(text=before))
         for piece in labelled:

@@ -10,7 +10,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.message import Message
-from textual.suggester import SuggestFromList
+from textual.suggester import Suggester
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
@@ -19,6 +19,7 @@ from nanviz.render.transcript import PROMPT
 from nanviz.session.commands import Command
 from nanviz.session.decoding import holds_raw_words
 from nanviz.session.preferences import is_recallable
+from nanviz.syntax.parser import USAGE
 from nanviz.tui.keys import PROMPT_KEYS
 from nanviz.wording import split_lines
 
@@ -31,6 +32,26 @@ class _Inert(Highlighter):
             text.plain = "".join(
                 c if c.isprintable() else " " if c.isspace() else "�" for c in text.plain
             )
+
+
+class _Completer(Suggester):
+    """Finishes a command, or the name of the form that has just been opened."""
+
+    def __init__(self, commands: Sequence[Command[Any]]) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+        self._lines = [f":{command.name}" for command in commands]
+        self._lines += [f":{c.name} {choice}" for c in commands for choice in c.choices]
+
+    def complete(self, typed: str) -> str | None:
+        _, opened, start = typed.rpartition("(")
+        if opened and start.isalpha() and self._lines:  # A quiz takes no commands, and no forms.
+            names = (name for name in USAGE if name.startswith(start) and name != start)
+            return next((f"{typed}{name.removeprefix(start)} " for name in names), None)
+        typed = typed.lower()
+        return next((x for x in self._lines if typed and x.startswith(typed) and x != typed), None)
+
+    async def get_suggestion(self, value: str) -> str | None:
+        return self.complete(value)
 
 
 class Prompt(Input):
@@ -48,18 +69,17 @@ class Prompt(Input):
         commands: Sequence[Command[Any]] = (),
         placeholder: str = "",
     ) -> None:
-        completions = [f":{command.name}" for command in commands]
-        completions += [f":{c.name} {choice}" for c in commands for choice in c.choices]
+        completer = _Completer(commands)
         super().__init__(
             placeholder=placeholder,
             id="prompt",
             compact=True,
             select_on_focus=False,
             highlighter=_Inert(),
-            suggester=SuggestFromList(completions, case_sensitive=False),
+            suggester=completer,
         )
         self.cursor_blink = False
-        self.completions = completions
+        self._completer = completer
         self._history = list(history)
         self._recalled = len(history)
         self._unfinished = ""
@@ -83,13 +103,10 @@ class Prompt(Input):
         self.cursor_position = len(value)
 
     def complete(self) -> bool:
-        """False if the line is not a command, so that tab can do its other job."""
-        typed = self.value.lower()
-        if not typed.startswith(":"):
-            return False
-        longer = (line for line in self.completions if line.startswith(typed) and line != typed)
-        self.set_line(next(longer, self.value))
-        return True
+        """False if there is no command and nothing to finish, so that tab can do its other job."""
+        if longer := self._completer.complete(self.value):
+            self.set_line(longer)
+        return bool(longer) or self.value.startswith(":")
 
     def paste(self, text: str) -> None:
         start, end = sorted(self.selection)
