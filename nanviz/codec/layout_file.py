@@ -187,7 +187,9 @@ def _read_payload(table: Table, kind: Kind, holders: dict[str, BitField]) -> Pay
     if address and kind in _NEVER_ON_THE_HEAP:
         raise table.mistake(f"{with_article(kind)} is held in a field named payload, not address")
     if address:
-        shift = table.number("shift", 0, 0, address.high)
+        # In the upper half of a tagged union, an address cannot stand where it is.
+        usual_shift = WORD_BITS if address.low >= WORD_BITS else 0
+        shift = table.number("shift", usual_shift, 0, address.high)
         return Address(address.high, address.low, shift, table.number("offset", 0, -4096, 4096))
     for key in ("shift", "offset", "anywhere"):
         if key in table:

@@ -124,11 +124,14 @@ def _datum(value: Any, most_bytes: int) -> Datum:
         raise NanvizError("it has been optimized out")
     else:
         memory = _bits(value).to_bytes(size, "little")
-    item_type = value_type
+    item_type, dimensions = value_type, []
     while item_type.code == gdb.TYPE_CODE_ARRAY:
+        low, high = item_type.range()
+        dimensions.append(high - low + 1)
         item_type = item_type.target().strip_typedefs()
     is_signed = value_type.code == gdb.TYPE_CODE_INT and int(value) < 0 if size <= 8 else False
-    return Datum(bytes(memory), _sort(value_type, is_signed), size, item_type.sizeof)
+    sort = _sort(value_type, is_signed)
+    return Datum(bytes(memory), sort, size, item_type.sizeof, tuple(dimensions))
 
 
 def _sort(value_type: Any, is_negative: bool) -> Sort:

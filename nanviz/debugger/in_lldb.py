@@ -108,10 +108,12 @@ def _datum(value: Any, most_bytes: int) -> Datum:
         memory = value.GetData().ReadRawData(error, 0, min(size, most_bytes))
     if not error.Success():
         raise NanvizError(_cause(error.GetCString() or "it has no value"))
-    item_type = value_type
+    item_type, dimensions = value_type, []
     while item_type.IsArrayType():
-        item_type = item_type.GetArrayElementType().GetCanonicalType()
-    return Datum(bytes(memory), _sort(value, value_type), size, item_type.GetByteSize())
+        whole, item_type = item_type, item_type.GetArrayElementType().GetCanonicalType()
+        dimensions.append(whole.GetByteSize() // max(1, item_type.GetByteSize()))
+    sort = _sort(value, value_type)
+    return Datum(bytes(memory), sort, size, item_type.GetByteSize(), tuple(dimensions))
 
 
 def _cause(message: str) -> str:

@@ -42,7 +42,9 @@ def word_page(row: Row) -> list[Line]:
     return lines
 
 
-def slot_lines(rows: Sequence[Row], length: int | None) -> Iterator[Line]:
+def slot_lines(
+    rows: Sequence[Row], length: int | None, dimensions: Sequence[int] = ()
+) -> Iterator[Line]:
     """A line for each slot, but one for a long run of the same word."""
     runs: list[tuple[int, int]] = []
     for _, same in groupby(range(len(rows)), key=lambda index: rows[index].word):
@@ -50,7 +52,7 @@ def slot_lines(rows: Sequence[Row], length: int | None) -> Iterator[Line]:
         is_long = len(indexes) >= _SHORTEST_FOLD
         runs += [(indexes[0], indexes[-1])] if is_long else [(index, index) for index in indexes]
     del runs[_MOST_LINES:]
-    labels = [f"[{first}]" if first == last else f"[{first}..{last}]" for first, last in runs]
+    labels = [_label(first, last, dimensions) for first, last in runs]
     room = max(map(len, labels), default=0)
     for label, (first, last) in zip(labels, runs, strict=True):
         row = rows[first]
@@ -69,6 +71,21 @@ def as_text(lines: Iterable[Line], in_colour: bool) -> str:
         return f"\x1b[{_ANSI[role]}m{text}\x1b[m" if in_colour and text and role in _ANSI else text
 
     return "\n".join("".join(painted(*run) for run in line).rstrip() for line in lines)
+
+
+def _label(first: int, last: int, dimensions: Sequence[int]) -> str:
+    """As in [3], [5..9], [1][2] or [1][2]..[3][0]."""
+
+    def indexes(slot: int) -> str:
+        inner = ""
+        for length in reversed(dimensions[1:]):
+            slot, index = divmod(slot, length)
+            inner = f"[{index}]{inner}"
+        return f"[{slot}]{inner}"
+
+    if first == last:
+        return indexes(first)
+    return f"{indexes(first)}..{indexes(last)}" if dimensions[1:] else f"[{first}..{last}]"
 
 
 def _is_bad(row: Row) -> bool:

@@ -37,6 +37,8 @@ class Datum(NamedTuple):
     sort: Sort
     size: int
     item_size: int
+    dimensions: tuple[int, ...] = ()
+    """The lengths of an array's dimensions, outermost first."""
 
 
 class Debugger(Protocol):
@@ -84,10 +86,13 @@ class Plugin:
 
     def _choose_engine(self, name: str) -> str:
         from nanviz.spec.catalogue import find_engine
+        from nanviz.spec.check import warning
 
         if name:
             self._engine = find_engine(os.path.expanduser(name.strip("\"'")))  # noqa: PTH111
-        return f"The engine is {self.engine.name}, with words of {self.engine.width} bits."
+        chosen = f"The engine is {self.engine.name}, with words of {self.engine.width} bits."
+        fault = warning(self.engine)
+        return f"{chosen}\n{fault}." if fault else chosen
 
     def _add_type(self, name: str) -> str:
         name = " ".join(re.sub(r"^(?:struct|union|class) ", "", name.strip("\"'")).split())
@@ -113,7 +118,9 @@ class Plugin:
         is_vector_register = expression.startswith("$") and datum.size in (16, 32, 64)
         is_slots = datum.sort == "array" and (datum.item_size == size or datum.size != size)
         if is_slots or (is_vector_register and datum.size > size):
-            lines = list(pages.slot_lines(self._slots(datum), datum.size // size))
+            rows = self._slots(datum, is_vector_register)
+            dimensions = datum.dimensions if datum.item_size == size else ()
+            lines = list(pages.slot_lines(rows, datum.size // size, dimensions))
         else:
             lines = pages.word_page(self._rows(expression, [self._word(datum)])[0])
         return pages.as_text(lines, self._debugger.shows_colour() and "NO_COLOR" not in os.environ)
@@ -138,10 +145,12 @@ class Plugin:
             raise NanvizError(f"{number:#x} does not fit in {width} bits")
         return number % (1 << width)
 
-    def _slots(self, datum: Datum) -> list[Row]:
+    def _slots(self, datum: Datum, is_register: bool) -> list[Row]:
+        """Bytes are joined into words, as are halves of 128 bits. Ints and floats are not."""
         size = self._word_size
-        is_bytes = datum.item_size < size and datum.size % size == 0
-        if datum.sort == "array" and datum.item_size != size and not is_bytes:
+        is_raw = is_register or datum.item_size in (1, 8)
+        can_join = is_raw and datum.item_size < size and datum.size % size == 0
+        if datum.sort == "array" and datum.item_size != size and not can_join:
             raise self._wrong_size("its items have", datum.item_size)
         pieces = (datum.memory[at : at + size] for at in range(0, len(datum.memory), size))
         return self._rows("", [self._word(Datum(piece, "other", size, size)) for piece in pieces])

@@ -9,6 +9,7 @@ from nanviz.memory.rows import Row
 
 _SINGLE = STANDARD_FORMATS[32]
 _ALL_ONES = 2**32 - 1
+_SINGLE_FRACTION = 2**23 - 1
 # Sign-extended, every int from -1 down to about -500 million looks like a float32 below this.
 _LOWEST_LIKELY = -(2.0**65)
 
@@ -18,7 +19,8 @@ def lookalike_note(row: Row) -> str:
         return ""
     top, bottom = divmod(row.word, 2**32)
     value, layout = _SINGLE.value(bottom), row.engine.layout
-    if top == 0 and bottom and layout.is_double(row.word):
+    # A small int would be a subnormal float32, which is no likelier than a subnormal double.
+    if top == 0 and bottom > _SINGLE_FRACTION and layout.is_double(row.word):
         return (
             f"Its top half is zero: as a float32 it would be {shortest(value)}. "
             f"For that, use the engine {_SINGLE.name}."

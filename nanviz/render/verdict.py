@@ -5,7 +5,7 @@ from rich.text import Text
 from nanviz.codec import Layout
 from nanviz.render.diagram import diagram
 from nanviz.render.lines import PAGE_WIDTH, crop, heading, plain, wrap
-from nanviz.spec.check import Fault, Verdict
+from nanviz.spec.check import Fault, Verdict, cautions
 from nanviz.spec.engine import Engine
 from nanviz.spec.sketch import sketch, sketch_key
 from nanviz.wording import count
@@ -42,6 +42,8 @@ def fault_lines(fault: Fault, width: int, first: str = " ") -> list[Text]:
 
 def sound_lines(layout: Layout, width: int) -> list[Text]:
     lines, rows = wrap(plain(SOUND, "good"), width), sketch(layout)
+    for caution in cautions(layout):
+        lines += wrap(plain(caution, "accent"), width)
     for bits, name in rows:
         line = Text.assemble(" ", (bits, "muted"))
         for letters, role in _ROLES.items() if name else ():

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from nanviz.codec import Layout
 from nanviz.codec.cases import EVERY_WORD, Case, Pattern
 from nanviz.codec.floats import FloatFormat
 from nanviz.codec.ieee754 import QUIET_NAN, is_nan
-from nanviz.codec.payloads import Constant, Unsigned
+from nanviz.codec.payloads import Address, Constant, Unsigned
 from nanviz.codec.reasons import with_article
 from nanviz.spec.engine import Engine
 from nanviz.spec.territory import Territory, holds_any_float
 from nanviz.spec.word_sets import TooIntricateError, Words
 
+_MOST_ALIGNMENT_BITS = 7
 _FAMILIAR_FLOATS = (1.0, 0.0, math.inf, -math.inf)
 
 
@@ -59,11 +61,25 @@ def warning(engine: Engine) -> str:
     return f"{engine.name} is faulty: {first.what[0].lower()}{first.what[1:-1]}{more}"
 
 
+def cautions(layout: Layout) -> Iterator[str]:
+    """What is no fault, but is seldom meant."""
+    for case in layout.cases:
+        if case.kind != "invalid" and isinstance(address := case.payload, Address):
+            lost = address.low - address.shift
+            if lost > _MOST_ALIGNMENT_BITS:
+                yield (
+                    f"But {_title(case)} keeps its address where it stands, without the low "
+                    f"{lost} bits. If it is stored shifted left, write shift = {address.low}."
+                )
+
+
 class _Proof:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.layout = engine.layout
         self.territory = Territory(engine)
+        self._offered: dict[Case, int] = {}
+        """The spare word that each constant is advised to take."""
 
     def faults(self) -> Iterator[Fault]:
         floats: dict[object, list[Case]] = {}
@@ -122,9 +138,12 @@ class _Proof:
         return f"Make the tags of {_title(rival)} and {_title(case)} differ in a bit that both fix."
 
     def _move_constant(self, constant: Case) -> str:
-        if not self._spare_words:
-            return f"No word is left for {constant.constant}: lengthen a tag to make room."
-        spare = self._spare_words.first
+        if constant not in self._offered:
+            if not self._spare_words:
+                return f"No word is left for {constant.constant}: lengthen a tag to make room."
+            word = self._offered[constant] = self._spare_words.first
+            self._spare_words -= self.territory.space.passing(Pattern(self.layout.all_ones, word))
+        spare = self._offered[constant]
         return f"Give {constant.constant} a word that no value has, such as {spare:#x}."
 
     @cached_property
@@ -167,7 +186,8 @@ class _Proof:
 
     def _lost_float(self, case: Case, rival: Case, lost: Words) -> Fault:
         format = case.format
-        familiar = (*self.territory.made_nans(format), *map(format.bits, _FAMILIAR_FLOATS))
+        # If numbers are lost as well as a NaN, to move the tag off that NaN would not be enough.
+        familiar = (*map(format.bits, _FAMILIAR_FLOATS), *self.territory.made_nans(format))
         bits = next((bits for bits in familiar if bits in lost), lost.first)
         word = case.payload.pack(case.test.match, bits)
         assert word is not None

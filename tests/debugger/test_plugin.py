@@ -146,3 +146,13 @@ def test_any_memory_gets_an_inert_answer_in_few_reads(engine, tags):
         fake = Fake(*(chance.choice(makers)() for _ in range(64)))
         assert explain(engine, pointer(), fake).replace("\n", "").isprintable()
         assert fake.reads < 2000
+
+
+def test_a_faulty_engine_says_so():
+    Path("mine.toml").write_text("[constants]\nnil = 6\n" + LISP)
+    said = Plugin(Fake()).run("nanviz-engine", "mine.toml")
+    assert "faulty: the word for the int 3 reads as nil" in said
+
+
+def test_a_small_int_is_not_taken_for_a_float32():
+    assert "float32" not in explain("classic", 42, Fake())

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from nanviz.spec.c_header.header import c_header
+from nanviz.spec.catalogue import find_engine
 from tests.course_schemes import COURSE_ENGINES, engine_of, engine_text
 from tests.helpers import EVERY_ENGINE, ROOT
 
@@ -60,3 +61,15 @@ def test_a_faulty_engine_gets_a_header_and_a_warning(nanviz):
     Path("mine.toml").write_text(engine_text("int: payload tag=0", true=6))
     run = nanviz("header", "mine.toml")
     assert (run.status, "NV_TRUE" in run.out, "mine is faulty" in run.err) == (0, True, True)
+
+
+@pytest.mark.parametrize("name", EVERY_ENGINE)
+def test_no_built_in_needs_a_numbered_macro(name):
+    assert not re.findall(r"NV_\w+_[2-9]_(?:MASK|TAG)", c_header(find_engine(name)))
+
+
+def test_each_of_two_ints_has_its_own_range():
+    small, wide = 'int: payload:8 unused tag=0; name = "small"', "int: payload:32 unused tag=1"
+    header = c_header(engine_of(small, wide))
+    assert re.search(r"NV_SMALL_MAX +INT64_C\(127\)", header)
+    assert re.search(r"NV_INT_MAX +INT64_C\(2147483647\)", header)

@@ -6,7 +6,8 @@ import pytest
 
 from nanviz.codec import OutOfRangeError, double_to_bits
 from nanviz.codec.ieee754 import QUIET_NAN, X86_NAN, is_nan
-from nanviz.spec.check import check
+from nanviz.spec.catalogue import find_engine
+from nanviz.spec.check import cautions, check
 from tests.course_schemes import COURSE_ENGINES, engine_of, engine_text
 from tests.helpers import EVERY_ENGINE
 
@@ -136,6 +137,28 @@ def test_the_advice_mends_the_fault():
     for cases, word in (([INT], 6), (["float"], 0), (["pair: address tag=1", INT], 4097)):
         advice = check(engine_of(*cases, nil=word)).faults[0].advice
         assert faults(*cases, nil=int(advice.split()[-1].rstrip("."), 16)) == []
+
+
+def test_two_constants_are_not_advised_to_take_one_word():
+    found = check(engine_of(INT, true=6, false=2)).faults
+    true, false = (int(fault.advice.split()[-1].rstrip("."), 16) for fault in found)
+    assert faults(INT, true=true, false=false) == []
+
+
+def test_a_low_tag_beside_bare_doubles_is_not_blamed_on_a_nan():
+    (fault,) = check(engine_of(INT, "float")).faults
+    assert fault.word == double_to_bits(1.0) and "floats on the heap" in fault.advice
+
+
+def test_an_address_that_loses_its_low_bits_is_pointed_out(nanviz):
+    Path("high.toml").write_text(engine_text("string: address:48 tag:16=1"))
+    assert "shift = 16" in nanviz("check", "high.toml").out
+    assert not any(list(cautions(find_engine(name).layout)) for name in EVERY_ENGINE)
+
+
+def test_an_address_in_the_upper_half_of_a_union_is_whole():
+    layout = engine_of("string: address:64 unused:32 tag:32=4", top="width = 128").layout
+    assert layout.decode((0x5555_5555_8070 << 64) | 4) == ("string", 0x5555_5555_8070)
 
 
 # Brute force. Every field but a window of five bits is fixed, so that all words can be tried.

@@ -5,6 +5,7 @@ In them `v` is the word. The value is `b`, `i`, `n`, `p` or, for a float, `bits`
 
 from collections.abc import Iterable
 
+from nanviz.codec import Layout
 from nanviz.codec.cases import EVERY_WORD, Case
 from nanviz.codec.payloads import Address, Constant, Double, Signed, Transform, Unsigned
 from nanviz.codec.word import WORD_BITS, WORD_MASK
@@ -13,11 +14,13 @@ from nanviz.spec.c_header.spelling import Spelling
 
 _MACRO_FORMS = ("{}_mask", "{}_tag", "{}_payload", "{}_address", "{}_min", "{}_max", "{}_nan")
 _NAMED_BY_TYPE = ("int", "bool", "char", "string", "pair", "vector", "bignum", "symbol", "atom")
+_TELLING_DIGITS = 4
 
 
 class Expressions:
-    def __init__(self, spelling: Spelling, constants: dict[str, int]) -> None:
+    def __init__(self, spelling: Spelling, constants: dict[str, int], layout: Layout) -> None:
         self.c = spelling
+        self._layout = layout
         self.helpers: dict[str, None] = {}
         """Those that have been needed, in order."""
         self._macros: dict[str, str] = {}
@@ -31,9 +34,21 @@ class Expressions:
         macros, self._macros = self._macros, {}
         return macros
 
-    def macro(self, case: Case, suffix: str, value: str) -> str:
+    def name_exceptions(self, family: str, rivals: Iterable[Case]) -> None:
+        """An invalid case with no name is called after the type that it takes words from."""
+        unnamed = [case for case in rivals if case.name == "invalid"]
+        for case in unnamed:
+            mask = self._layout.hex(case.test.mask).removeprefix("0x")
+            digits = self._layout.hex(case.test.match)[-len(mask.lstrip("0")) :]
+            telling = digits[:_TELLING_DIGITS] if len(unnamed) > 1 else ""
+            self._name(case, f"not {family} {telling}")
+
+    def _name(self, case: Case, stem: str) -> None:
         if case not in self._stems:
-            self._stems[case] = self.c.reserve(_stem(case), _MACRO_FORMS)
+            self._stems[case] = self.c.reserve(stem, _MACRO_FORMS)
+
+    def macro(self, case: Case, suffix: str, value: str) -> str:
+        self._name(case, _stem(case, is_alone=len(self._layout.cases_of(case.kind)) == 1))
         name = self.c.macro_name(f"{self._stems[case]}_{suffix}")
         if name not in self._defined:
             self._defined.add(name)
@@ -114,15 +129,14 @@ class Expressions:
         return bits
 
 
-def _stem(case: Case) -> str:
-    if case.kind == "invalid":
-        return "reserved"
+def _stem(case: Case, is_alone: bool) -> str:
+    """`is_alone` says that no other case has its type."""
     if case.kind == "float":
         if isinstance(case.payload, Constant):
             value = str(case.format.value(case.payload.value))
             return f"double {value}".replace("-", "minus ").replace(" 0.0", " zero")
         return "heap_double" if case.points else "double"
-    return case.constant or (case.kind if case.kind in _NAMED_BY_TYPE else case.name)
+    return case.constant or (case.kind if is_alone and case.kind in _NAMED_BY_TYPE else case.name)
 
 
 def _grouped(expression: str) -> str:

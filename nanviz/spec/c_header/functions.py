@@ -42,6 +42,7 @@ class Functions:
         terms = []
         for case in self.family.cases:
             others = rivals(self.engine.layout, case, self.family)
+            self.expressions.name_exceptions(self.stem, others)
             tests = [self.expressions.test(case)] if case.test != EVERY_WORD or not others else []
             terms.append(tests + [self.expressions.test(other, "!=") for other in others])
         joined = " || ".join(
@@ -80,8 +81,9 @@ class Functions:
             self._box(f"{type_} {name}", *self._tries(name, self._call("unbox", "v"))),
         ]
         if is_signed and widest.width < WORD_BITS:
-            largest = self.expressions.macro(self.first, "max", f"INT64_C({widest.largest})")
-            smallest = self.expressions.macro(self.first, "min", f"INT64_C({widest.smallest})")
+            case = next(case for case in self.family.cases if case.payload is widest)
+            largest = self.expressions.macro(case, "max", f"INT64_C({widest.largest})")
+            smallest = self.expressions.macro(case, "min", f"INT64_C({widest.smallest})")
             within = f"return {smallest} <= i && i <= {largest};"
             functions.append(self.c.function("bool", f"fits_{self.stem}", "int64_t i", within))
         return functions

@@ -21,7 +21,7 @@ def c_header(engine: Engine, prefix: str = DEFAULT_PREFIX) -> str:
     c = Spelling(prefix, engine.width)
     guard = c.macro_name(c.reserve("value_h"))
     c.reserve("word")
-    expressions = Expressions(c, dict(engine.constants))
+    expressions = Expressions(c, dict(engine.constants), engine.layout)
     sections = _sections(engine, expressions)
     parts = [
         _opening(engine),

@@ -26,6 +26,8 @@ Wrapped wrapped = {INT_42};
 Either either = {.bits = INT_42};
 Tagged tagged = {{42}, 3};
 float narrow = 1.5f;
+float narrows[4];
+Value grid[2][3] = {{INT_42, 0, 0}, {0, 0, INT_42}};
 int calls;
 
 CloxString hello = {6, 0, NULL, 5, "hello"};
