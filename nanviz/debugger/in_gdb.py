@@ -12,6 +12,7 @@ gdb: Any = import_module("gdb")
 
 _WHOLE_NUMBERS = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_PTR, gdb.TYPE_CODE_ENUM, gdb.TYPE_CODE_FLAGS)
 _REFERENCES = (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)
+_WIDEST_WORD_BYTES = 16
 _COMPLETIONS = {
     "nanviz": gdb.COMPLETE_EXPRESSION,
     "nanviz-engine": gdb.COMPLETE_FILENAME,
@@ -97,15 +98,15 @@ class _PrinterFinder:
         if self._plugin.types.isdisjoint(_names(value.type)):
             return None
         try:
-            text = self._plugin.summary(_datum(value, value.type.sizeof))
+            text = self._plugin.summary(_datum(value, _WIDEST_WORD_BYTES))
         except (gdb.error, NanvizError):
             return None  # gdb has its own ways to say "optimized out" and "cannot access".
         return _Printer(text)
 
 
 def _names(value_type: Any) -> Iterator[str]:
-    """Every name on the way from a typedef to what it stands for."""
-    while value_type.code == gdb.TYPE_CODE_TYPEDEF:
+    """Every name on the way from a typedef or a reference to what it stands for."""
+    while value_type.code in (gdb.TYPE_CODE_TYPEDEF, *_REFERENCES):
         yield value_type.name
         value_type = value_type.target()
     yield value_type.name

@@ -113,6 +113,10 @@ def _datum(value: Any, most_bytes: int) -> Datum:
         whole, item_type = item_type, item_type.GetArrayElementType().GetCanonicalType()
         dimensions.append(whole.GetByteSize() // max(1, item_type.GetByteSize()))
     sort = _sort(value, value_type)
+    if sort in ("integer", "negative") and size <= 8:
+        # The data of a bit field is that of the whole unit that it lies in.
+        number = value.GetValueAsSigned() if sort == "negative" else value.GetValueAsUnsigned()
+        memory = (number % (1 << (8 * size))).to_bytes(size, "little")
     return Datum(bytes(memory), sort, size, item_type.GetByteSize(), tuple(dimensions))
 
 

@@ -114,6 +114,8 @@ class Plugin:
         if not expression:
             raise NanvizError("give a variable, a register or any expression, as in nanviz $rax")
         datum = self._evaluate(expression)
+        if datum.size == 0:
+            raise NanvizError("its type has no size; ask for one item, or give the array a length")
         size = self._word_size
         is_vector_register = expression.startswith("$") and datum.size in (16, 32, 64)
         is_slots = datum.sort == "array" and (datum.item_size == size or datum.size != size)

@@ -50,7 +50,7 @@ def test_every_sort_of_value_and_of_damage(debugger, built):
     forty_twos = ["p alias", "p wrapped", "p either", "nanviz in_struct", "nanviz $rdi"]
     unsafe = ["nanviz count_call()", "nanviz calls = 7", "nanviz calls++", "p calls"]
     others = ["nanviz in_double", "nanviz $xmm0", "nanviz narrow", "nanviz classic"]
-    others += ["nanviz narrows", "nanviz grid"]
+    others += ["nanviz narrows", "nanviz grid", "nanviz fields", "nanviz fields.tag"]
     in_clox = ["nanviz-engine clox", "nanviz clox", "nanviz *pointer", "nanviz-type int"]
     commands = [*types, "b stop", "run", *forty_twos, *unsafe, *others, *in_clox]
     said = debugger(commands, built / "shapes")
@@ -59,6 +59,8 @@ def test_every_sort_of_value_and_of_damage(debugger, built):
     assert said["nanviz in_double"].startswith("in_double = float 1.5\n")
     assert slots(said["nanviz $xmm0"])[0] == "float 1.5"
     assert "it has 4 bytes" in said["nanviz narrow"] and "4 bytes" in said["nanviz-type int"]
+    assert said["nanviz fields"].startswith("fields = int 42\n")
+    assert "0x0000000000007ff9" in said["nanviz fields.tag"]
     assert "its items have 4 bytes" in said["nanviz narrows"]
     assert re.findall(r"\[\S+", said["nanviz grid"]) == ["[0][0]", "[0][1]..[1][1]", "[1][2]"]
     assert slots(said["nanviz classic"]) == [
@@ -218,3 +220,14 @@ def test_guile():
         "vector []",
         "string ADDRESS",
     ]
+
+
+def test_a_reference_prints_decoded(debugger):
+    need("g++")
+    Path("f.cc").write_text(
+        "struct Value { unsigned long bits; };\n"
+        "void f(const Value &v) { __builtin_trap(); }\n"
+        "int main() { f(Value{0x7ff900000000002a}); }\n"
+    )
+    assert run("g++", "-g", "-o", "f", "f.cc") == ""
+    assert "(v=int 42)" in debugger(["nanviz-type Value", "run", "bt"], "f")["bt"]

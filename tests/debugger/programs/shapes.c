@@ -28,6 +28,7 @@ Tagged tagged = {{42}, 3};
 float narrow = 1.5f;
 float narrows[4];
 Value grid[2][3] = {{INT_42, 0, 0}, {0, 0, INT_42}};
+struct { uint64_t payload : 48, tag : 16; } fields = {42, 0x7ff9};
 int calls;
 
 CloxString hello = {6, 0, NULL, 5, "hello"};
