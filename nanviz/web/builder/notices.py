@@ -20,9 +20,9 @@ _PYTHON = """\
 Copyright (c) 2001 Python Software Foundation; All Rights Reserved.
 
 Python and its standard library are under the Python Software Foundation
-License Version 2 (PSF-2.0). Its text, and those of the software that Python
-includes, are at https://docs.python.org/3/license.html. The source is at
-https://github.com/python/cpython.
+License Version 2 (PSF-2.0). Its text is below, under typing_extensions. The
+licences of the software that Python includes are at
+https://docs.python.org/3/license.html.
 
 The copy here lacks some modules, and may have been compiled to bytecode."""
 
@@ -46,4 +46,4 @@ def _installed_licence(name: str) -> str:
     # Some systems move a package's licence elsewhere when they install it.
     named = package.metadata.get_all("License-Expression") or package.metadata.get_all("License")
     licence = f"Licence: {named[0]}. " if named else ""
-    return f"{licence}The licence text and the source are at https://pypi.org/project/{name}/."
+    return f"{licence}The text comes with the source of {name}."

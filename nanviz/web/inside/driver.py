@@ -14,11 +14,10 @@ if TYPE_CHECKING:
 
     from nanviz.web.inside.channel import Page
 
-_ESCAPE = "\x1b"
-_CLEAR = f"{_ESCAPE}[2J"
+_CLEAR = "\x1b[2J"
 # The alternate screen, no cursor, no wrapping, clicks and drags in SGR form, and marked pastes.
 _MODES = "".join(
-    f"{_ESCAPE}[?{mode}" for mode in ("1049h", "25l", "7l", "1000h", "1002h", "1006h", "2004h")
+    f"\x1b[?{mode}" for mode in ("1049h", "25l", "7l", "1000h", "1002h", "1006h", "2004h")
 )
 
 
@@ -26,7 +25,6 @@ class PageDriver(Driver):
     def __init__(self, app: App[Any], page: Page, size: Size) -> None:
         super().__init__(app, size=size)
         self._page, self._first_size = page, size
-        self._parser = XTermParser()
 
     def write(self, data: str) -> None:
         self._page.send("write", text=data)
@@ -48,11 +46,11 @@ class PageDriver(Driver):
         self._app.call_later(lambda: self._app.screen.refresh())
 
     def feed(self, keys: str) -> None:
-        """The page sends whole sequences, so an escape on its own is the key, with no waiting."""
-        if keys == _ESCAPE:
-            self.process_message(events.Key("escape", _ESCAPE))
-        elif keys:
-            for event in self._parser.feed(keys):
+        """The page sends whole sequences. Ending the input after each one stops the parser from
+        waiting for more after an escape, or after a key with alt, which starts with one."""
+        if keys:
+            parser = XTermParser()
+            for event in (*parser.feed(keys), *parser.feed("")):
                 self.process_message(event)
 
 

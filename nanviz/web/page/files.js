@@ -2,6 +2,7 @@
 
 import { hideBanner, showBanner } from "page/banners";
 import { byId, site } from "page/site";
+import { asRead } from "page/work";
 
 /** `open` is given the text of each file, by name. */
 export function acceptFiles(open) {
@@ -38,7 +39,7 @@ async function textOf(file) {
   try {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
     // UTF-16 with no byte order mark passes for UTF-8 with a NUL beside each letter.
-    if (text.split("\0").length - 1 <= text.length / 4) return text;
+    if (text.split("\0").length - 1 <= text.length / 4) return asRead(text);
   } catch {
     // The same advice serves.
   }

@@ -25,11 +25,13 @@ export class Keeper {
   #own = FIRST_VISIT;
   #whyAside = null;
   #restart;
+  // Asked once, since storage that has filled up since would give the same answer as a refusal.
+  #canStore = canStore();
 
   /** `restart` runs the app again, on whatever `work` then is. */
   constructor(restart) {
     this.#restart = restart;
-    if (!canStore()) {
+    if (!this.#canStore) {
       showBanner("storage", "This browser refuses storage here, so nothing is kept. Use Save.");
     }
     const [saved, inTab] = [lasting.read("work"), thisTab.read("work")];
@@ -86,7 +88,7 @@ export class Keeper {
       hideBanner("full");
       return true;
     }
-    if (canStore()) showBanner("full", "The browser has no room to keep this session. Use Save.");
+    if (this.#canStore) showBanner("full", "The browser has no room to keep this work. Use Save.");
     return false;
   }
 

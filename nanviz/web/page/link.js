@@ -2,7 +2,7 @@
 //
 //     #v=1&lesson=boxing&step=3&part=2&data=...
 //
-// Any of these may be left out. `data` is {"session": ..., "files": ...} as JSON, compressed by
+// It needs only `lesson` or `data`. That is {"session": ..., "files": ...} as JSON, compressed by
 // zlib, in the URL-safe form of base64. Links outlive releases, so a change needs a new `v`.
 
 import { checkedWork, hasContent } from "page/work";
@@ -19,7 +19,7 @@ export async function toFragment(work) {
     fields.set("step", work.step);
     if (work.part > 1) fields.set("part", work.part);
   }
-  if (hasContent(work)) {
+  if (hasContent(work) || !work.lesson) {
     const json = new Blob([JSON.stringify({ session: work.session, files: work.files })]);
     if (json.size > MOST_BYTES) throw tooLarge();
     const packed = json.stream().pipeThrough(new CompressionStream("deflate"));
@@ -32,22 +32,27 @@ export async function toFragment(work) {
   return fragment;
 }
 
-export const isLink = (fragment) => /^#(v|lesson|data)=/.test(fragment);
+export const isLink = (fragment) => /[#&](v|lesson|step|data)=/i.test(fragment);
 
 export async function fromFragment(fragment) {
   if (fragment.length > LONGEST_LINK) throw tooLarge();
-  const fields = new URLSearchParams(fragment.slice(1));
-  if ((fields.get("v") ?? VERSION) !== VERSION) {
+  const { v = VERSION, lesson = "", step = 1, part = 1, data, ...others } = fieldsOf(fragment);
+  if (Number(v) > Number(VERSION)) {
     throw new Error("it was made by a newer nanviz than this site has");
   }
-  const work = checkedWork({
-    ...(fields.has("data") ? await unpack(fields.get("data")) : {}),
-    lesson: fields.get("lesson") ?? "",
-    step: Number(fields.get("step") ?? 1),
-    part: Number(fields.get("part") ?? 1),
-  });
+  const [unknown] = Object.keys(others);
+  if (unknown) throw new Error(`${unknown.slice(0, 20)} is not one of v, lesson, step, part, data`);
+  if (v !== VERSION || (!lesson && data === undefined)) throw damaged();
+  const content = data === undefined ? {} : await unpack(data);
+  const work = checkedWork({ ...content, lesson, step: Number(step), part: Number(part) });
   if (Object.keys(work.files).length > MOST_FILES) throw tooLarge();
   return work;
+}
+
+/** A link may have been typed, or copied from HTML with its `&amp;` still in it. */
+function fieldsOf(fragment) {
+  const fields = [...new URLSearchParams(fragment.slice(1).replaceAll("&amp;", "&"))];
+  return Object.fromEntries(fields.map(([name, value]) => [name.toLowerCase(), value.trim()]));
 }
 
 /** Stops at the limit, since a short link can inflate a thousandfold. */
@@ -64,12 +69,15 @@ async function unpack(data) {
     const inflated = new Blob([fromBase64(data)])
       .stream()
       .pipeThrough(new DecompressionStream("deflate"));
-    return await new Response(inflated.pipeThrough(limit)).json();
+    const content = await new Response(inflated.pipeThrough(limit)).json();
+    if (content.constructor !== Object) throw damaged();
+    return content;
   } catch {
-    throw size > MOST_BYTES ? tooLarge() : new Error("it is damaged, or was cut short");
+    throw size > MOST_BYTES ? tooLarge() : damaged();
   }
 }
 
+const damaged = () => new Error("it is damaged, or was cut short");
 const tooLarge = () => new Error("it holds more than a link may");
 
 function toBase64(bytes) {

@@ -26,16 +26,19 @@ function mirrorField(press) {
     press(KEYS.backspace.repeat(sent.length - same) + now.slice(same).join(""));
     sent = now;
   };
-  const enter = () => {
-    press(KEYS.enter);
+  // Other keys enter the line, recall another or move its cursor, so the field starts afresh.
+  const empty = () => {
     field.value = "";
     sent = [];
   };
-  byId("enter").onclick = enter;
+  addEventListener("click", ({ target }) => target.closest("[data-key]") && empty());
   field.onkeydown = (event) => {
-    if (event.key === "Enter") enter();
-    // The prompt may hold a line that was recalled, which the field knows nothing of.
-    if (event.key === "Backspace" && field.value === "") press(KEYS.backspace);
+    const name = event.key.toLowerCase().replace("arrow", "");
+    const isForField = name === "tab" || (name === "backspace" && field.value !== "");
+    if (!Object.hasOwn(KEYS, name) || isForField) return;
+    event.preventDefault();
+    press(KEYS[name]);
+    empty();
   };
 }
 

@@ -13,8 +13,13 @@ export function checkedWork(data) {
   if (!areFiles || ![session, lesson].every(isText) || ![step, part].every(isCount)) {
     throw new Error("it is damaged");
   }
-  return { session, files, lesson, step, part };
+  const cleanFiles = Object.entries(files).map((nameAndText) => nameAndText.map(asRead));
+  return { session: asRead(session), files: Object.fromEntries(cleanFiles), lesson, step, part };
 }
+
+/** As nanviz reads a file: whole characters, no byte order mark, and one kind of line end. */
+export const asRead = (text) =>
+  text.toWellFormed().replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
 
 /** Whether there is more to it than a place in a lesson. */
 export const hasContent = (work) => work.session !== "" || Object.keys(work.files).length > 0;
