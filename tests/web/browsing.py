@@ -1,7 +1,10 @@
 """Serves a site on the loopback address, and drives Chromium as a visitor would."""
 
+import base64
+import json
 import shutil
 import threading
+import zlib
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -40,6 +43,16 @@ def chromium():
         )
         yield browser
         browser.close()
+
+
+def packed(content):
+    """Made here from the description of a link's format, and not by the page."""
+    data = zlib.compress(json.dumps(content).encode())
+    return base64.urlsafe_b64encode(data).decode().rstrip("=")
+
+
+def link(session="", files=None, v=1):
+    return f"#v={v}&data={packed({'session': session, 'files': files or {}})}"
 
 
 class Tab:
@@ -104,6 +117,12 @@ class Tab:
         }"""
         transfer = self.frame.evaluate_handle(make, [name, text])
         self.frame.dispatch_event("main", "drop", {"dataTransfer": transfer})
+
+    def swipe(self, from_x, to_x):
+        for kind, x in (("touchstart", from_x), ("touchend", to_x)):
+            fingers = [{"identifier": 0, "clientX": x, "clientY": 300}]
+            touch = {"touches": fingers, "changedTouches": fingers}
+            self.frame.dispatch_event("#terminal", kind, touch)
 
     def share(self):
         self.click("Share")

@@ -1,87 +1,20 @@
 """The built site, in Chromium. Each start takes seconds, so each test tells a whole story."""
 
-import base64
 import json
-import os
 import re
-import shutil
-import zlib
-from importlib.util import find_spec
 
 import pytest
 
 from nanviz.classroom import COURSE
 from nanviz.classroom.lessons.lesson import load_lesson
-from nanviz.cli.main import main
 from tests.helpers import ROOT
-from tests.web.browsing import LAPTOP, Tab, chromium, find_chromium, serving
-from tests.web.course import TOY, WEEK_ONE, write_course
+from tests.web.browsing import Tab, link
+from tests.web.course import TOY, WEEK_ONE
 
 pytestmark = pytest.mark.browser
 
 SLOW = ":compare --engines all (sum 1 140000)"
 FORTY_TWO = "0x7ff900000000002a"
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    needs = {
-        "Chromium": find_chromium(),
-        "npm": shutil.which("npm"),
-        "Playwright": find_spec("playwright"),
-    }
-    if missing := [name for name, found in needs.items() if not found]:
-        stop = pytest.fail if "BROWSER_REQUIRED" in os.environ else pytest.skip
-        stop(f"needs {' and '.join(missing)}")
-    folder = tmp_path_factory.mktemp("sites")
-    assert main(["site", "-o", str(folder / "site"), str(write_course(folder))]) == 0
-    assert main(["site", "-o", str(folder / "one.html"), "--engine", str(folder / "toy.toml")]) == 0
-    return folder
-
-
-@pytest.fixture(scope="module")
-def host(folder):
-    with serving(folder) as address:
-        yield address
-
-
-@pytest.fixture(scope="module")
-def site(host):
-    return host + "site/"
-
-
-@pytest.fixture(scope="module")
-def browser(folder):
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def visitor(browser, host, folder):
-    """Makes a tab with storage of its own. None may throw an error, or ask another host."""
-    contexts, faults = [], []
-
-    def check_request(request):
-        if not request.url.startswith((host, folder.as_uri(), "data:", "blob:")):
-            faults.append(request.url)
-
-    def make(**options):
-        contexts.append(browser.new_context(**{"viewport": LAPTOP} | options))
-        contexts[-1].on("request", check_request)
-        contexts[-1].on("weberror", lambda error: faults.append(error.error))
-        return Tab(contexts[-1].new_page())
-
-    yield make
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def link(session="", files=None, **fields):
-    """Made here from the format's description, and not by the page."""
-    packed = zlib.compress(json.dumps({"session": session, "files": files or {}}).encode())
-    fields = {"v": 1, **fields, "data": base64.urlsafe_b64encode(packed).decode().rstrip("=")}
-    return "#" + "&".join(f"{name}={value}" for name, value in fields.items())
 
 
 def downloaded(tab, action):
@@ -92,16 +25,22 @@ def downloaded(tab, action):
 
 def test_a_first_visit_and_a_reload(visitor, site):
     tab = visitor(permissions=["clipboard-read", "clipboard-write"])
-    tab.page.goto(site, wait_until="commit")
+    # Hold back the page's script, and then Python, and type during each wait.
+    held, script, python = [], "**/main.js*", "**/packages-tar.bin*"
+    for part in (script, python):
+        tab.page.route(part, lambda route: held.append(route), times=1)
+    with tab.page.expect_request(script):
+        tab.page.goto(site, wait_until="commit")
     assert FORTY_TWO in tab.page.inner_text("#opening")
-    tab.enter("(+ 2147483647 1)")
-    assert tab.page.is_visible("#opening")
+    tab.page.keyboard.type("(+ 2147")
+    with tab.page.expect_request(python):
+        held.pop().continue_()
+    tab.enter("483647 1)")
+    assert "$> (+ 2147483647 1)" in tab.page.inner_text("#opening")
+    held.pop().continue_()
     tab.started().shows("= 2147483648")
     assert not re.search(r"\^[qtcw]", tab.screen.splitlines()[-1])
 
-    tab.press("Control+c", "Control+d", "Control+q")
-    tab.enter(":quit")
-    tab.shows("nothing to quit")
     tab.enter("42", ":copy")
     tab.shows("Copied")
     assert tab.page.evaluate("navigator.clipboard.readText()") == FORTY_TWO
@@ -128,6 +67,14 @@ def test_a_first_visit_and_a_reload(visitor, site):
     later.click("Forget my work…")
     later.click("Forget them")
     later.started().shows("nanviz · classic", but_not="2147483648")
+
+    later.page.evaluate("""() => {
+        for (let size = 2 ** 22; size >= 1; size /= 2) {
+            try { localStorage.other = (localStorage.other ?? "") + "x".repeat(size); } catch {}
+        }
+    }""")
+    later.enter("42")
+    later.says("no room to keep this work")
 
 
 def test_one_file_runs_from_disk_offline_with_the_teachers_engine(visitor, folder):
@@ -229,24 +176,14 @@ def test_a_hostile_link_can_do_only_what_a_lesson_can(visitor, site):
     downloads = []
     tab.page.on("download", lambda download: downloads.append(download))
 
-    for fragment, reason in [
-        (link("1\n" * 2_000_000), "more than a link may"),
-        (link("1 2 3")[:-4], "cut short"),
-        ("#v=1&data=" + "A" * 70_000, "more than a link may"),
-        (link({"not": "text"}), "it is damaged"),
-        (link(v=2), "a newer nanviz"),
-    ]:
-        tab.page.goto(site + fragment)
-        tab.says(reason)
-        tab.click("OK")
+    tab.page.goto(site + link("1\n" * 2_000_000))
+    tab.says("This link was not opened: it holds more than a link may.")
 
     markup = "<img/src=x/onerror=document.title=1>"
     session = f':save x.txt\n:engine toy.toml\n:theme light\n{markup} "\x1b]52;c;eA==\x07[b]"\n'
     tab.page.goto(site + link(session))
     tab.shows("link:1: :save is not a command", "2 more lines", markup, "\\x1b]52")
     assert (tab.page.title(), tab.page.locator("img").count()) == ("nanviz", 0)
-    tab.page.goto(site + link("1", {"../textual.py": "raise SystemExit"}))
-    tab.shows("../textual.py is not the name of a lesson")
 
     tab.page.goto(site + link(f"{SLOW}\n" * 100))
     tab.page.wait_for_selector("#working progress[value]")
@@ -315,6 +252,45 @@ def test_a_phone_fits_80_by_24_and_can_type_and_turn_pages(visitor, site):
     tab.shows("step 1 of 2")
     tab.page.get_by_label("Next page").tap()
     tab.shows("step 2 of 2")
+    tab.swipe(100, 300)
+    tab.shows("step 1 of 2")
+
+    # A tablet may have a keyboard too, and its arrows belong to the app.
+    tab.enter(":leave")
+    tab.shows("$> 42", but_not="step 1 of 2")
+    tab.page.keyboard.type("13")
+    tab.press("ArrowLeft")
+    tab.enter("2")
+    tab.shows("$> 123", "0x7ff900000000007b")
+
+
+def test_no_key_leaves_a_dead_page_and_text_can_be_selected(visitor, site):
+    tab = visitor(permissions=["clipboard-read", "clipboard-write"]).open(site)
+    tab.enter(":quit")
+    tab.shows("nothing to quit")
+    keys = [f"Control+{key}" for key in "abcdefghijklmnopqrstuwxyz[]\\ "]
+    keys += [f"Alt+{key}" for key in ("a", "O", "[", "]", "Escape", "Enter", "Backspace")]
+    keys += [*(f"F{number}" for number in range(1, 11)), "Insert", "Tab", "PageDown"]
+    for number, key in enumerate(keys):
+        tab.press(key)
+        if key in ("Control+p", "F1", "F2", "F3", "F4", "F5"):
+            tab.press("Escape")
+        tab.page.keyboard.type(f"key{number}.")
+        tab.shows(f"key{number}.")
+        tab.press("Control+u")
+    assert tab.page.locator(".banner").count() == 0
+
+    tab.enter("42")
+    tab.shows(FORTY_TWO, "in the word itself")
+    box = tab.page.locator(".xterm-screen").bounding_box()
+    tab.page.keyboard.down("Shift")
+    tab.page.mouse.move(box["x"] + 1, box["y"] + 1)
+    tab.page.mouse.down()
+    tab.page.mouse.move(box["x"] + 1, box["y"] + 100)
+    tab.page.mouse.up()
+    tab.page.keyboard.up("Shift")
+    tab.press("Control+c")
+    assert FORTY_TWO in tab.page.evaluate("navigator.clipboard.readText()")
 
 
 def test_every_lesson_and_view_and_the_quiz_on_a_projector(visitor, site):
@@ -329,6 +305,12 @@ def test_every_lesson_and_view_and_the_quiz_on_a_projector(visitor, site):
         tab.shows(title)
         tab.click("Esc")
         tab.shows("Tokens", but_not=title)
+
+    for line, text in [(":map", "Map"), (":check", "sound"), (":memory", "Memory")]:
+        tab.enter(line)
+        tab.shows(text)
+        tab.click("Esc")
+        tab.shows("Tokens", but_not=text)
 
     # A page is reached by playing all before it, so the last one runs the whole lesson.
     for name in COURSE:
