@@ -40,6 +40,10 @@ SCENES = {
         "Dangling", ("hello\n", ":flip 20\n", "<tab>", "<tab>", "<shift+right>"), theme="mono"
     ),
     "overflow": Scene("step 8 of 11", (OVERFLOW, "<f3>", *["<right>"] * 7)),
+    "tagged-add": Scene("a + (b - 1)", (":engine ruby\n", "(+ 20 22)\n", "<f3>", "<right>")),
+    "rounding": Scene(
+        "guard, round, sticky", (":engine e3m4\n", "(+ 1.25 0.1)\n", ":trace round\n")
+    ),
     "erjang": Scene("1,000 allocations", ("(sum 1 1000)\n", "<f2>", "<enter>")),
     "error": Scene("badarg", ("(+ 1 (* 2 two))\n",)),
     "compare": Scene("Compare (+ 2147483647 1)", (OVERFLOW, "<f4>")),

@@ -28,6 +28,8 @@ FRACTION_MASK = mask(51, 0)
 QUIET_BIT = 1 << 51
 
 FRACTION_BITS = 52
+# Every integer below this has a double of its own.
+EXACT_IN_A_DOUBLE = 2 ** (FRACTION_BITS + 1)
 
 QUIET_NAN = EXPONENT_MASK | QUIET_BIT
 # What an x86 processor gives for 0/0, and the reason that C prints it as "-nan".

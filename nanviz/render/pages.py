@@ -15,6 +15,7 @@ from nanviz.render.trace import trace_page
 from nanviz.render.transcript import result_line
 from nanviz.render.word import place_lines, word_lines
 from nanviz.session.comparison import Comparison
+from nanviz.wording import count
 
 _WIDEST_TABLE = 132
 _ROWS_OF_CACHE_LINES = 9
@@ -44,7 +45,8 @@ def result_page(
 def comparison_page(comparison: Comparison, terminal_width: int) -> list[Text]:
     width = max(PAGE_WIDTH, min(terminal_width, _WIDEST_TABLE))
     subject, answers = comparison
-    lines = [heading(subject, "every engine", width), *compare_table(answers, width, whole=True)]
+    lines = [heading(subject, count(len(answers), "engine"), width)]
+    lines += compare_table(answers, width, whole=True)
     if (row := answers[0].row) and row.read_as:
         lines += wrap(
             plain(f"Read as {row.read_as}. {lookalike_note(row)}".strip(), "accent"), width

@@ -1,4 +1,4 @@
-"""One line, or one raw word, put to every engine."""
+"""One line, or one raw word, put to many engines."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -7,7 +7,13 @@ import math
 
 from nanviz import limits
 from nanviz.codec.floats import FloatFormat, format_of
-from nanviz.codec.ieee754 import QUIET_BIT, X86_NAN, bits_to_double, double_to_bits
+from nanviz.codec.ieee754 import (
+    EXACT_IN_A_DOUBLE,
+    QUIET_BIT,
+    X86_NAN,
+    bits_to_double,
+    double_to_bits,
+)
 from nanviz.codec.word import WORD_BITS, WORD_MASK, wrap
 from nanviz.errors import OperandError
 from nanviz.spec.engine import Engine
@@ -18,8 +24,6 @@ from nanviz.vm.float_unit import FloatUnit
 from nanviz.vm.operators import DIV, DIVIDE, NEGATE, REM, TIMES, Operator, narrowed
 from nanviz.vm.trace import Trace
 from nanviz.wording import brief_number
-
-_LARGEST_EXACT_DOUBLE = 2**53
 
 
 class Arithmetic:
@@ -209,7 +213,7 @@ class Arithmetic:
         side = 0 if isinstance(left, float) else 1
         culprit = float((left, right)[side])
         cause = f"{culprit} is a float"
-        is_exact = culprit.is_integer() and abs(culprit) < _LARGEST_EXACT_DOUBLE
+        is_exact = culprit.is_integer() and abs(culprit) < EXACT_IN_A_DOUBLE
         if self.rules.overflow == "bignum" and is_exact:
             cause += f"; the exact integer is written {int(culprit)}n"
         if not self.rules.int_bits:

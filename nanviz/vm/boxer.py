@@ -5,7 +5,7 @@ import math
 from nanviz.codec import OutOfRangeError
 from nanviz.codec.errors import CollisionError
 from nanviz.codec.floats import Mode, format_of
-from nanviz.codec.ieee754 import bits_to_double
+from nanviz.codec.ieee754 import EXACT_IN_A_DOUBLE, bits_to_double
 from nanviz.codec.layout_file import CONSTANT_KINDS
 from nanviz.codec.word import Kind
 from nanviz.errors import InputError, OperandError
@@ -20,8 +20,6 @@ from nanviz.syntax.tokens import is_quoted
 from nanviz.vm.float_unit import FloatUnit
 from nanviz.vm.operators import narrowed
 from nanviz.wording import brief_number, clip
-
-EXACT_IN_A_DOUBLE = 2**53
 
 
 class NoStringsError(InputError):

@@ -2,9 +2,9 @@
 
 from typing import Protocol
 
+from nanviz.codec.ieee754 import EXACT_IN_A_DOUBLE
 from nanviz.errors import OperandError
 from nanviz.syntax.parser import Node, span_of
-from nanviz.vm.boxer import EXACT_IN_A_DOUBLE
 from nanviz.vm.budget import Budget
 from nanviz.vm.operands import Operand, Operands
 from nanviz.vm.operators import Operator

@@ -3,18 +3,19 @@
 An engine with no pairs uses a vector of two slots, so there a list is vectors within vectors.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from nanviz import limits
-from nanviz.codec.ieee754 import bits_to_double, double_to_bits
+from nanviz.codec.floats import format_of
+from nanviz.codec.ieee754 import EXACT_IN_A_DOUBLE, bits_to_double, double_to_bits
 from nanviz.errors import LimitError, OperandError
 from nanviz.memory.blocks import Block, Slots, write_block
 from nanviz.memory.cache import Lines, Walk, lines_of
 from nanviz.memory.values import Meaning, glance, is_pair, item_of
 from nanviz.spec.shapes import Shape
 from nanviz.syntax.parser import Form, Node, span_of
-from nanviz.vm.boxer import EXACT_IN_A_DOUBLE
 from nanviz.vm.builtin_events import Fetched, KeptRaw, Walked
 from nanviz.vm.builtins import Builtins, Machinery, badarg
 from nanviz.vm.operands import NUMBER_KINDS, Operand
@@ -134,7 +135,12 @@ class ContainerForms(Builtins):
         rules = self.engine.numbers
         if isinstance(start, int):
             return self.operands.arithmetic.integer(start + steps)
-        double = start + steps if steps else start  # Adding 0 would take the sign off -0.0.
+        double, floats, format = start, self.boxer.floats, format_of(start)
+        if steps and math.isfinite(start):  # Adding 0 would take the sign off -0.0.
+            if floats.is_native(format):
+                double = start + steps
+            else:
+                double = floats.calculate(format, "+", start, steps)
         return narrowed(double, rules.ints) if rules.narrows == "always" else double
 
     def _box_side_by_side(self, numbers: Sequence[float]) -> list[int]:

@@ -4,7 +4,7 @@ Each such turn still boxes its result, so words, addresses and costs are those o
 and a test holds the two equal. Only the unboxing, the dispatch and the events are left out.
 """
 
-from nanviz.vm.boxer import EXACT_IN_A_DOUBLE
+from nanviz.codec.ieee754 import EXACT_IN_A_DOUBLE
 from nanviz.vm.operands import Operands
 from nanviz.vm.trace import LOOP_TAIL
 

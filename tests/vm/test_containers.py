@@ -221,3 +221,12 @@ def test_format_1_only_boxes_the_new_forms():
 def test_a_new_operator_can_be_a_name(format_):
     bench = bench_after(f":format {format_}", "(define vector 7)", "(+ vector 1)")
     assert bench.selected.meaning.value == 8
+
+
+def test_iota_rounds_as_the_engine_adds(nanviz):
+    def item(*options):
+        return json.loads(nanviz("eval", "--json", *options, "(ref (iota 3 0.1) 2)").out)["value"]
+
+    (single,) = struct.unpack("f", struct.pack("f", 2.1))
+    assert item("--engine", "sbcl") == repr(single)
+    assert (item(), item("--round", "down")) == ("2.1", "2.0999999999999996")

@@ -7,6 +7,7 @@ from io import BufferedIOBase
 from pathlib import Path
 
 from nanviz.cli.streams import complain, is_interactive, line_batches, standard_input
+from nanviz.codec.ieee754 import EXACT_IN_A_DOUBLE
 from nanviz.errors import InputError, reporting
 from nanviz.spec.catalogue import find_engine
 from nanviz.spec.engine import Engine
@@ -15,8 +16,6 @@ from nanviz.syntax.literals import read_double
 from nanviz.syntax.tokens import tokenise
 from nanviz.vm.boxer import Boxer
 from nanviz.wording import inert
-
-_EXACT_IN_A_DOUBLE = 2**53
 
 
 def run_repl(arguments: Namespace) -> int:
@@ -100,7 +99,7 @@ def short_cut(engine: Engine, token: str) -> str:
     elif not number.is_integer():
         if math.isfinite(number):
             return f"type: float, value: {number:f}\n"
-    elif token.lstrip("-").isdigit() and 0 < abs(number) < _EXACT_IN_A_DOUBLE:
+    elif token.lstrip("-").isdigit() and 0 < abs(number) < EXACT_IN_A_DOUBLE:
         whole = int(number)
         if whole in engine.numbers.ints:
             return f"type: int, value: {whole}\n"
