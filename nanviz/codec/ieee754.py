@@ -36,8 +36,6 @@ QUIET_NAN = EXPONENT_MASK | QUIET_BIT
 X86_NAN = SIGN_BIT | QUIET_NAN
 
 DOUBLE_FIELDS: tuple[Span, ...] = (("sign", 63, 63), ("exponent", 62, 52), ("fraction", 51, 0))
-# How the fields of every NaN box begin.
-NAN_FIELDS: tuple[Span, ...] = (("sign", 63, 63), ("exponent", 62, 52), ("quiet", 51, 51))
 
 DoubleClass = Literal["zero", "subnormal", "normal", "infinity", "quiet NaN", "signalling NaN"]
 

@@ -4,9 +4,11 @@ from typing import Protocol
 
 from nanviz.codec.ieee754 import EXACT_IN_A_DOUBLE
 from nanviz.errors import OperandError
+from nanviz.memory.blocks import Block
+from nanviz.memory.values import Meaning, glance, is_pair
 from nanviz.syntax.parser import Node, span_of
 from nanviz.vm.budget import Budget
-from nanviz.vm.operands import Operand, Operands
+from nanviz.vm.operands import NUMBER_KINDS, Operand, Operands
 from nanviz.vm.operators import Operator
 
 
@@ -31,6 +33,13 @@ class Builtins:
     def phrase(self, word: int) -> str:
         return self.operands.load(word).phrase
 
+    def glance(self, word: int) -> Meaning:
+        return glance(word, self.engine, self.heap)
+
+    def as_pair(self, word: int) -> Block | None:
+        block = self.glance(word).block
+        return block if block and is_pair(block, self.engine) else None
+
     def integer(self, word: int, node: Node) -> int:
         """A float will do only where the reader may make one of a whole number."""
         meaning = self.operands.load(word)
@@ -43,6 +52,12 @@ class Builtins:
         if abs(value) >= EXACT_IN_A_DOUBLE:
             raise badarg(f"{meaning.phrase} is past 2^53, and may have been rounded", node)
         return int(value)
+
+
+def number_of(meaning: Meaning) -> float | None:
+    if meaning.kind in NUMBER_KINDS and isinstance(meaning.value, int | float):
+        return meaning.value
+    return None
 
 
 def badarg(message: str, culprit: Node) -> OperandError:

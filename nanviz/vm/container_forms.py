@@ -1,46 +1,28 @@
-"""The forms that make, read and add up pairs and vectors.
+"""The forms that make and read pairs and vectors.
 
 An engine with no pairs uses a vector of two slots, so there a list is vectors within vectors.
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from nanviz import limits
 from nanviz.codec.floats import format_of
 from nanviz.codec.ieee754 import EXACT_IN_A_DOUBLE, bits_to_double, double_to_bits
 from nanviz.errors import LimitError, OperandError
 from nanviz.memory.blocks import Block, Slots, write_block
-from nanviz.memory.cache import Lines, Walk, lines_of
-from nanviz.memory.values import Meaning, glance, is_pair, item_of
 from nanviz.spec.shapes import Shape
-from nanviz.syntax.parser import Form, Node, span_of
-from nanviz.vm.builtin_events import Fetched, KeptRaw, Walked
-from nanviz.vm.builtins import Builtins, Machinery, badarg
-from nanviz.vm.operands import NUMBER_KINDS, Operand
-from nanviz.vm.operators import PLUS, narrowed
-from nanviz.wording import brief_number, count
+from nanviz.syntax.parser import Form, Node
+from nanviz.vm.builtin_events import Fetched, KeptRaw
+from nanviz.vm.builtins import Builtins, badarg, number_of
+from nanviz.vm.operators import narrowed
+from nanviz.wording import brief_number
 
 # Filling a slot takes about a third of the time of one addition.
 _SLOTS_IN_A_STEP = 3
 
 
 class ContainerForms(Builtins):
-    def __init__(self, evaluator: Machinery) -> None:
-        super().__init__(evaluator)
-        self._walked: int | None = None
-        self._slot_lines: set[int] = set()
-        self._box_lines: set[int] = set()
-
-    @property
-    def walk(self) -> Walk | None:
-        """What `total` has read, if it has run."""
-        if self._walked is None:
-            return None
-        lines = Lines(self._slot_lines | self._box_lines)
-        return Walk(self._walked, lines, Lines(self._slot_lines))
-
     def apply(self, form: Form) -> int:
         nodes = form.operands
         _check_length(len(nodes))
@@ -58,9 +40,7 @@ class ContainerForms(Builtins):
                 return self._fetch(self._pair(words[0], nodes[0]), 0)
             case "cdr":
                 return self._fetch(self._pair(words[0], nodes[0]), 1)
-            case "ref":
-                return self._ref(words, nodes)
-        return self._total(words[0], nodes[0])
+        return self._ref(words, nodes)
 
     # Making
 
@@ -81,7 +61,7 @@ class ContainerForms(Builtins):
         if rest is None:
             raise badarg(f"{self.engine.name} has no null, false or 0 to end a list", form)
         self.budget.expect(len(words))
-        with self._loop():
+        with self.trace.loop():
             for word in reversed(words):
                 rest = self._store(shape, [word, rest])
         return rest
@@ -89,7 +69,7 @@ class ContainerForms(Builtins):
     def _store(self, shape: Shape, words: Sequence[int]) -> int:
         self.budget.spend(1 + len(words) // _SLOTS_IN_A_STEP)
         if shape.doubles != "never":
-            numbers = [_number(self._glance(word)) for word in words]
+            numbers = [number_of(self.glance(word)) for word in words]
             if (doubles := _as_raw_doubles(shape, numbers)) is not None:
                 return self._allocate(shape, doubles)
         return self._allocate(shape, Slots(words))
@@ -104,7 +84,7 @@ class ContainerForms(Builtins):
 
     def _iota(self, words: list[int], form: Form) -> int:
         shape, (length_node, start_node) = self._vector_shape(form), form.operands
-        length, start = self._length(words[0], length_node), _number(self._glance(words[1]))
+        length, start = self._length(words[0], length_node), number_of(self.glance(words[1]))
         if start is None:
             raise badarg(f"{self.phrase(words[1])} is not a number", start_node)
         self.budget.expect(length // _SLOTS_IN_A_STEP)
@@ -120,7 +100,7 @@ class ContainerForms(Builtins):
             raise
 
     def _length(self, word: int, node: Node) -> int:
-        length = _number(self._glance(word))
+        length = number_of(self.glance(word))
         _check_length(length or 0)
         if (length := self.integer(word, node)) < 0:
             raise badarg(f"a count must be 0 or more, not {brief_number(length)}", node)
@@ -145,7 +125,7 @@ class ContainerForms(Builtins):
 
     def _box_side_by_side(self, numbers: Sequence[float]) -> list[int]:
         words = []
-        with self._loop(), self.heap.packing():
+        with self.trace.loop(), self.heap.packing():
             for index, number in enumerate(numbers):
                 if index % _SLOTS_IN_A_STEP == 0:
                     self.budget.spend(1)
@@ -155,16 +135,12 @@ class ContainerForms(Builtins):
     # Reading
 
     def _pair(self, word: int, node: Node) -> Block:
-        if block := self._as_pair(word):
+        if block := self.as_pair(word):
             return block
         raise badarg(f"{self.phrase(word)} is not a pair", node)
 
-    def _as_pair(self, word: int) -> Block | None:
-        block = self._glance(word).block
-        return block if block and is_pair(block, self.engine) else None
-
     def _ref(self, words: list[int], nodes: list[Node]) -> int:
-        block = self._glance(words[0]).block
+        block = self.glance(words[0]).block
         if block is None or block.shape.kind != "vector":
             raise badarg(f"{self.phrase(words[0])} is not a vector", nodes[0])
         index = self.integer(words[1], nodes[1])
@@ -187,108 +163,10 @@ class ContainerForms(Builtins):
         takes_ints = block.shape.doubles == "numbers"
         return narrowed(double, self.engine.numbers.ints) if takes_ints else double
 
-    # Adding up
-
-    def _total(self, word: int, node: Node) -> int:
-        """As `+` would add the items, so each partial sum is boxed, unless they are raw."""
-        items = self._read_items(word, node)
-        self.budget.spend(1)
-        self.budget.expect(len(items))
-        total = items[0] if items else self.operands.register(0)
-        try:
-            with self._loop():
-                for item in items[1:]:
-                    total = self._add(total, item)
-            return self.operands.word(total)
-        except OperandError as error:
-            error.blame = error.blame or span_of(node)
-            raise
-
-    def _add(self, total: Operand, item: Operand) -> Operand:
-        if isinstance(item, int):
-            return self.evaluator.combine(PLUS, total, item)
-        # Every item is known to be a double, so there is no tag to test and no sum to box.
-        self.budget.spend(1)
-        left, right = (self.operands.number(self.operands.load(x), side=0) for x in (total, item))
-        double = self.operands.arithmetic.doubles(PLUS, left, right)
-        self.trace.close_operation("float")
-        return self.operands.register(double)
-
-    def _read_items(self, word: int, node: Node) -> list[Operand]:
-        items: list[Operand] = []
-        slot_lines: set[int] = set()
-        box_lines: set[int] = set()
-        boxes = 0
-        for block, slots in self._blocks_of(word, node):
-            slot_lines.update(lines_of(block))
-            for index in range(slots):
-                if block.raw:
-                    items.append(item_of(block, index, self.engine, self.heap))
-                    continue
-                items.append(item := block.slot(index))
-                if _number(meaning := self._glance(item)) is None:
-                    raise badarg(f"{self.phrase(item)} is not a number", node)
-                if meaning.block:
-                    boxes += 1
-                    box_lines.update(lines_of(meaning.block))
-        self.trace.record(Walked(len(items), boxes, len(slot_lines | box_lines)))
-        self._walked = word
-        self._slot_lines |= slot_lines
-        self._box_lines |= box_lines
-        return items
-
-    def _blocks_of(self, word: int, node: Node) -> Iterator[tuple[Block, int]]:
-        """Each block of a vector or a list, and how many of its slots hold items."""
-        block = self._glance(word).block
-        if block and block.shape.kind == "vector" and not self._starts_a_list(word):
-            yield block, block.length
-            return
-        seen: set[int] = set()
-        while word != self.engine.empty_list:
-            pair = self._as_pair(word)
-            if pair is None or pair.raw or pair.address in seen:
-                raise badarg(self._not_a_list(word, seen), node)
-            seen.add(pair.address)
-            yield pair, 1
-            word = pair.slot(1)
-
-    def _starts_a_list(self, word: int) -> bool:
-        pair = self._as_pair(word)
-        if pair is None or pair.raw:
-            return False
-        return pair.slot(1) == self.engine.empty_list or self._as_pair(pair.slot(1)) is not None
-
-    def _not_a_list(self, word: int, seen: set[int]) -> str:
-        meaning = self.operands.load(word)
-        if not seen:
-            return f"{meaning.phrase} is not a vector or a list"
-        if meaning.address in seen:
-            return f"this list comes back on itself after {count(len(seen), 'pair')}"
-        return f"this list ends in {meaning.phrase}; a list must end in (list)"
-
-    # Words and values
-
-    def _glance(self, word: int) -> Meaning:
-        return glance(word, self.engine, self.heap)
-
-    @contextmanager
-    def _loop(self) -> Iterator[None]:
-        self.trace.enter_loop()
-        try:
-            yield
-        finally:
-            self.trace.leave_loop()
-
 
 def _check_length(length: float) -> None:
     if length > limits.VECTOR_SLOTS:
         raise LimitError(f"a vector or a list may have at most {limits.VECTOR_SLOTS:,} items")
-
-
-def _number(meaning: Meaning) -> float | None:
-    if meaning.kind in NUMBER_KINDS and isinstance(meaning.value, int | float):
-        return meaning.value
-    return None
 
 
 def _as_raw_doubles(shape: Shape, numbers: Sequence[float | None]) -> Slots | None:

@@ -1,7 +1,7 @@
 """Evaluates one expression. Every operand comes out of a word, and every result goes into one."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from nanviz.errors import InputError, OperandError
 from nanviz.memory.rows import Row
@@ -18,6 +18,7 @@ from nanviz.vm.long_sum import skip_routine_turns
 from nanviz.vm.operands import Operand, Operands
 from nanviz.vm.operators import DIV, DIVIDE, MINUS, PLUS, RELATIONS, REM, TIMES, Operator
 from nanviz.vm.tag_dispatch import TagDispatch
+from nanviz.vm.total_form import TotalForm
 from nanviz.vm.trace import LOOP_HEAD, Trace
 from nanviz.wording import brief_number, clip
 
@@ -38,7 +39,7 @@ class Evaluator:
         self.operands = Operands(boxer, self.arithmetic)
         by_methods = boxer.engine.addition.test == "dispatch"
         self.dispatch = DoubleDispatch(self.operands) if by_methods else TagDispatch(self.operands)
-        self.containers = ContainerForms(self)
+        self.total = TotalForm(self)
 
     def evaluate(self, node: Node) -> int:
         if not isinstance(node, Form):
@@ -47,8 +48,10 @@ class Evaluator:
             return self._define(*node.operands)
         if node.operator == "guard":
             return self._guard(*node.operands)
+        if node.operator == "total":
+            return self.total.apply(node)
         if node.operator in CONTAINERS:
-            return self.containers.apply(node)
+            return ContainerForms(self).apply(node)
         if node.operator in BITS:
             return BitForms(self).apply(node)
         words = [self.evaluate(operand) for operand in node.operands]
@@ -172,14 +175,9 @@ class Evaluator:
                     power = self.combine(TIMES, power, base)
         return self.operands.word(power)
 
-    @contextmanager
-    def _loop(self, steps: int) -> Iterator[None]:
+    def _loop(self, steps: int) -> AbstractContextManager[None]:
         self.budget.expect(max(0, steps))
-        self.trace.enter_loop()
-        try:
-            yield
-        finally:
-            self.trace.leave_loop()
+        return self.trace.loop()
 
     def _number(self, word: int, node: Node) -> float:
         with _blaming(node):

@@ -163,7 +163,7 @@ class LineRunner:
         literal = texts[tree] if isinstance(tree, int) else ""
         made_from = literal or _last_float_operation(trace, word) or ""
         result = self.boxer.row(word, source="result")._replace(made_from=made_from)
-        defined, walk = tuple(evaluator.defined), evaluator.containers.walk
+        defined, walk = tuple(evaluator.defined), evaluator.total.walk
         return Outcome([], result, cost, None, trace, defined, walk=walk)
 
 

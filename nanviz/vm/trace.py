@@ -1,6 +1,8 @@
 """A record of the evaluation that really ran, kept short however long that was."""
 
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from nanviz.memory.heap import Heap
@@ -36,11 +38,13 @@ class Trace:
     def record(self, event: Event) -> None:
         self._events.append(event)
 
-    def enter_loop(self) -> None:
+    @contextmanager
+    def loop(self) -> Iterator[None]:
         self._loop_start = self.operations
-
-    def leave_loop(self) -> None:
-        self._loop_start = None
+        try:
+            yield
+        finally:
+            self._loop_start = None
 
     def close_operation(self, result_kind: str) -> None:
         self.operations += 1
