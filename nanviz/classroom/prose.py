@@ -122,5 +122,5 @@ def _inline(token: Token) -> Text:
         else:
             last_words = child.content
             role = CODE_ROLE if child.type == "code_inline" else ""
-            text.append_text(plain(re.sub("[\t\xa0]", " ", child.content), role))
+            text.append_text(plain(re.sub("[\t\xa0\u2002-\u200a\u202f]", " ", child.content), role))
     return text

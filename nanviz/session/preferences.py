@@ -25,8 +25,8 @@ def history_path() -> Path:
 
 
 def load_theme() -> str:
-    theme = _load_settings().get("theme")
-    return theme if isinstance(theme, str) and theme in THEMES else THEMES[0]
+    theme = str(_load_settings().get("theme")).strip().lower()
+    return theme if theme in THEMES else THEMES[0]
 
 
 def save_theme(theme: str) -> None:

@@ -43,6 +43,12 @@ def test_theme_and_history_come_back():
     assert (preferences.load_theme(), preferences.load_history()) == ("light", ["é 1", "(+ 1 2)"])
 
 
+def test_a_theme_may_be_written_in_any_case():
+    preferences.settings_path().parent.mkdir()
+    preferences.settings_path().write_text('{"theme": "Light "}')
+    assert preferences.load_theme() == "light"
+
+
 def test_history_is_trimmed():
     preferences.add_history([str(n) for n in range(2500)])
     assert preferences.load_history() == [str(n) for n in range(1500, 2500)]

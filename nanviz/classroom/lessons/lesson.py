@@ -24,7 +24,7 @@ from nanviz.wording import clip
 _COURSE_FOLDER = Path(__file__).parent / "course"
 _FORMAT_LINE = re.compile(r":\s*format\s+([0-9]{1,9})", re.IGNORECASE)
 # A label opens a paragraph. With a capital, it may also open a later line of one.
-_LABEL = re.compile(r"(?:^(?i:answer|hint)|(?<= )(?:Answer|Hint)):")
+_LABEL = re.compile(r"(?:^(?i:answer|hint)|(?<=\s)(?:Answer|Hint))\s?:")
 
 
 @dataclass
@@ -179,7 +179,7 @@ class _Reader:
         return self._pages
 
     def _narrate(self, paragraphs: list[Paragraph], number: int, last_line: int) -> None:
-        label = paragraphs[0].text.plain.lower().partition(":")[0]
+        label = paragraphs[0].text.plain.lower().partition(":")[0].strip()
         is_marked = label == "question" and self.format > FIRST_FORMAT
         if label == "predict" or is_marked:
             page = self._page
@@ -224,7 +224,7 @@ def _take_answers(page: Page, paragraphs: list[Paragraph]) -> list[Paragraph]:
             shown.append(paragraph._replace(text=before))
         for piece in labelled:
             label, _, words = piece.plain.partition(":")
-            if label.lower() == "hint":
+            if label.lower().startswith("hint"):
                 page.hint = words.strip()
             elif words.strip():
                 page.answers.append(words.strip().removesuffix("."))

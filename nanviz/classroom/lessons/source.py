@@ -15,7 +15,13 @@ from nanviz import limits
 from nanviz.errors import NanvizError
 from nanviz.progress import Progress
 
-_MARKS = ("\n", "- ", "+ ", "1. ", "1) ", "*", "_", "`", "[", "|", ">", "&", "\\")
+# Whatever starts a block, and each character that the parser stops to look at.
+_MARKS = ("1. ", "1) ", *"\n!#$%&*+-:<=>@[\\]^_`{|}~")
+# Text copied from a page has no-break spaces, and Markdown takes none of them for a space.
+_NO_BREAK_IN_MARKUP = re.compile(
+    r"^([ ]{0,3} (?: > | \#{1,6} | [-*+] | [0-9]{1,9}[.)] )) \xa0 | (?<!\xa0) \xa0++ $",
+    re.MULTILINE | re.VERBOSE,
+)
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 # A lesson may also open with a rule and a sentence such as "Note: ...", which is a step.
@@ -65,7 +71,7 @@ def read_source(text: str, name: str, progress: Progress) -> Source:
             f"{name} is too long for a lesson: "
             f"it has over {limits.LESSON_MARKS:,} lines and Markdown marks"
         )
-    text, settings = _take_front_matter(text)
+    text, settings = _take_front_matter(_NO_BREAK_IN_MARKUP.sub(r"\1 ", text))
     text, notes = _take_notes(text)
     tokens = _MARKDOWN.parse(text, {"progress": progress})
     if tokens and all(token.type == "code_block" for token in tokens):
