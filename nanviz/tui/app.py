@@ -6,22 +6,20 @@ import asyncio
 import os
 import time
 import traceback
-from collections.abc import Callable, Iterable
-from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
 from textual import events
-from textual.app import App, SystemCommand
+from textual.app import App
 from textual.binding import BindingType
-from textual.screen import Screen
 from textual.widgets import Input
 
 from nanviz.render.palette import Palette, choose_palette
 from nanviz.session.preferences import THEMES, load_theme
 from nanviz.spec.catalogue import find_engine
 from nanviz.spec.engine import Engine
-from nanviz.tui.commands import APP_COMMANDS, open_quiz
+from nanviz.tui.commands import APP_COMMANDS, open_palette, open_quiz
 from nanviz.tui.host import Host
 from nanviz.tui.keys import APP_KEYS
 from nanviz.tui.screens.main import MainScreen
@@ -70,12 +68,6 @@ class NanvizApp(App[int]):
     def get_default_screen(self) -> MainScreen:
         return self.main
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        """What the command palette finds."""
-        for command in self.main.commands:
-            title = f":{command.name:<12} {command.help}"
-            yield SystemCommand(title, "", partial(self.main.begin, command))
-
     def on_mount(self) -> None:
         if self._first_quiz:
             open_quiz(self.main, self._first_quiz)
@@ -89,6 +81,10 @@ class NanvizApp(App[int]):
         if action == "command_palette":
             return self.screen is self.main
         return self.host.can_quit if action in ("quit", "help_quit") else True
+
+    def action_command_palette(self) -> None:
+        """Textual's own fills its list in a worker, and crashes on a page key that comes first."""
+        open_palette(self.main)
 
     async def action_quit(self) -> None:
         self.exit(0)

@@ -34,6 +34,15 @@ def open_quiz(screen: MainScreen, quiz: Quiz) -> None:
     screen.app.push_screen(QuizScreen(quiz, partial(_help, screen, "")))
 
 
+def open_palette(screen: MainScreen) -> None:
+    from nanviz.tui.screens.menu import Choice, MenuScreen
+
+    commands = {f":{command.name}": command for command in screen.commands}
+    choices = [Choice(name, name, command.help) for name, command in commands.items()]
+    menu = MenuScreen("Commands", choices, lambda name: screen.begin(commands[name]))
+    screen.app.push_screen(menu)
+
+
 def _quiz(screen: MainScreen, _: str) -> None:
     from nanviz.classroom.exercises.quiz import Quiz
     from nanviz.classroom.exercises.sheet import make_sheet

@@ -181,15 +181,19 @@ async def test_no_color_gives_no_colour_at_all(monkeypatch, look):
 async def test_help_and_the_palette_find_every_command():
     async with running() as (pilot, panes, _):
         usages = [f":{command.usage}" for command in pilot.app.main.commands]
-        titles = [found.title for found in pilot.app.get_system_commands(pilot.app.main)]
-        assert [title.split()[0] for title in titles] == [usage.split()[0] for usage in usages]
-        await act(pilot, "<ctrl+p>", "raw words")
-        await pilot.pause(1)  # The palette searches in a worker.
-        await act(pilot, "<enter>")
-        assert panes.prompt.value == ":decode "
         await pilot.resize_terminal(80, 150)
+        await act(pilot, "<ctrl+p>")
+        assert all(f"{usage.split()[0]} " in screen_text(pilot) for usage in usages)
+        await act(pilot, "raw words\n")
+        assert panes.prompt.value == ":decode "
         await act(pilot, "<f1>")
         assert all(usage in screen_text(pilot) for usage in usages)
+
+
+async def test_the_palette_keeps_a_burst_in_order():
+    async with running() as (pilot, _, state):
+        await burst(pilot, "\x10zzz\x1b[6~\x15\x1b[5~map\r42\r")
+        assert (state.bench.view.name, state.bench.selected.text) == ("map", "42")
 
 
 async def test_a_scrollbar_can_be_dragged():
