@@ -21,10 +21,10 @@ window.keepEarlyKey = (event) => {
 addEventListener("keydown", window.keepEarlyKey);
 
 window.cannotStart = (error) => {
-  const isFolderOnDisk = location.protocol === "file:" && error instanceof TypeError;
+  const isFolder = document.querySelector("[type=importmap]").text.includes('"./');
   const status = document.getElementById("status");
   status.className = "error";
-  status.textContent = isFolderOnDisk
+  status.textContent = isFolder && location.protocol === "file:"
     ? "This folder needs a web server. To open nanviz from disk, build it with -o nanviz.html."
     : `nanviz could not start (${error.message}). Reload the page, or try a newer browser.`;
   document.getElementById("opening").hidden = false;
