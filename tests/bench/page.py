@@ -13,18 +13,15 @@ PRESSES = 30
 
 # The page keeps its own time, so that talking to the browser is not counted.
 _STOPWATCH = """
-window.keyTimes = [];
-let pressed = null;
-addEventListener("keydown", () => { pressed = performance.now(); }, true);
+window.presses = [];  // For each key, its own time and then that of each change to the text.
+addEventListener("keydown", () => presses.push([performance.now()]), true);
 new MutationObserver(() => {
     const text = document.querySelector(".xterm-rows")?.textContent ?? "";
-    if (/F1.help|ype.here/.test(text)) window.firstFrame ??= performance.now();
-    if (pressed !== null && text !== window.lastText) {
-        keyTimes.push(performance.now() - pressed);
-        pressed = null;
-    }
+    const isUncovered = document.getElementById("opening")?.hidden;
+    if (isUncovered && /F1.help|ype.here/.test(text)) window.firstFrame ??= performance.now();
+    if (text !== window.lastText) presses.at(-1)?.push(performance.now());
     window.lastText = text;
-}).observe(document, { childList: true, subtree: true });
+}).observe(document, { childList: true, subtree: true, attributeFilter: ["hidden"] });
 """
 _FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startTime"
 
@@ -38,7 +35,7 @@ def build_sites(folder):
 
 
 def visit(browser, address):
-    """Seconds to the first paint, to the app's first frame, and from a key to its text."""
+    """Seconds to the first words and the first frame; from a key to its first and last paint."""
     with browser.new_context(viewport=LAPTOP) as context:
         context.add_init_script(_STOPWATCH)
         tab = Tab(context.new_page()).open(address)
@@ -46,12 +43,13 @@ def visit(browser, address):
         page.keyboard.type("(+ 8 -8 .1234")
         tab.shows(".1234")
         page.wait_for_timeout(1000)
-        page.evaluate("keyTimes.length = 0")
+        page.evaluate("presses.length = 0")
         for number in range(PRESSES):
             tab.press("Backspace" if number % 2 else "5")
             page.wait_for_timeout(150)
-        times = page.evaluate(f"[{_FIRST_PAINT}, firstFrame, keyTimes]")
-        return times[0] / 1000, times[1] / 1000, median(times[2]) / 1000
+        words, frame, presses = page.evaluate(f"[{_FIRST_PAINT}, firstFrame, presses]")
+        painted = [(times[1] - times[0], times[-1] - times[0]) for times in presses if times[1:]]
+        return [ms / 1000 for ms in (words, frame, *map(median, zip(*painted, strict=True)))]
 
 
 @contextmanager
