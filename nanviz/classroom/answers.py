@@ -6,6 +6,7 @@ All of it is read. An answer that says two things, or nothing clear, is refused,
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from difflib import get_close_matches
 from fractions import Fraction
 
 from nanviz.errors import NanvizError
@@ -13,12 +14,16 @@ from nanviz.pasted.spellings import read_word
 from nanviz.wording import plain_minus
 
 _LONGEST = 400
+_SURELY_BINARY = 5
+LEAD_IN = r"(?:(?:i think|it's|it is|the (?:answer|word|value|field) is) |answer: |= ?)*"
+_ENCLOSED = re.compile(r"""[`"'“‘]([^`"'“‘]+)[`"'”’]|\(([^()]+)\)""")
+_SUPERSCRIPTS = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _VULGAR = {"½": " 1/2", "¼": " 1/4", "¾": " 3/4"}
 _NUMBER = re.compile(
     r"""
-    (?P<sign>[+-]?) \ ?
-    (?: 0x(?P<hex>[0-9a-f]+)
+    (?P<sign>[+-]?|minus|negative) \ ?
+    (?: (?P<prefixed>0x[0-9a-f]+|0b[01]+)
       | (?:(?P<whole>[0-9]+)\ )? (?P<over>[0-9]+) \ ?/\ ? (?P<under>0*[1-9][0-9]*)
       | (?:(?P<times>[0-9]+(?:\.[0-9]+)?) \ ?[*×x]\ ?)? 2 (?:\^|\*\*) \(?(?P<power>-?[0-9]{1,4})\)?
       | (?P<decimal>(?:[0-9]+\.?[0-9]*|\.[0-9]+) (?:e[+-]?[0-9]{1,3})?)
@@ -31,15 +36,23 @@ _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 _HEDGE = re.compile(r"\b(?:maybe|perhaps|or|sure|know|depends)\b")
 # In order: a phrase is taken whole before its words can be.
 _YES_OR_NO = (
-    (r"(?:\bno|not|n['’]t|\bnever) (?:an? )?overflow\w*", False),
-    (r"(?:not|n['’]t) fit\b", True),
+    (r"(?:\bno|not|n['’]t|\bnever) (?:cause )?(?:an? )?overflow\w*", False),
+    (r"(?:not|n['’]t) fit\b|\bno room\b", True),
     (r"\b(?:y|yes|yeah|yep|true|overflow\w*)\b", True),
-    (r"\b(?:n|no|nope|not|false|fits?)\b|n['’]t\b", False),
+    (r"\b(?:n|no|nope|nah|not|false|fits?)\b|n['’]t\b", False),
 )
+# A reason may follow a plain yes or no. Without one, every word must be known: "no idea" is not no.
+_YES_OR_NO_FIRST = re.compile(r"(?:yes|no)(?: ?[,;:.(-]| (?:it|the|th[ai][st]|because|since)\b)")
+_AROUND_YES_OR_NO = {
+    *("it", "s", "this", "that", "there", "the", "sum", "result", "product", "still", "occurs"),
+    *("is", "does", "will", "wo", "would", "in", "a", "an", "small", "int"),
+}
 
 _FILLER = {"the", "a", "an", "it", "its", "it's", "is", "bit", "bits", "field", "part", "flag"}
 _OTHER_NAMES = {
-    "fraction": {"fractional", "mantissa", "significand"},
+    "sign": {"signed"},
+    "fraction": {"fractional", "mantissa", "m", "significand"},
+    "quiet": {"qnan"},
     "tag": {"type"},
     "payload": {"value", "data"},
     "address": {"pointer"},
@@ -49,15 +62,20 @@ _QUALIFIERS = {
     "fraction": {"stored", "trailing"},
     "quiet": {"nan"},
     "box": {"nan"},
-    "tag": {"low", "high"},
+    "tag": {"low", "high", "nan"},
 }
+_NEAR_SPELLING = 0.87
 
 
 def tidy(text: str) -> str:
-    """Lower case, with plain signs and single spaces, and no closing full stop."""
+    """The answer alone, in lower case, with plain signs and single spaces."""
     if len(text) > _LONGEST:
         raise NanvizError("that is too long to be an answer")
-    return " ".join(plain_minus(text.lower()).split()).rstrip(".!").strip("` ")
+    text = " ".join(plain_minus(text.lower()).split()).rstrip(".!?")
+    text = re.sub(f"^{LEAD_IN}", "", text)
+    text = re.sub(f"[{_SUPERSCRIPTS}]+", r"^\g<0>", text)
+    text = text.translate(str.maketrans(_SUPERSCRIPTS, "-0123456789"))
+    return (text[1:-1] if _ENCLOSED.fullmatch(text) else text).strip()
 
 
 def is_same_answer(given: str, right: str) -> bool:
@@ -67,7 +85,7 @@ def is_same_answer(given: str, right: str) -> bool:
         with suppress(NanvizError):
             return int(right, 16) in read_bits(given, width=4 * len(right.removeprefix("0x")))
     if (number := read_number(right)) is not None:
-        return read_number(given) == number
+        return number == _spelled_number(" ".join(w for w in given.split() if w not in _FILLER))
     if right in ("yes", "no"):
         with suppress(NanvizError):
             return read_yes_or_no(given) == (right == "yes")
@@ -89,44 +107,47 @@ def read_number(text: str) -> Fraction | None:
     found = _NUMBER.fullmatch(text)
     if found is None:
         return None
-    if found["hex"]:
-        size = Fraction(int(found["hex"], 16))
+    if found["prefixed"]:
+        size = Fraction(int(found["prefixed"], 0))
     elif found["over"]:
         size = int(found["whole"] or 0) + Fraction(int(found["over"]), int(found["under"]))
     elif found["power"]:
         size = Fraction(found["times"] or 1) * Fraction(2) ** int(found["power"])
     else:
         size = Fraction(found["decimal"])
-    return -size if found["sign"] == "-" else size
+    return size if found["sign"] in ("", "+") else -size
+
+
+def _spelled_number(text: str) -> Fraction | None:
+    return Fraction(_NUMBER_WORDS.index(text)) if text in _NUMBER_WORDS else read_number(text)
 
 
 def read_count(text: str) -> int:
-    said = re.sub(r" (?:heap )?(?:alloc\w*|blocks?)$", "", text)
-    said = "zero" if said in ("no", "none") else said
-    if said in _NUMBER_WORDS:
-        return _NUMBER_WORDS.index(said)
-    number = read_number(said)
+    said = re.sub(r" (?:heap )?(?:alloc\w*|(?:block|bignum|pair|object)s?)$", "", text)
+    number = _spelled_number("zero" if said in ("no", "none") else said)
     if number is None or number < 0 or number.denominator != 1:
         raise NanvizError("give a count, such as 0 or 3")
     return int(number)
 
 
 def read_yes_or_no(text: str) -> bool:
-    said = set()
+    said, gives_a_reason = set(), _YES_OR_NO_FIRST.match(text)
     for phrase, means in _YES_OR_NO:
         text, times = re.subn(phrase, " ", text)
         if times:
             said.add(means)
-    if len(said) != 1 or _HEDGE.search(text):
+    is_plain = gives_a_reason or set(re.findall("[a-z]+", text)) <= _AROUND_YES_OR_NO
+    if len(said) != 1 or _HEDGE.search(text) or not is_plain:
         raise NanvizError("answer either yes or no")
     return said.pop()
 
 
 def read_bits(text: str, width: int) -> list[int]:
-    """Each word that the text could mean, likeliest first. In 8 bits, 10 may be hex or decimal."""
+    """Each word that the text could mean, likeliest first: 10 may be hex, decimal or binary."""
     digits = re.sub(r"[ _'`|]", "", text)
+    is_binary = re.fullmatch("[01]+", digits)
     words = []
-    if re.fullmatch(f"[01]{{{width}}}", digits):
+    if is_binary and len(digits) >= min(width, _SURELY_BINARY):
         words.append(int(digits, 2))
     elif re.fullmatch("0x[0-9a-f]+|0b[01]+", digits):
         words.append(int(digits, 0))
@@ -136,6 +157,10 @@ def read_bits(text: str, width: int) -> list[int]:
         words.append(int(text))
     if re.fullmatch("[0-9a-f]+", text):
         words.append(int(text, 16))
+    if is_binary:
+        words.append(int(digits, 2))
+    if re.fullmatch("-[1-9][0-9]*", text) and (~int(text)).bit_length() < width:
+        words.append(int(text) % 2**width)
     if not words and not text.startswith("-"):
         with suppress(NanvizError):  # Or it may be spelled as a debugger would.
             reading = read_word(text)
@@ -146,28 +171,29 @@ def read_bits(text: str, width: int) -> list[int]:
     return words
 
 
-def read_field_name(text: str, fields: Collection[str], type_names: Collection[str]) -> str:
-    """The one field that is named. A word's own type may qualify it, as in "int tag"."""
+def read_field_name(text: str, fields: Collection[str], facts: Collection[str]) -> str:
+    """The one field that is named. A fact may qualify it, as in "int tag" or "3-bit tag"."""
     words = _words(text)
     for field in fields:
         if words == _words(field):
             return field
     words = [word for word in words if word not in _FILLER]
     for field in fields:
-        qualifiers = {*_QUALIFIERS.get(field, ()), *type_names}
+        qualifiers = {*_QUALIFIERS.get(field, ()), *facts}
         naming = [word for word in words if _names(word, field)]
         if naming and all(word in naming or word in qualifiers for word in words):
             return field
-    if len(words) != 1 or not words[0].isalpha():
+    if len(words) != 1 or not words[0].isalpha() or words[0] in facts:
         raise NanvizError("give the name of one field, such as sign")
     return words[0]
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\s_(),-]+", text.lower())
+    return re.findall(r"[^\s_(),/:-]+", text.lower())
 
 
 def _names(word: str, field: str) -> bool:
-    """A field may be cut to its initial, as the diagrams cut it, or to three letters or more."""
+    """A field may be cut to its initial, as diagrams cut it, or to three letters, or misspelt."""
     is_short_for = field.startswith(word) and len(word) != 2
-    return is_short_for or word in _OTHER_NAMES.get(field, ())
+    names = (field, f"{field}s", f"{field}bit", *_OTHER_NAMES.get(field, ()))
+    return is_short_for or bool(get_close_matches(word, names, cutoff=_NEAR_SPELLING))

@@ -113,5 +113,7 @@ QUIZ_KEYS = [
     Binding("enter", "enter('next')", "next question", key_display="enter", priority=True),
     Binding("enter", "enter('close')", "close", key_display="enter", priority=True),
     Binding("f1", "help", "help", key_display="F1"),
+    Binding("pagedown", "page(1)", show=False, priority=True),
+    Binding("pageup", "page(-1)", show=False, priority=True),
     Binding("escape", "dismiss", "leave the quiz", key_display="esc"),
 ]

@@ -12,9 +12,16 @@ import pytest
 
 from nanviz.classroom import KINDS
 from nanviz.classroom.exercises.marking import mark_answer
-from nanviz.classroom.exercises.quiz import question_figure, question_lines, verdict_lines
+from nanviz.classroom.exercises.quiz import (
+    question_figure,
+    question_lines,
+    reference_lines,
+    verdict_lines,
+)
+from nanviz.classroom.exercises.reference import tag_table
 from nanviz.classroom.exercises.sheet import make_sheet
 from nanviz.spec.catalogue import find_engine
+from tests.course_schemes import FOLDER
 from tests.helpers import ENGINES, EVERY_ENGINE
 
 SMALL_ENGINES = {
@@ -56,6 +63,7 @@ def check_sheet(asked):
         verdict = mark_answer(question, question.answer)
         assert verdict.right, question.prompt
         lines = question_lines(question, 80) + question_figure(question)
+        lines += reference_lines(question, 80)
         assert all(line.cell_len <= 80 for line in lines + verdict_lines(question, verdict, 80))
 
 
@@ -118,6 +126,13 @@ def test_no_answer_is_the_usual_one(engine, kind):
     assert most <= (38 if kind == "overflow" else 27)
 
 
+@pytest.mark.parametrize("engine", ["classic", "clox", "ocaml", "e4m3"])
+def test_a_short_sheet_asks_for_no_field_twice(engine):
+    for seed in range(10):
+        first, second = questions(engine, ("field",), total=2, seed=seed)
+        assert first.answer != second.answer
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_a_sheet_for_clox_has_a_box_on_it(seed):
     answers = [question.answer for question in questions("clox", ("box",), 2, seed)]
@@ -161,6 +176,25 @@ def test_the_tag_table_is_the_engines_own(nanviz):
     sheet = nanviz("worksheet", "--count", "1").out
     assert "int      01111111 11111001 00000000 00000000 vvvvvvvv vvvvvvvv vvvvvvvv" in sheet
     assert "float    seeeeeee eeeeffff ffffffff" in sheet
+
+
+@pytest.mark.parametrize(
+    "name",
+    [*EVERY_ENGINE, *sorted(map(str, FOLDER.glob("*.toml")))],
+    ids=lambda name: Path(name).stem,
+)
+def test_the_first_line_of_the_table_that_fits_a_word_gives_its_value(name):
+    table = re.sub(r"\n {9}", " ", "\n".join(tag_table(engine := find_engine(name))))
+    patterns = [line.replace(" ", "")[-engine.width :] for line in table.split("\n")]
+    for question in questions(name, ("box", "overflow"), 24):
+        row = question.row
+        if question.kind == "box" and (row.meaning.kind == "int" or row.meaning.address):
+            bits = f"{row.word:0{engine.width}b}"
+            first = next(p for p in patterns if re.fullmatch(re.sub("[a-z]", ".", p), bits))
+            assert ("a" if row.meaning.address else "v") in first, question.prompt
+            if not row.meaning.address:
+                payload = "".join(b for b, letter in zip(bits, first, strict=True) if letter == "v")
+                assert int(payload, 2) == int(row.text) % 2 ** len(payload)
 
 
 def test_the_key_works_the_bias(nanviz):

@@ -9,6 +9,7 @@ from nanviz.classroom.exercises.quiz import verdict_lines
 from nanviz.classroom.exercises.sums import allocations_question, overflow_question
 from nanviz.classroom.exercises.words import box_question, decode_question, field_question
 from nanviz.errors import NanvizError
+from nanviz.memory.rows import pasted_row
 from nanviz.spec.catalogue import find_engine
 from tests.helpers import as_text
 
@@ -41,18 +42,36 @@ def is_right(question, answer):
             f"0 11111111111 1 001 {0xFFFFFFF8:048b}|0x7ff90000fffffff8ull",
             "-8|1.5|0x7ff90000fffffff8 0|0x7ff90000fffffff8 or 0",
         ),
-        (("box", "42", "ruby"), "0x55|85|0b1010101", "42|0x2a"),
-        (("decode", "-8"), "-8|−8|–8|int -8|the int -8.|-8.0|-0x8|-8 (int)", "8|float -8|-8 8|eh"),
-        (("decode", "221"), "221|0xdd", "2 2 1|22 1|2,21|221 or 222"),
-        (("decode", "5.5"), "11/2|5 1/2|5½|5.50|1.375 × 2^2|a double, 5.5", "5 . 5|11/3|1/0|5,5"),
+        (("box", "42", "ruby"), "0x55|85|0b1010101|1010101|0101 0101|it is 85", "42|0x2a|101010"),
+        (("box", "-3", "ruby"), "-5|0xfffffffffffffffb", "-3|0xfb|5"),
+        (("box", "2.5", "e2m2"), "0 10 01|1001|9|0x09", "0 1 01|10"),
+        (
+            ("decode", "-8"),
+            "-8|−8|–8|int -8|the int -8.|-8.0|-0x8|-8 (int)|minus 8|(-8)",
+            "8|float -8|-8 8|eh",
+        ),
+        (("decode", "221"), "221|0xdd|0b11011101|small int 221|221?", "2 2 1|22 1|2,21|221 or 222"),
+        (
+            ("decode", "5.5"),
+            "11/2|5 1/2|5½|5.50|1.375 × 2^2|a double, 5.5|1.375 × 2²|“5.5”",
+            "5 . 5|11/3|1/0|5,5",
+        ),
         (("decode", "nil", "clox"), "nil|Null", "false|0"),
+        (("decode", "#\\a", "ghuloum"), "a|'a'|#\\a|The letter a|it is a", "A|97|a b"),
         (("exponent", "5.5"), "biased exponent|exp|the exponent bits|e", "biased|exponent sign"),
+        (("exponent", "5.5"), "11-bit exponent|exponents|exponant", "8-bit exponent|expansion"),
         (("fraction", "5.5"), "fractional part|the mantissa|Frac", "part|not fraction"),
-        (("sign", "5.5"), "sign-bit|sign bit|s", "sign tag payload|significand|sign or tag"),
+        (
+            ("sign", "5.5"),
+            "sign-bit|sign bit|s|signbit",
+            "sign tag payload|significand|sign or tag",
+        ),
         (("tag", "-8"), "int tag|type tag|the type|tag.", "string tag|int|tag payload"),
         (("quiet", "-8"), "q|the quiet bit|quiet NaN bit", "nan"),
         (("overflow", 1), "y|Yes!|yes, to a bignum|it doesn't fit", "no, yes|yes, it fits|no"),
         (("overflow", 0), "no|it won't overflow|No, it fits|no overflow", "no, yes|maybe|not sure"),
+        (("overflow", 0), "no it won't|no, it can't overflow", "no idea|can't tell|I don't get it"),
+        (("overflow", 1), "yes it does|yes, there's no room|it will overflow", "banana yes"),
         (("allocations", 2), "2|two|Two allocations", "2 2|1|2.5|two or three"),
         (("allocations", 1000), "1,000|1000 allocations", "1 0 0 0|10,00"),
     ],
@@ -70,6 +89,7 @@ def test_the_whole_answer_is_marked(question, right, not_right):
         (("box", "5.5"), "0x0026000000000000", "Add the bias, 1023"),
         (("box", "5.5"), "0x4026000000000000", "off by one"),
         (("box", "5.5"), "0x401b000000000000", "leading 1"),
+        (("box", "0.1875", "e3m2"), "0 001 11", "under 2^-2, so it is subnormal"),
         (("box", "5.5", "jsc"), "0x4016000000000000", "the plain double"),
         (("box", "-8"), "0xfffffffffffffff8", "ran past the payload"),
         (("box", "-8"), "0x7ff90000fffffff7", "adds 1"),
@@ -80,6 +100,12 @@ def test_the_whole_answer_is_marked(question, right, not_right):
         (("decode", "5.5"), "1.5", "leading 1"),
         (("decode", "-8"), "4294967288", "signed"),
         (("decode", "33"), "21", "hex"),
+        (("decode", "33"), "100001", "binary"),
+        (("decode", "5.5"), "1.011 × 2^2", "binary"),
+        (("decode", "5.5"), "101.1", "binary"),
+        (("decode", "#\\a", "ghuloum"), "97", "its code"),
+        (("box", "42"), "0x7ff90000000002a", "15 hex digits, and a word has 16"),
+        (("box", "42", "ruby"), "42", "no tag"),
         (("tag", "42"), "payload", "The payload is at bits 47-0."),
         (("tag", "42"), "fraction", "has no fraction"),
         (("allocations", 5), "9", "Too many"),
@@ -91,6 +117,15 @@ def test_a_hint_names_the_mistake_and_keeps_the_answer_back(question, given, hin
     assert not verdict.right
     assert hint in verdict.hint
     assert asked.answer not in verdict.hint
+
+
+def test_the_payload_of_a_pointer_may_be_called_its_address():
+    def payload_of(word):
+        row = pasted_row("", word, find_engine("classic"))
+        return field_question(row, row.fields[-1])
+
+    assert is_right(payload_of(0x7FFA55555555A000), "the address")
+    assert not is_right(payload_of(0x7FF900000000002A), "the address")
 
 
 def test_a_wrong_word_shows_where_it_differs():
@@ -112,7 +147,14 @@ def test_the_quiz_keeps_score_without_a_terminal(nanviz, typed, score):
 
 @pytest.mark.parametrize(
     ("right", "same", "other"),
-    [("0x55", "0101 0101", "0x54"), ("0.5", "1/2", "5"), ("no", "it doesn't", "no, yes")],
+    [
+        ("0x55", "0101 0101", "0x54"),
+        ("0.5", "1/2", "5"),
+        ("no", "it doesn't", "no, yes"),
+        ("3", "three bits", "3 4"),
+        ("0x2a", "101010", "21"),
+        ("no", "No, it fits", "no idea"),
+    ],
 )
 def test_a_lessons_own_answer_may_be_spelled_otherwise(right, same, other):
     assert (is_same_answer(same, right), is_same_answer(other, right)) == (True, False)

@@ -8,6 +8,7 @@ from nanviz.classroom.exercises.quiz import Quiz
 from nanviz.classroom.exercises.sheet import make_sheet
 from nanviz.classroom.lessons.lesson import load_lesson
 from nanviz.memory.rows import Row
+from nanviz.spec.catalogue import find_engine
 from tests.driving import act, burst, entered, paste, running, screen_text, text_of
 
 
@@ -91,6 +92,15 @@ async def test_a_quiz_from_start_to_score():
         assert "differs in 1 bit of the payload" in screen_text(pilot)
         await act(pilot, "\n", "5.5\n", "\n")
         assert "Score: 1 of 2 right." in screen_text(pilot)
+
+
+async def test_the_quiz_lists_the_tags_that_a_question_needs_and_scrolls_to_the_last():
+    quiz = Quiz(make_sheet(1, 1, find_engine("lua"), ("box",)))
+    async with running(quiz=quiz) as (pilot, _, _):
+        assert "integer  0000" in screen_text(pilot)
+        assert "thread   0000" not in screen_text(pilot)
+        await act(pilot, "<pagedown>", "<pagedown>")
+        assert "thread   0000" in screen_text(pilot)
 
 
 async def test_f1_works_in_the_quiz_and_two_enters_at_its_end_close_it_once():

@@ -33,7 +33,7 @@ def _vector(dice: Dice, engine: Engine) -> Question | None:
     a, b, c, *rest = _values(dice)
     made = f"(vector (vector {a} {b}) (vector {c} {' '.join(rest)}))"
     asked = f"(ref (ref p {dice.between(0, 1)}) {dice.between(0, 1)})"
-    return _follow(_used_runner(dice, engine), made, asked, "slots")
+    return _follow(_used_runner(dice, engine), made, asked, "slots, numbered from 0,")
 
 
 def _used_runner(dice: Dice, engine: Engine) -> LineRunner:

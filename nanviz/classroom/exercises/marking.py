@@ -12,9 +12,18 @@ from nanviz.errors import NanvizError
 from nanviz.memory.rows import Row, pasted_row
 from nanviz.wording import count
 
-_TYPES = {"int": "int", "integer": "int", "int32": "int", "float": "float", "double": "float"}
-_NOT_THE_VALUE = re.compile(r"\b(?:it's|it is|the|an?|value|number|address)\b(?=.)|[:=]|,(?= |$)")
-_BEFORE_TEXT = re.compile(r"^(?:the )?(?:(?:character|char|string) )?(?:#\\)?")
+_TYPES = {
+    **dict.fromkeys(("int", "integer", "int32"), "int"),
+    **dict.fromkeys(("float", "double"), "float"),
+    "boolean": "bool",
+}
+_NOT_THE_VALUE = re.compile(
+    r"\b(?:the|an?|small|value|number|address)\b(?=.)|\b(?:in )?decimal\b|[:=]|,(?= |$)"
+)
+_BEFORE_TEXT = re.compile(
+    rf"^{answers.LEAD_IN}(?:the )?(?:(?:character|char|letter|string) )?(?:#\\)?", re.IGNORECASE
+)
+_HOLDS_AN_ADDRESS = {"payload", "address", "pointer"}
 
 
 class Verdict(NamedTuple):
@@ -46,21 +55,34 @@ def _wrong_bits(wrong: Field) -> str:
 
 
 def _word(question: Question, answer: str) -> Verdict:
-    row = question.row
-    words = answers.read_bits(answers.tidy(answer), row.engine.width)
+    row, answer = question.row, answers.tidy(answer)
+    words = answers.read_bits(answer, row.engine.width)
     if row.word in words:
         return Verdict(True)
     given = pasted_row("", words[0], row.engine)
     kind = given.meaning.kind
     reading = "is invalid" if kind == "invalid" else f"reads as {given.meaning.phrase}"
     hint = f"Your word {reading}. It is wrong in {difference(row, given)}."
-    return Verdict(False, question.slips.get(given.word, hint), given)
+    return Verdict(False, question.slips.get(given.word) or _miscount(row, answer) or hint, given)
+
+
+def _miscount(row: Row, answer: str) -> str:
+    """A dropped digit moves every field, so the bits that differ would say nothing."""
+    typed = len(re.sub(r"^0[xb]|[^0-9a-f]", "", answer))
+    for whole, digit in ((row.engine.width, "bit"), (len(row.hex.removeprefix("0x")), "hex digit")):
+        if 0 < whole - typed <= whole // 8:
+            return f"That has {count(typed, digit)}, and a word has {whole}."
+    return ""
 
 
 def _text(question: Question, answer: str) -> Verdict:
     """A character or a string. Case counts here, so the answer is not tidied."""
     text = _BEFORE_TEXT.sub("", answer.strip()).removesuffix(".").strip("\"'`“”‘’")
-    return Verdict(text == question.row.meaning.value, question.slips.get(text, question.advice))
+    right = str(question.row.meaning.value)
+    advice = (
+        "A capital has a code of its own." if text.lower() == right.lower() else question.advice
+    )
+    return Verdict(text == right, question.slips.get(text, advice))
 
 
 def _value(question: Question, answer: str) -> Verdict:
@@ -98,10 +120,15 @@ def _field(question: Question, answer: str) -> Verdict:
     row = question.row
     fields = [question.answer, *(field.name for field in row.fields)]
     kind = row.meaning.kind
-    types = {kind, *row.term.split(), *(word for word in _TYPES if _TYPES[word] == kind)}
-    name = answers.read_field_name(answers.tidy(answer), fields, types)
+    facts = {kind, *row.term.lower().split(), *(word for word in _TYPES if _TYPES[word] == kind)}
+    facts |= {"small", str(question.marked.bit_count())}
+    if row.meaning.address is not None and question.answer in _HOLDS_AN_ADDRESS:
+        same = (_HOLDS_AN_ADDRESS - set(fields)) | {question.answer}
+    else:
+        same = {question.answer}
+    name = answers.read_field_name(answers.tidy(answer), [*fields, *sorted(same)], facts)
     hint = f"This word has no {name}. {question.advice}"
-    return Verdict(name == question.answer, question.slips.get(name, hint))
+    return Verdict(name in same, question.slips.get(name, hint))
 
 
 def _yes_or_no(question: Question, answer: str) -> Verdict:

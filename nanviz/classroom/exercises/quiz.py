@@ -6,15 +6,17 @@ from rich.text import Text
 
 from nanviz.classroom.exercises.marking import Verdict, difference, mark_answer
 from nanviz.classroom.exercises.question import Question
+from nanviz.classroom.exercises.reference import rules, tag_table
 from nanviz.classroom.exercises.sheet import Sheet
 from nanviz.classroom.prose import CODE_ROLE
 from nanviz.codec.word import split
 from nanviz.explain.diagram import Marks
 from nanviz.render.diagram import diagram
-from nanviz.render.lines import plain, wrap
+from nanviz.render.lines import heading, plain, wrap
 
 GIVE_UP = "?"
 _ABOUT_ONE_WORD = ("box", "decode", "field", "adding")
+_WIDE_GROUP = 16
 
 
 class Quiz:
@@ -84,6 +86,20 @@ def question_figure(question: Question, labelled: bool = True) -> list[Text]:
     blank = "_" if question.form == "word" else ""
     lines = diagram(fields, Marks(question.marked), blank)
     return [line for line in lines if line.plain.strip(" └─┘")]
+
+
+def reference_lines(question: Question, width: int) -> list[Text]:
+    """A worksheet's head. Under a figure there is room for the rules of one type only."""
+    engine, meaning = question.row.engine, question.row.meaning
+    lines = [heading(f"The words of {engine.name}", "", width - 1)]
+    lines += [plain(f" {line}", "muted") for line in tag_table(engine, _WIDE_GROUP)]
+    own_topic = "float" if meaning.kind == "float" else "int"
+    if meaning.address is not None:
+        own_topic = "heap"
+    for topic, text in rules(engine).items():
+        if topic == own_topic or question.kind not in _ABOUT_ONE_WORD:
+            lines += wrap(plain(text, "muted"), width)
+    return lines
 
 
 def answer_figure(question: Question) -> list[Text]:

@@ -100,7 +100,9 @@ class _Chooser:
         if next(iter(candidates.values())).form in _FEW_ANSWERS:
             if len(candidates) == 1:
                 return False  # The answer would always be the same.
-            least += 1  # Strict turns would be a pattern of their own.
+            # Strict turns would be a pattern of their own, but a field asked twice is a repeat.
+            if kind != "field" or least > 0:
+                least += 1
         sort = self._dice.pick([sort for sort in candidates if given[sort] <= least])
         question = candidates[sort]
         given[sort] += 1

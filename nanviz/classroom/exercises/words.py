@@ -57,6 +57,8 @@ def decode_question(row: Row) -> Question:
         advice = "Take the bias from the exponent, put a 1 before the fraction, and multiply."
     elif meaning.kind == "char":
         asked = "Which character is it? `A` is 65 and `a` is 97."
+        advice = "Take away the tag, and count on from A or a."
+        slips[str(ord(str(meaning.value)))] = "That is its code. Which letter has that code?"
     return Question(
         kind="decode",
         form="text" if meaning.kind == "char" else "value",

@@ -10,6 +10,7 @@ from nanviz.codec.word import hex_word
 from nanviz.memory.rows import Row
 
 _FORGOT_THE_TAG = "That is the value with no tag. The word must also say what type it is."
+_STILL_BINARY = "Those digits are binary. Turn them into decimal."
 _HIDDEN_ONE = "A normal number has a 1 before the point, which is not stored."
 
 
@@ -99,15 +100,18 @@ def boxing_slips(row: Row) -> dict[Hashable, str]:
         significand, power = format.scientific(bits)
         one = 1 << format.fraction_bits  # One step of the exponent field.
         rest = bits - exponent * one
-        for miss in (-1, 1):
+        for miss in (-1, 1) if exponent else ():
             slip(bits + miss * one, f"Your exponent is off by one. The bias is {format.bias}.")
         unbiased = power % 2**format.exponent_bits
         slip(rest + unbiased * one, f"You stored the power itself. Add the bias, {format.bias}.")
         if exponent:
             slip(bits - fraction + significand // 2, f"You stored the leading 1. {_HIDDEN_ONE}")
+        else:
+            slip(bits + one, f"It is under 2^{power}, so it is subnormal, with no leading 1.")
         slip(bits ^ format.sign_bit, f"The size is right. The sign is {'-' if sign else '+'}.")
         slips[bits] = f"That is the plain {format.noun}. {row.engine.name} does more to box it."
     elif isinstance(value, int) and isinstance(case.payload, Signed):
+        slips[value & layout.all_ones] = _FORGOT_THE_TAG
         if value < 0:
             slip(-value, "That is the positive number. Negate it: flip every bit, and add 1.")
             slip(value - 1, "You flipped the bits. Two's complement then adds 1.")
@@ -130,6 +134,9 @@ def decoding_slips(row: Row) -> dict[Hashable, str]:
             format.split(format.bits(value))[1],
             format.scientific(format.bits(value))[1],
         )
+        digits = Fraction(_significand(format, format.bits(value))) * (-1 if value < 0 else 1)
+        for base in (2, 10):  # 1.011 × 2^2, and 101.1.
+            slips[digits * Fraction(base) ** power] = _STILL_BINARY
         for miss in (-4, -3, -2, -1, 1, 2, 3, 4, -power):
             hint = f"The digits are right, but not the power of two. The bias is {format.bias}."
             slips[exact * Fraction(2) ** miss] = hint
@@ -140,6 +147,7 @@ def decoding_slips(row: Row) -> dict[Hashable, str]:
             slips[exact + leading_one] = "The exponent field is 0, so there is no leading 1."
         slips[-exact] = "The size is right. Look again at the sign bit."
     elif isinstance(value, int) and isinstance(payload, Signed):
+        slips[int(f"{value:b}")] = _STILL_BINARY
         if value >= 0 and f"{value:x}".isdecimal():
             slips[int(f"{value:x}")] = "Those digits are hex. Turn them into decimal."
         if value < 0:

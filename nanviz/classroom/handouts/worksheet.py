@@ -4,9 +4,9 @@ import re
 
 from nanviz.classroom.exercises.question import Question
 from nanviz.classroom.exercises.quiz import answer_figure, question_figure
+from nanviz.classroom.exercises.reference import rules, tag_table
 from nanviz.classroom.exercises.sheet import Sheet
 from nanviz.classroom.handouts.formats import fenced
-from nanviz.classroom.handouts.reference import rules, tag_table
 from nanviz.explain.records import Record
 from nanviz.render.lines import plain
 from nanviz.wording import visible
@@ -26,9 +26,10 @@ def worksheet(sheet: Sheet, key_command: str, answers: bool) -> str:
         parts.append(f"Name: {_BLANK}")
         parts.append(_instructions(sheet))
         for name, engine in engines.items():
-            parts.append(f"The words of {_escape(name)}, from bit {engine.width - 1} down:")
+            order = ". Take the first line that fits" if len(engine.layout.cases) > 1 else ""
+            parts.append(f"The words of {_escape(name)}, from bit {engine.width - 1} down{order}:")
             parts.append(fenced([plain(line) for line in tag_table(engine)]))
-            parts += map(_escape, rules(engine))
+            parts += map(_escape, rules(engine).values())
 
     labelled = all(question.form != "field" for question in questions)
     for number, question in enumerate(questions, start=1):

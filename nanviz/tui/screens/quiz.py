@@ -15,6 +15,7 @@ from nanviz.classroom.exercises.quiz import (
     hint_lines,
     question_figure,
     question_lines,
+    reference_lines,
     verdict_lines,
 )
 from nanviz.errors import NanvizError
@@ -33,12 +34,13 @@ class QuizScreen(ModalScreen[None]):
         self.quiz = quiz
         self.prompt = Prompt()
         self._heading, self._page = Heading(""), Static()
+        self._scroller = VerticalScroll(self._page, can_focus=False)
         self._show_help = show_help
         self._problem = ""
 
     def compose(self) -> ComposeResult:
         yield self._heading
-        yield VerticalScroll(self._page, can_focus=False)
+        yield self._scroller
         yield PromptLine(self.prompt)
         yield KeyFooter()
 
@@ -60,6 +62,10 @@ class QuizScreen(ModalScreen[None]):
         self.prompt.clear()
         self._submit(answer)
 
+    def action_page(self, pages: int) -> None:
+        rows = pages * self._scroller.size.height
+        self._scroller.scroll_relative(y=rows, animate=False, immediate=True)
+
     def action_help(self) -> None:
         self._show_help()
 
@@ -71,6 +77,7 @@ class QuizScreen(ModalScreen[None]):
 
     def _submit(self, answer: str) -> None:
         self._problem = ""
+        self._scroller.scroll_home(animate=False, immediate=True)
         if answer.lower() == ":help":
             self._show_help()
         elif answer.lower() == ":quit":
@@ -100,7 +107,9 @@ class QuizScreen(ModalScreen[None]):
             lines = [*question_lines(quiz.question, width), Text(), *question_figure(quiz.question)]
             if quiz.first_try:
                 lines += [Text(), *hint_lines(quiz.first_try, width)]
-            lines += [Text(), *wrap(plain(self._problem, "error"), width)]
+            if self._problem:
+                lines += [Text(), *wrap(plain(self._problem, "error"), width)]
+            lines += [Text(), *reference_lines(quiz.question, width)]
         self.prompt.placeholder = "your answer, or ? to be shown" if self._stage == "answer" else ""
         self._heading.show(title, quiz.score)
         self._page.update(Text("\n").join([Text(), *lines]))

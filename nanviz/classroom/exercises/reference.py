@@ -1,4 +1,4 @@
-"""What a student needs to do a worksheet with no computer: the tags, the bias and the ranges."""
+"""What a student needs to answer with no computer: the tags, the bias and the ranges."""
 
 from nanviz.classroom.exercises.question import run
 from nanviz.classroom.exercises.working import spell_steps
@@ -10,7 +10,7 @@ from nanviz.spec.engine import Engine
 from nanviz.wording import count
 
 _NAME_WIDTH = 8
-_BYTES_TO_A_LINE = 8
+_BITS_TO_A_LINE = 64
 _MOST_ONES = 10
 _OVERFLOW = {
     "error": "is an error",
@@ -20,34 +20,36 @@ _OVERFLOW = {
 }
 
 
-def tag_table(engine: Engine) -> list[str]:
+def tag_table(engine: Engine, group: int = 8) -> list[str]:
     """A line of bits for each sort of value. It names no field, since a question may ask that."""
-    layout, lines = engine.layout, []
+    layout, lines, to_a_line = engine.layout, [], _BITS_TO_A_LINE // group
     for case in _cases_to_list(engine):
         name = case.name
         if isinstance(case.payload, Constant) and case.kind in ("bool", "float", "constant"):
             name = pasted_row("", case.test.match, engine).meaning.brief
-        groups = _in_bytes(_pattern(case, layout))
+        groups = _in_groups(_pattern(case, layout), group)
         if len(name) > _NAME_WIDTH:
             lines.append(name)
             name = ""
-        for start in range(0, len(groups), _BYTES_TO_A_LINE):
-            bits = " ".join(groups[start : start + _BYTES_TO_A_LINE])
+        for start in range(0, len(groups), to_a_line):
+            bits = " ".join(groups[start : start + to_a_line])
             lines.append(f"{'' if start else name:<{_NAME_WIDTH}} {bits}")
     return lines
 
 
-def rules(engine: Engine) -> list[str]:
+def rules(engine: Engine) -> dict[str, str]:
     """A paragraph each on ints, floats and the heap, for those that the engine has."""
     cases = _cases_to_list(engine)
     has_values = any(isinstance(case.payload, Unsigned) and case.kind != "float" for case in cases)
     legend = ["The bits marked v hold the value."] if has_values else []
-    paragraphs = (
-        legend + _int_rules(engine),
-        _float_rules(engine, cases),
-        _heap_rules(engine, cases),
-    )
-    return [" ".join(dict.fromkeys(sentences)) for sentences in paragraphs if sentences]
+    if any(case.kind == "bool" and isinstance(case.payload, Unsigned) for case in cases):
+        legend.append("In a bool, 1 is true.")
+    topics = {
+        "int": legend + _int_rules(engine),
+        "float": _float_rules(engine, cases),
+        "heap": _heap_rules(engine, cases),
+    }
+    return {topic: " ".join(dict.fromkeys(said)) for topic, said in topics.items() if said}
 
 
 def _cases_to_list(engine: Engine) -> list[Case]:
@@ -60,7 +62,8 @@ def _cases_to_list(engine: Engine) -> list[Case]:
     floats = [case for case in cases if case.kind == "float" and not case.points]
     last = floats[-1] if plain_floats and floats[-1] is plain_floats[-1] else None
     unwanted = [case for case in floats[:-1] if last and case.format is last.format]
-    return [case for case in cases if case not in unwanted]
+    # That one would fit any word, so the pairs and vectors that nanviz adds must come before it.
+    return sorted((case for case in cases if case not in unwanted), key=lambda case: case is last)
 
 
 def _is_plain_float(case: Case) -> bool:
@@ -69,9 +72,9 @@ def _is_plain_float(case: Case) -> bool:
     return case.kind == "float" and isinstance(case.payload, Unsigned)
 
 
-def _in_bytes(bits: str) -> list[str]:
-    """Groups of eight, counted from the right."""
-    return [bits[max(0, end - 8) : end] for end in range(len(bits), 0, -8)][::-1]
+def _in_groups(bits: str, size: int) -> list[str]:
+    """They are counted from the right."""
+    return [bits[max(0, end - size) : end] for end in range(len(bits), 0, -size)][::-1]
 
 
 def _pattern(case: Case, layout: Layout) -> str:
@@ -146,6 +149,8 @@ def _heap_rules(engine: Engine, cases: list[Case]) -> list[str]:
     for kind in engine.shapes:
         if kind in in_a_word:
             sentences.append(f"Any {kind} that has no room in a word needs a block.")
+    if "vector" in engine.shapes and "pair" not in engine.shapes:
+        sentences.append("A pair is a vector of two slots.")
     if (ints := engine.shapes.get("int")) and ints.cached:
         sentences.append(f"The ints from {ints.cached[0]} to {ints.cached[-1]} are there already.")
     return sentences
