@@ -52,7 +52,9 @@ class Session:
         self.traces: dict[int, Trace] = {}
         """Those of the latest expressions, by the index of the entry."""
         self._row_of_block: dict[int, int] = {}
-        self._before_switch: tuple[str, Sequence[Entry]] = (engine.name, ())
+        self._costs: list[Cost | None] = []
+        """Each entry's, if it has a result. The entries themselves would keep a heap alive."""
+        self._before_switch: tuple[str, Sequence[Cost | None]] = (engine.name, ())
 
     @property
     def mode(self) -> Mode:
@@ -100,15 +102,15 @@ class Session:
             else:
                 self.enter(entry.line, progress, entry.format)
         self.mode = other.mode
-        self._before_switch = other.engine.name, other.entries
+        self._before_switch = other.engine.name, other._costs
 
     def earlier_cost(self, entry: Entry) -> tuple[str, Cost] | None:
         """The engine that a line ran under before the last switch, and its cost there."""
-        engine, entries = self._before_switch
-        if engine == self.engine.name or entry.number >= len(entries):
+        engine, costs = self._before_switch
+        if engine == self.engine.name or entry.number >= len(costs):
             return None
-        before = entries[entry.number]
-        return (engine, before.cost) if before.result else None
+        before = costs[entry.number]
+        return None if before is None else (engine, before)
 
     def transcript(self) -> str:
         """The lines that rebuild this session when they are entered again."""
@@ -169,6 +171,7 @@ class Session:
         if outcome.culprit is not None:
             entry = entry._replace(culprit=first + outcome.culprit)
         self.entries.append(entry)
+        self._costs.append(outcome.cost if outcome.result else None)
         if not pasted:
             self._link_blocks(rows)
         return entry

@@ -41,6 +41,10 @@ class MemoryPane(ViewPane[MemoryView]):
             sheet = Sheet.of(sheet.title, sheet.status, self._picture.lines)
         super().draw(sheet, size)
 
+    def put_away(self) -> None:
+        super().put_away()
+        self._picture = Picture([], [])
+
     def page(self, pages: int) -> None:
         self.post_message(self.Typed(f":slot {pages * _SLOTS_TO_A_PAGE:+}"))
 

@@ -107,6 +107,10 @@ class Pane(ScrollView, can_focus=False, inherit_bindings=False):
             lines[sheet.header_rows + sheet.cursor - top].style = "selected"
         self._show([heading(sheet.title, sheet.status, size.width, self.is_current), *lines])
 
+    def put_away(self) -> None:
+        """Forget the sheet, which would keep its session's whole heap alive."""
+        self._sheet, self._followed, self.shown = Sheet.of("", "", []), None, range(0)
+
     def line_at(self, y: int) -> int | None:
         """The line of the sheet that is drawn in a row of the pane."""
         line = self.shown.start + y - 1 - self._sheet.header_rows

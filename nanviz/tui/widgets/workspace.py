@@ -108,6 +108,8 @@ class Workspace(Vertical):
 
     def _switch_view(self) -> None:
         if self._switcher.current != self.view.id:
+            for pane in self._views.values():
+                pane.put_away()
             self._switcher.current = self.view.id
             if isinstance(self.screen.focused, ViewPane):
                 self.screen.set_focus(self.view, scroll_visible=False)
