@@ -12,6 +12,7 @@ from nanviz.render.lines import plain, wrap
 _INLINE_ROLES = {"strong": "strong", "em": "emphasis"}
 _PARAGRAPH_ROLES = {"heading": "strong", "question": "accent", "note": "muted"}
 _GAP = "  "
+_INDENT = "   "
 CODE_ROLE = "payload"
 
 Alignment = Literal["left", "center", "right"]
@@ -23,6 +24,7 @@ class Paragraph(NamedTuple):
     """A blank is a ruled line to write on."""
     text: Text
     bullet: str = ""
+    """With the indent of a list within a list."""
     rows: tuple[list[Text], ...] = ()
     """A table's cells. The first row is its head."""
     alignments: tuple[Alignment, ...] = ()
@@ -30,7 +32,7 @@ class Paragraph(NamedTuple):
 
 def read_paragraphs(tokens: list[Token]) -> list[Paragraph]:
     paragraphs: list[Paragraph] = []
-    bullet, before = "", ""
+    bullet, before, depth = "", "", 0
     rows: list[list[Text]] = []
     alignments: list[Alignment] = []
     for token in tokens:
@@ -38,7 +40,10 @@ def read_paragraphs(tokens: list[Token]) -> list[Paragraph]:
             lines = token.content.rstrip().expandtabs().split("\n")
             paragraphs += [Paragraph("verbatim", plain(line)) for line in lines]
         elif token.type == "list_item_open":
-            bullet = f"{token.info}." if token.info else "-"
+            bullet = _INDENT * depth + (f"{token.info}." if token.info else "-")
+            depth += 1
+        elif token.type == "list_item_close":
+            depth -= 1
         elif token.type == "tr_open":
             rows.append([])
         elif token.type == "th_open":

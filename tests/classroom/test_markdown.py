@@ -21,7 +21,26 @@ def test_front_matter_is_not_a_step():
     assert lesson.pages[0].lines == [(10, "1")]
 
 
-@pytest.mark.parametrize("first", ["Note: one.", "Predict: one?", "- one", "one: two\nand three"])
+@pytest.mark.parametrize(
+    "matter",
+    [
+        "---\nTitle: Tags\nCourse: CS 101\nformat: 2\n---",
+        '---\n"title": Tags\nlast modified: today\nabout: >\n  Long.\nformat: 2\n---',
+        '+++\ntitle = "Tags"\nformat = 2\ntags = [\n  "a",\n]\n+++',
+    ],
+)
+def test_front_matter_as_other_tools_write_it(matter):
+    lesson = parse_lesson(text := f"{matter}\nOne.", "mine.md")
+    assert (lesson.title, lesson.format, projected(text)) == ("Tags", 2, ["One."])
+
+
+def test_a_list_within_a_list_is_indented():
+    assert projected("1. one\n   - a\n2. two") == ["1. one\n    - a\n 2. two"]
+
+
+@pytest.mark.parametrize(
+    "first", ["x = 1", "Note: one.", "Predict: one?", "- one", "one: two\nand three"]
+)
 def test_a_first_step_after_a_rule_is_not_front_matter(first):
     assert len(projected(f"---\n{first}\n---\nTwo.")) == 2
 
@@ -59,6 +78,11 @@ def test_a_table_is_drawn_and_wraps_to_fit():
     [
         ("![a box](box.png)", "an image cannot be shown"),
         ("<img src=box.png>", "HTML such as <img>"),
+        ("2<sup>53</sup>", "HTML such as <sup>"),
+        ("$$2^{53}$$", "a formula"),
+        ("Predict: what?", "nothing waits here"),
+        ("\nPrediction: what?", "nothing waits here"),
+        ("\n> Predict: why?\n> Answer: so", "this answer is projected"),
         ("<!-- oops", "this note is never closed"),
         ("\n```mermaid\na\n```", "a mermaid block"),
         ("\n> Question: why?\n> Answer: so", "this answer is projected"),
@@ -69,6 +93,11 @@ def test_check_reports_what_cannot_be_shown(nanviz, text, warning):
     status, _, err = nanviz("lesson", "--check", "mine.md")
     assert status == 0
     assert err.startswith(f"mine.md:{2 + text.startswith(chr(10))}: warning: {warning}")
+
+
+def test_check_reports_a_note_that_would_be_entered():
+    (warning,) = parse_lesson("```nanviz\n42 <!-- slowly -->\n```", "mine.md").warnings
+    assert (warning.number, "move it out of the block" in warning.text) == (2, True)
 
 
 @pytest.mark.parametrize("gap", ["\n", "\n> ", "\n>\n> ", "\n\n"])

@@ -143,7 +143,7 @@ def _html_part(part: Part) -> str:
         rows = [_html_row("th", head, part), *(_html_row("td", row, part) for row in body)]
         return "\n".join(["<table>", *rows, "</table>"])
     tag = _HTML_PARAGRAPHS.get(part.kind, "p")
-    lead = f"{part.bullet} " if part.bullet else ""
+    lead = f"{part.bullet.replace(' ', '&ensp;')} " if part.bullet else ""
     return f"<{tag}>{lead}{_html(part.text)}</{tag}>"
 
 

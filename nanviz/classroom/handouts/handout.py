@@ -73,6 +73,7 @@ def _room_to_write(page: Page) -> list[Paragraph]:
 
 def _presenters_notes(page: Page) -> list[Paragraph]:
     notes = [f"Answer: {' or '.join(page.answers)}"] if page.answers else []
+    notes += [f"Hint: {page.hint}"] if page.hint else []
     notes += [f"Note: {note}" for note in page.notes]
     return [Paragraph("note", plain(note)) for note in notes]
 

@@ -19,8 +19,10 @@ _OUR_FENCE = re.compile(rf"\s*(?:```+|~~~+)\s*{_FENCE_NAME}\s*", re.IGNORECASE)
 _CLAIM = re.compile(r"(?:=>|⇒)(.*)", re.DOTALL)
 _NEAR_CLAIM = re.compile(r"[;#]*\s*(?:=+>?|-+>|→|⇒)\s")
 _HTML_TAG = re.compile(
-    r"<(img|svg|picture|video|audio|iframe|object|embed|script|table|details|div|br)\b", re.I
+    r"<(img|svg|picture|video|audio|iframe|object|embed|script|table|details|div|br)\b|</(\w+)>",
+    re.IGNORECASE,
 )
+_NEAR_PREDICT = re.compile(r"^Prediction:|\n[*_]*Predict(?:ion)?[*_]*:")
 _DIAGRAM_LANGUAGES = ("mermaid", "math", "dot", "plantuml")
 
 
@@ -78,7 +80,20 @@ def cannot_be_shown(token: Token) -> Iterator[Line]:
         elif child.type == "text" and "<!--" in child.content:
             yield Line(number, "this note is never closed, so it is projected; end it with -->")
         elif child.type == "text" and (tag := _HTML_TAG.search(child.content)):
-            yield Line(number, f"HTML such as <{tag[1]}> cannot be drawn; it is shown as text")
+            name = tag[1] or tag[2]
+            yield Line(number, f"HTML such as <{name}> cannot be drawn; it is shown as text")
+        elif child.type == "text" and "$$" in child.content:
+            yield Line(number, "a formula cannot be typeset; it is shown as text")
+
+
+def not_kept_back(token: Token) -> Iterator[Line]:
+    """What its author seems to have meant to hide, though it is projected."""
+    for line in lines_to_enter(token):
+        if "<!--" in line.text:
+            yield Line(line.number, "a note in a nanviz block is entered; move it out of the block")
+    if token.type == "inline" and (found := _NEAR_PREDICT.search(token.content)):
+        number = first_line(token) + token.content.count("\n", 0, found.end())
+        yield Line(number, "nothing waits here; to ask the class, open a paragraph with Predict:")
 
 
 def needs_a_later_format(line: Line) -> Iterator[Line]:

@@ -162,7 +162,7 @@ class _Reader:
             return
         for token in block:
             self._page.lines += blocks.lines_to_enter(token)
-            self.warnings += blocks.cannot_be_shown(token)
+            self.warnings += [*blocks.cannot_be_shown(token), *blocks.not_kept_back(token)]
             if token.type == "fence":
                 self.mistakes += blocks.fence_mistakes(token)
         paragraphs = read_paragraphs([token for token in block if not blocks.is_ours(token)])
@@ -181,6 +181,11 @@ class _Reader:
     def _narrate(self, paragraphs: list[Paragraph], number: int, last_line: int) -> None:
         label = paragraphs[0].text.plain.lower().partition(":")[0].strip()
         is_marked = label == "question" and self.format > FIRST_FORMAT
+        has_answer = any(_LABEL.search(paragraph.text.plain) for paragraph in paragraphs)
+        if label in ("predict", "question") and has_answer and not is_marked:
+            cure = "add :format 2" if label == "question" else "write Question: for Predict:"
+            advice = f"this answer is projected; to have it marked instead, {cure}"
+            self.warnings.append(Line(number, advice))
         if label == "predict" or is_marked:
             page = self._page
             page.asks = True
@@ -193,9 +198,6 @@ class _Reader:
             self._page.paragraphs += _take_answers(asked, paragraphs)
         else:
             self._page.paragraphs += paragraphs
-            if label == "question" and any(_LABEL.search(p.text.plain) for p in paragraphs):
-                advice = "this answer is projected; to have it marked instead, add :format 2"
-                self.warnings.append(Line(number, advice))
 
     def _just_asked(self) -> Page | None:
         asked = self._questions[-1][1] if self._questions else None

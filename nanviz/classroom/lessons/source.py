@@ -23,10 +23,15 @@ _NO_BREAK_IN_MARKUP = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 
-_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+# YAML between --- lines, or TOML between +++ lines.
+_FRONT_MATTER = re.compile(
+    r"\s*(---|\+\+\+)[ \t]*\n(?P<lines>.*?)^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE
+)
+_SETTING = re.compile(r"""["']?(\w[\w -]{0,40}?)["']?[ \t]*(:(?=[ \t]|$)|=)(.*)""")
 # A lesson may also open with a rule and a sentence such as "Note: ...", which is a step.
-_SETTING = re.compile(r"([a-z_][\w-]*|(?i:title|author|date|format))[ \t]*:(?:[ \t](.*))?")
-_YAML_CONTINUATION = (" ", "\t", "- ", "#")
+_SURE_KEY = re.compile(r"[a-z_][\w-]*|(?i:title|author|date|format)")
+_SEPARATORS = {"---": ":", "+++": "="}
+_CONTINUATION = (" ", "\t", "- ", "#", "[", "]")
 
 # Code is matched only to be passed over: a comment inside it is part of the example.
 _CODE_OR_NOTE = re.compile(
@@ -86,15 +91,17 @@ def _take_front_matter(text: str) -> tuple[str, dict[str, Line]]:
     found = _FRONT_MATTER.match(text)
     if found is None:
         return text, {}
-    settings = {}
-    first = text.count("\n", 0, found.start(1)) + 1
-    for number, line in enumerate(found[1].split("\n"), start=first):
-        if setting := _SETTING.fullmatch(line):
-            value = (setting[2] or "").partition(" #")[0].strip().strip("\"'")
-            settings[setting[1].lower()] = Line(number, value)
-        elif line.strip() and not line.startswith(_YAML_CONTINUATION):
+    settings, is_sure = {}, False
+    first = text.count("\n", 0, found.start("lines")) + 1
+    for number, line in enumerate(found["lines"].split("\n"), start=first):
+        if (setting := _SETTING.fullmatch(line)) and setting[2] == _SEPARATORS[found[1]]:
+            # After > or |, YAML has the value on the following lines.
+            value = setting[3].partition(" #")[0].strip().strip("\"'")
+            settings[setting[1].lower()] = Line(number, "" if value[:1] in ">|" else value)
+            is_sure = is_sure or bool(_SURE_KEY.fullmatch(setting[1]))
+        elif line.strip() and not line.startswith(_CONTINUATION):
             return text, {}
-    if not settings:
+    if not is_sure:
         return text, {}
     return _line_breaks(found[0]) + text[found.end() :], settings
 
