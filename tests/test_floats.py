@@ -373,3 +373,11 @@ def test_a_nan_with_a_payload_is_one_token_and_may_be_cleaned():
 def test_it_is_still_four_tokens_in_line_mode_and_in_format_1(nanviz):
     assert len(nanviz(stdin="nan(0x1)").out.splitlines()) == 4
     assert len(words(bench_after_more(Workbench(), "nan(0x1)"))) == 4
+
+
+def test_the_number_line_keeps_the_sign_of_zero(nanviz):
+    assert nanviz("box", "--engine", "e3m2", "-0.0").out.split()[-3:] == [
+        "-0.0625",
+        "-0.0",
+        "0.0625",
+    ]

@@ -33,7 +33,7 @@ def number_line(value: float, width: int, zoom: Zoom, exact: Fraction | None = N
     counts = scale.counts()
     for column, number in counts.items():
         line.mark(column, _TICKS[min(number, len(_TICKS) - 1)], "fraction" if number else "rule")
-    below.place(scale.column(here), _name(here), "accent")
+    below.place(scale.column(here), repr(value), "accent")
 
     if exact is not None and exact != here and zoom == "near":
         _mark_rounding(scale, here, exact, above, line)
