@@ -14,7 +14,7 @@ _MOST_BYTES_SHOWN = 32
 
 
 def heap_table(blocks: Sequence[Block], width: int, selected: int | None = None) -> list[Text]:
-    sizes = [f"{'~' * block.shape.approximate}{block.size:,} B" for block in blocks]
+    sizes = [f"{'~' if block.shape.approximate else ''}{block.size:,} B" for block in blocks]
     name_width = max((len(block.shape.name) for block in blocks), default=0)
     size_width = max(map(len, sizes), default=0)
     room = width - name_width - size_width - 30
@@ -27,8 +27,7 @@ def heap_table(blocks: Sequence[Block], width: int, selected: int | None = None)
             ("reader ", "muted") if block.origin == "reader" else ("arith. ", "accent"),
             f"{block.shape.name:<{name_width}} {size:>{size_width}}  ",
             (fit(_contents(block), bytes_width), "muted"),
-            " "
-            + crop(Meaning(block.shape.kind, block.value).abbreviated(value_width), value_width),
+            f" {_value(block, value_width)}",
         )
         for index, (block, size) in enumerate(zip(blocks, sizes, strict=True))
     ]
@@ -40,7 +39,7 @@ def heap_totals(blocks: int, size: int, arithmetic: Cost) -> str:
 
 
 def _value(block: Block, width: int) -> str:
-    return Meaning(block.shape.kind, block.value).abbreviated(width)
+    return crop(Meaning(block.shape.kind, block.value).abbreviated(width), width)
 
 
 def _contents(block: Block) -> str:

@@ -4,7 +4,7 @@ from functools import cache
 
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
-from rich.text import Text
+from rich.text import Span, Text
 
 from nanviz.explain.diagram import Line
 from nanviz.wording import visible
@@ -30,13 +30,12 @@ def plain(text: str, role: str = "") -> Text:
 
 def from_runs(runs: Line) -> Text:
     """Runs that were made with no Rich. A run's later roles are laid over its earlier ones."""
-    line = Text()
+    line, spans = "", []
     for text, roles in runs:
         start = len(line)
-        line.append(visible(text))
-        for role in roles.split():
-            line.stylize(role, start)
-    return line
+        line += visible(text)
+        spans += [Span(start, len(line), role) for role in roles.split() if text]
+    return Text(line, spans=spans)
 
 
 def wrap(text: Text, width: int, first: str = " ", rest: str = " ") -> list[Text]:

@@ -1,7 +1,9 @@
 """A float among its neighbours, drawn to scale, with the exact value that was rounded to it."""
 
 import math
+from collections import Counter
 from fractions import Fraction
+from itertools import groupby
 
 from rich.text import Text
 
@@ -80,6 +82,9 @@ class _Scale:
 
     def counts(self) -> dict[int, int]:
         """How many floats fall in each column. Ranks count them, however many there are."""
+        if self._is_sparse:
+            found = Counter(map(self.column, map(self.value, range(self.first, self.last + 1))))
+            return {column: found[column] for column in range(MARGIN, MARGIN + self.steps + 1)}
         edges = (self.low + self.step * Fraction(2 * cell + 1, 2) for cell in range(self.steps))
         starts = [self.format.rank(round_exact(self.format, edge, "up").bits) for edge in edges]
         pairs = zip([self.first, *starts], [*starts, self.last + 1], strict=True)
@@ -128,7 +133,9 @@ class _Labels:
             self.place_from(self.width - MARGIN - 1 - len(label), label, role)
 
     def text(self) -> Text:
-        text = Text.assemble(*self.cells)
+        text = Text()
+        for role, cells in groupby(self.cells, key=lambda cell: cell[1]):
+            text.append("".join(character for character, _ in cells), role)
         text.rstrip()
         return text
 

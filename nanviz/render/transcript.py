@@ -88,5 +88,6 @@ def _boxed_summary(session: Session, entry: Entry) -> str:
 
 def _place(meaning: Meaning) -> str:
     if (block := meaning.block) and block.origin != "start-up":
-        return f"in a block of {'about ' * block.shape.approximate}{count(block.size, 'byte')}"
+        about = "about " if block.shape.approximate else ""
+        return f"in a block of {about}{count(block.size, 'byte')}"
     return "in the word itself" if meaning.address is None else "made once at start-up"

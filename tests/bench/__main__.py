@@ -95,8 +95,10 @@ def bench_app(folder):
 
 
 def bench_long_session(folder):
-    few, many = ([*NANVIZ, "open", str(make_tokens(folder, count))] for count in (100, 100_000))
-    with Terminal(many) as long, Terminal(few) as short:
+    # Both end in the same tokens, so that the screens show the same and only the length differs.
+    many, few = make_tokens(folder, 100_000), folder / "tail.txt"
+    few.write_text("".join(many.read_text().splitlines(keepends=True)[-10:]))
+    with Terminal([*NANVIZ, "open", many]) as long, Terminal([*NANVIZ, "open", few]) as short:
         for terminal in (long, short):
             terminal.wait_for("tokens boxed")
             terminal.drain(0.5)
