@@ -32,6 +32,7 @@ _CRASHED = 1
 _KILLED_BY_SIGNAL = 128
 _SECONDS_TO_CLOSE = 5
 _SECONDS_BETWEEN_LOOKS = 0.5
+_SECONDS_BETWEEN_THREADS = 0.001
 
 
 def run_open(arguments: Namespace) -> int:
@@ -55,6 +56,8 @@ def launch(
         )
     # Start-up makes no garbage to speak of, and looking for it would delay the first frame.
     gc.disable()
+    # Textual writes from a thread, which should not keep a key's echo waiting for its preview.
+    sys.setswitchinterval(_SECONDS_BETWEEN_THREADS)
     from nanviz.tui.app import NanvizApp
 
     def begin(state: AppState) -> None:

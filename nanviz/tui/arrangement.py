@@ -10,7 +10,7 @@ DETAILS_HEIGHT = 34
 FULL_LIST = 9
 """The rows that the top pane gets before any are shared out."""
 TALL_VIEW = 14
-_ROOMY_BITS = 15
+_ROOMY_BITS = 17
 _USUAL_BITS = 6
 _USUAL_HEAP = 4
 _PROMPT_AND_FOOTER = 2
