@@ -11,6 +11,7 @@ FULL_LIST = 9
 """The rows that the top pane gets before any are shared out."""
 TALL_VIEW = 14
 _ROOMY_BITS = 17
+_DETAILED_BITS = 15
 _USUAL_BITS = 6
 _USUAL_HEAP = 4
 _PROMPT_AND_FOOTER = 2
@@ -76,7 +77,7 @@ def _priorities(size: Size, needs: Needs) -> list[tuple[str, int]]:
         ("view", 4),
         ("repl", needs.repl if needs.urgent_reply else 0),
         ("view", min(tall_view, needs.tall_view)),
-        ("bits", min(needs.bits, max(size.height // 2 + 3, _ROOMY_BITS))),
+        ("bits", min(needs.bits, max(size.height // 2 + 3, _DETAILED_BITS))),
         ("repl", 2),
         ("heap", min(heap, 2)),
         ("bits", reserved_bits),

@@ -272,3 +272,15 @@ async def test_a_host_without_threads_files_or_a_way_to_quit():
         assert downloads["a.txt"].endswith("\n42\n")
         footer = screen_text(pilot).splitlines()[-1]
         assert ("F4" in footer, "F5" in footer, "quit" in footer) == (True, False, False)
+
+
+async def test_panes_hold_still_as_the_cursor_goes_from_one_type_to_another():
+    async with running() as (pilot, _, _):
+        await pilot.resize_terminal(120, 40)
+        await act(pilot, "1 abc -1234.5678 true\n")
+        rows = set()
+        for _ in range(4):
+            lines = screen_text(pilot).splitlines()
+            rows.add(tuple(y for y, line in enumerate(lines) if line.startswith(("─ ", "━ "))))
+            await act(pilot, "<shift+up>")
+        assert [len(headings) for headings in rows] == [3]
