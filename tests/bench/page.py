@@ -40,6 +40,7 @@ def visit(browser, address):
         context.add_init_script(_STOPWATCH)
         tab = Tab(context.new_page()).open(address)
         page = tab.page
+        page.wait_for_function("() => window.firstFrame")  # A key would replace the floor's words.
         page.keyboard.type("(+ 8 -8 .1234")
         tab.shows(".1234")
         page.wait_for_timeout(1000)
