@@ -76,7 +76,7 @@ class FloatFormat:
 
         # Three positive words. A format may lack the last two.
         all_ones = (1 << unsigned_width) - 1
-        full_exponent = all_ones >> fraction_bits << fraction_bits
+        full_exponent = (all_ones >> fraction_bits) << fraction_bits
         self.largest = {"ieee": full_exponent - 1, "nan": all_ones - 1, "none": all_ones}[specials]
         self.infinity = full_exponent if specials == "ieee" else None
         self.nan = {"ieee": full_exponent | self.quiet_bit, "nan": all_ones}.get(specials)

@@ -60,7 +60,7 @@ class Territory:
             words = self.words_for(self.floats(case.format), case)
             return self._with_free_bits(case, payload.mask) & words
         if isinstance(payload, Address):
-            free = payload.mask >> payload.shift << payload.shift
+            free = (payload.mask >> payload.shift) << payload.shift
             lowest = (lowest_address - payload.offset) << payload.shift
             return self._with_free_bits(case, free) & space.at_least(lowest, payload.mask)
         if isinstance(payload, Unsigned):

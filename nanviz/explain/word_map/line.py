@@ -128,7 +128,7 @@ def _blocks_around(layout: Layout, groups: list[Words]) -> list[range]:
     quiet_bits = layout.float_format.fraction_bits - 1
     if bits >= quiet_bits - _SLOT_BITS:  # At the scale of the NaNs, some floats come into view.
         bits = max(bits, quiet_bits)
-    starts = (boxes.first >> bits << bits for boxes in groups)
+    starts = ((boxes.first >> bits) << bits for boxes in groups)
     return [range(start, start + 2**bits) for start in starts]
 
 

@@ -42,7 +42,7 @@ def map_picture(chart: Chart, row: Row | None, width: int) -> Picture:
         lines += [*_legend(chart, width), *wrap(plain(chart.line.moral, "muted"), width)]
         return Picture(lines)
     picture = _tree(chart, marker, width) if chart.tree else _list(chart, marker, width)
-    if {holding.kind for holding in chart.holdings} & {"int", "float", "pointer"} == {"pointer"}:
+    if ({holding.kind for holding in chart.holdings} & {"int", "float", "pointer"}) == {"pointer"}:
         picture.lines.extend(wrap(plain(_ALL_ON_THE_HEAP, "muted"), width, "  ", "  "))
     if marker:
         header = picture.lines[0]
