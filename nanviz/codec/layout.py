@@ -105,8 +105,6 @@ class Layout:
 
     def box_double(self, value: float) -> int:
         """If no word holds the value's own format, it is rounded to `float_format`."""
-        if type(value) is float and self.float_format.is_double:
-            return self._box_float(DOUBLE, ieee754.double_to_bits(value))
         format = format_of(value)
         if not self.holds_format(format):
             from nanviz.codec.rounding import convert  # It imports `fractions`, which is slow.

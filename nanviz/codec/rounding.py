@@ -79,8 +79,6 @@ def round_exact(format: FloatFormat, exact: Fraction, mode: Mode = "even") -> Ro
 
 def convert(format: FloatFormat, number: float | Fraction, mode: Mode = "even") -> float:
     """Any number as a value of this format."""
-    if isinstance(number, int) and number.bit_length() <= min(format.fraction_bits, format.bias):
-        return format.value(format.bits(float(number)))  # Exact, as most loop counters are.
     if isinstance(number, float) and (number == 0 or not math.isfinite(number)):
         return format.value(format.bits(number))
     return format.value(round_exact(format, Fraction(number), mode).bits)

@@ -67,14 +67,8 @@ class Arithmetic:
             raise OperandError("badarith", message)
         if op is DIVIDE and (quotient := self._exact_quotient(left, right)) is not None:
             return quotient
-        floats = self.floats
-        if type(left) is float and type(right) is float and floats.mode == "even":
-            # Two doubles, rounding to nearest: the processor's own answer is the right one.
-            result = op.on_doubles(left, right)
-            if math.isfinite(result):
-                self.trace.record(events.ComputedDouble(op, left, right, result, "even"))
-                return self._narrow(result, from_ints=False)
         from_ints = isinstance(left, int) and isinstance(right, int)
+        floats = self.floats
         format = floats.format_for(left, right)
         left, right = self.to_double(left, 0, format), self.to_double(right, 1, format)
         result = op.on_doubles(left, right)

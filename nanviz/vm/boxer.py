@@ -125,7 +125,7 @@ class Boxer:
         if kind == "float" and self.rules.clean_nans and math.isnan(number):
             format = format_of(number)
             number = format.value(format.bits(bits_to_double(self.layout.canonical_nan)))
-        if kind not in self.engine.shapes or self._may_fit_in_word(kind, number):
+        if self._belongs_in_word(kind, number):
             try:
                 if isinstance(number, int):
                     return self.layout.box_int(number)
@@ -136,9 +136,11 @@ class Boxer:
                     raise self._refusal(what, error, origin) from None
         return self.allocate(kind, number, origin)
 
-    def _may_fit_in_word(self, kind: Kind, number: float) -> bool:
+    def _belongs_in_word(self, kind: Kind, number: float) -> bool:
         """A double goes on the heap if it can, sooner than be rounded to a narrower float."""
-        if kind == "float" and "float" in self.engine.shapes:
+        if kind not in self.engine.shapes:
+            return True
+        if kind == "float":
             return self.layout.holds_format(format_of(number))
         return kind != "bignum" and self.layout.holds(kind)
 
