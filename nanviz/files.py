@@ -8,6 +8,16 @@ from nanviz import limits
 from nanviz.errors import NanvizError, reporting
 
 
+def unquoted(name: str) -> str:
+    """A file's name as it was typed or pasted, without the quotes around it."""
+    return name.strip("\"'“”")
+
+
+def typed_path(name: str) -> str:
+    """The file that the user means, with ~ for their home."""
+    return os.path.expanduser(unquoted(name))  # noqa: PTH111 - Path's version can raise
+
+
 def exists(path: Path) -> bool:
     """Whether anything has this name. Unlike `Path.exists`, no name makes it raise."""
     return os.path.lexists(path)

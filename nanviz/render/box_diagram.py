@@ -13,6 +13,7 @@ from nanviz.memory.blocks import Block
 from nanviz.memory.cache import Walk, lines_of
 from nanviz.memory.values import Meaning, item_of
 from nanviz.render.canvas import Canvas
+from nanviz.render.heap import size_label
 from nanviz.render.lines import crop
 from nanviz.session.memory_view import MemoryView, Place
 
@@ -117,7 +118,7 @@ class BoxDiagram:
     def _caption(self, block: Block, x: int, y: int, right: int, first: bool, last: bool) -> int:
         """The block's name and size, and more if it stands alone in the top row."""
         put, is_root = self.canvas.put, first and y == 0
-        caption = f"{block.shape.name} {'~' if block.shape.approximate else ''}{block.size:,} B"
+        caption = f"{block.shape.name} {size_label(block)}"
         if is_root and last:
             contents = f" · {block.value}" if block.length > 2 or block.raw else ""
             caption += f"{contents} · {block.address:#x}"

@@ -14,7 +14,7 @@ _MOST_BYTES_SHOWN = 32
 
 
 def heap_table(blocks: Sequence[Block], width: int, selected: int | None = None) -> list[Text]:
-    sizes = [f"{'~' if block.shape.approximate else ''}{block.size:,} B" for block in blocks]
+    sizes = list(map(size_label, blocks))
     name_width = max((len(block.shape.name) for block in blocks), default=0)
     size_width = max(map(len, sizes), default=0)
     room = width - name_width - size_width - 30
@@ -31,6 +31,10 @@ def heap_table(blocks: Sequence[Block], width: int, selected: int | None = None)
         )
         for index, (block, size) in enumerate(zip(blocks, sizes, strict=True))
     ]
+
+
+def size_label(block: Block) -> str:
+    return f"{'~' if block.shape.approximate else ''}{block.size:,} B"
 
 
 def heap_totals(blocks: int, size: int, arithmetic: Cost) -> str:

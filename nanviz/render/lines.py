@@ -1,6 +1,7 @@
 """Fitting text to cells. Users' text passes through here, and comes out inert."""
 
 from functools import cache
+from itertools import groupby
 
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
@@ -36,6 +37,12 @@ def from_runs(runs: Line) -> Text:
         line += visible(text)
         spans += [Span(start, len(line), role) for role in roles.split() if text]
     return Text(line, spans=spans)
+
+
+def from_cells(cells: Line) -> Text:
+    """A row that was filled a cell at a time. Neighbours with the same roles become one run."""
+    runs = groupby(cells, key=lambda cell: cell[1])
+    return from_runs([("".join(text for text, _ in run), roles) for roles, run in runs])
 
 
 def wrap(text: Text, width: int, first: str = " ", rest: str = " ") -> list[Text]:

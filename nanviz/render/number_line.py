@@ -3,14 +3,13 @@
 import math
 from collections import Counter
 from fractions import Fraction
-from itertools import groupby
 
 from rich.text import Text
 
 from nanviz.codec.decimals import approximate, spell
 from nanviz.codec.floats import FloatFormat, Zoom, format_of
 from nanviz.codec.rounding import floor_log2, round_exact
-from nanviz.render.lines import crop
+from nanviz.render.lines import crop, from_cells
 
 MARGIN = 2
 _WIDEST = 120
@@ -133,9 +132,7 @@ class _Labels:
             self.place_from(self.width - MARGIN - 1 - len(label), label, role)
 
     def text(self) -> Text:
-        text = Text()
-        for role, cells in groupby(self.cells, key=lambda cell: cell[1]):
-            text.append("".join(character for character, _ in cells), role)
+        text = from_cells(self.cells)
         text.rstrip()
         return text
 
@@ -183,6 +180,6 @@ def _caption(scale: _Scale, rank: int, zoom: Zoom) -> str:
     return f"gap 2^{floor_log2(gaps[0])} {'=' if rough == gaps[0] else '≈'} {spell(rough)}"
 
 
-def _name(number: Fraction, rough: bool = False) -> str:
+def _name(number: Fraction, rough: bool) -> str:
     text = repr(float(number))
     return f"≈{spell(approximate(number, 3))}" if rough and len(text) > _LONGEST_LABEL else text

@@ -8,7 +8,7 @@ from nanviz.explain.step import Step
 from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
-from nanviz.render.cache_lines import cache_picture
+from nanviz.render.cache_lines import FULL_ROWS, cache_picture
 from nanviz.render.comparison import compare_table
 from nanviz.render.lines import PAGE_WIDTH, heading, plain, wrap
 from nanviz.render.trace import trace_page
@@ -18,7 +18,6 @@ from nanviz.session.comparison import Comparison
 from nanviz.wording import count
 
 _WIDEST_TABLE = 132
-_ROWS_OF_CACHE_LINES = 9
 
 
 def steps_page(text: str, status: str, steps: list[Step]) -> list[Text]:
@@ -36,7 +35,7 @@ def result_page(
     return [
         *steps_page(text, f"{row.engine.name} · {row.hex}", steps),
         *wrap(result_line(row, cost, walk), PAGE_WIDTH),
-        *(cache_picture(walk, PAGE_WIDTH, _ROWS_OF_CACHE_LINES) if walk else ()),
+        *(cache_picture(walk, PAGE_WIDTH, FULL_ROWS) if walk else ()),
         *word_lines(row, PAGE_WIDTH),
         *place_lines(row, PAGE_WIDTH, zoom, if_rounded=True),
     ]

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from nanviz.errors import NanvizError
+from nanviz.files import typed_path, unquoted
 from nanviz.spec.catalogue import find_engine, is_path, load_engine
 from nanviz.spec.engine import Engine
 from nanviz.spec.loader import parse_engine
@@ -23,9 +24,8 @@ class Origin:
         if self.carried_lines:
             text, self.carried_lines = "\n".join(self.carried_lines) + "\n", []
             return parse_engine(inert(name), text, clip(name))
-        return (
-            self._open(name.strip("\"'“”")) if is_path(name.strip("\"'“”")) else find_engine(name)
-        )
+        path = unquoted(name)
+        return self._open(path) if is_path(path) else find_engine(name)
 
     def _open(self, path: str) -> Engine:
         raise NanvizError(
@@ -40,7 +40,7 @@ class Keyboard(Origin):
         super().__init__(NEWEST_FORMAT)
 
     def _open(self, path: str) -> Engine:
-        return load_engine(os.path.expanduser(path))  # noqa: PTH111 - Path's version can raise
+        return load_engine(typed_path(path))
 
 
 class LessonFile(Origin):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING
 from nanviz import limits
 from nanviz.classroom import COURSE
 from nanviz.errors import NanvizError
-from nanviz.files import exists, is_same_file
+from nanviz.files import exists, is_same_file, typed_path
 from nanviz.render.svg import self_contained
 from nanviz.session.commands import Command
 from nanviz.session.preferences import THEMES, save_theme
@@ -181,7 +180,7 @@ def _quit(screen: MainScreen, _: str) -> None:
 
 
 def _path(name: str) -> Path:
-    return Path(os.path.expanduser(name.strip("\"'“”")))  # noqa: PTH111 - Path's version can raise
+    return Path(typed_path(name))
 
 
 def _as_job(run: Callable[[AppState, str], None]) -> Callable[[MainScreen, str], None]:

@@ -1,9 +1,9 @@
 """Notices when the engine's file is saved, so that a layout can be designed live."""
 
-import os
 from pathlib import Path
 
 from nanviz.errors import NanvizError
+from nanviz.files import typed_path
 from nanviz.progress import CancelledError
 from nanviz.session.session import Session
 from nanviz.spec.catalogue import is_path, load_engine
@@ -24,7 +24,7 @@ class EngineWatch:
 
     def expect(self, name: str) -> None:
         """The user has asked for this engine. If its file fails to load, a save tries it again."""
-        path = os.path.expanduser(name.strip("\"'“”"))  # noqa: PTH111 - Path's version can raise
+        path = typed_path(name)
         self._asked_for = (self._state.bench.session, path) if is_path(path) else None
         self._seen = self._loaded = self._look()
 

@@ -8,7 +8,7 @@ from nanviz.memory.blocks import Block
 from nanviz.memory.values import Meaning, glance, is_pair
 from nanviz.syntax.parser import Node, span_of
 from nanviz.vm.budget import Budget
-from nanviz.vm.operands import NUMBER_KINDS, Operand, Operands
+from nanviz.vm.operands import Operand, Operands
 from nanviz.vm.operators import Operator
 
 
@@ -52,12 +52,6 @@ class Builtins:
         if abs(value) >= EXACT_IN_A_DOUBLE:
             raise badarg(f"{meaning.phrase} is past 2^53, and may have been rounded", node)
         return int(value)
-
-
-def number_of(meaning: Meaning) -> float | None:
-    if meaning.kind in NUMBER_KINDS and isinstance(meaning.value, int | float):
-        return meaning.value
-    return None
 
 
 def badarg(message: str, culprit: Node) -> OperandError:

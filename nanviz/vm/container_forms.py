@@ -14,7 +14,8 @@ from nanviz.memory.blocks import Block, Slots, write_block
 from nanviz.spec.shapes import Shape
 from nanviz.syntax.parser import Form, Node
 from nanviz.vm.builtin_events import Fetched, KeptRaw
-from nanviz.vm.builtins import Builtins, badarg, number_of
+from nanviz.vm.builtins import Builtins, badarg
+from nanviz.vm.operands import number_of
 from nanviz.vm.operators import narrowed
 from nanviz.wording import brief_number
 

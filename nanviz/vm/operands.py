@@ -12,6 +12,12 @@ Operand = int | Meaning
 NUMBER_KINDS: tuple[Kind, ...] = ("int", "bignum", "float")
 
 
+def number_of(meaning: Meaning) -> float | None:
+    if meaning.kind in NUMBER_KINDS and isinstance(meaning.value, int | float):
+        return meaning.value
+    return None
+
+
 class Operands:
     def __init__(self, boxer: Boxer, arithmetic: Arithmetic) -> None:
         self.boxer, self.arithmetic = boxer, arithmetic
@@ -24,9 +30,9 @@ class Operands:
 
     def number(self, meaning: Meaning, side: int) -> float:
         """The raw number. Anything else is refused, with the blame on that side."""
-        if meaning.kind not in NUMBER_KINDS or not isinstance(meaning.value, int | float):
+        if (number := number_of(meaning)) is None:
             raise self.arithmetic.not_a_number(meaning.phrase, side)
-        return meaning.value
+        return number
 
     def register(self, number: float) -> Meaning:
         """A loop's own number. A whole one follows the engine's rule if it is too wide."""

@@ -181,8 +181,8 @@ class _Reader:
     def _narrate(self, paragraphs: list[Paragraph], number: int, last_line: int) -> None:
         label = paragraphs[0].text.plain.lower().partition(":")[0].strip()
         is_marked = label == "question" and self.format > FIRST_FORMAT
-        has_answer = any(_LABEL.search(paragraph.text.plain) for paragraph in paragraphs)
-        if label in ("predict", "question") and has_answer and not is_marked:
+        is_projected = label in ("predict", "question") and not is_marked
+        if is_projected and any(_LABEL.search(paragraph.text.plain) for paragraph in paragraphs):
             cure = "add :format 2" if label == "question" else "write Question: for Predict:"
             advice = f"this answer is projected; to have it marked instead, {cure}"
             self.warnings.append(Line(number, advice))

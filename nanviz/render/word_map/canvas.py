@@ -1,11 +1,10 @@
 """A line that things are put on by column, and the marks that all three pictures share."""
 
-from itertools import groupby
-
 from rich.cells import cell_len
 from rich.text import Text
 
 from nanviz.explain.word_map.census import Holding
+from nanviz.render.lines import from_cells
 from nanviz.wording import visible
 
 USED, UNUSED = "█", "░"
@@ -59,10 +58,4 @@ class Canvas:
 
     def line(self) -> Text:
         """With a margin of one cell."""
-        line, start = Text(" " + "".join(piece for piece, _ in self._cells)), 1
-        for roles, cells in groupby(self._cells, key=lambda cell: cell[1]):
-            end = start + sum(len(piece) for piece, _ in cells)
-            for role in roles.split():
-                line.stylize(role, start, end)
-            start = end
-        return line
+        return from_cells([(" ", ""), *self._cells])

@@ -5,12 +5,13 @@ from rich.text import Text
 from nanviz.render.lines import crop, gutter, plain, wrap
 from nanviz.render.verdict import fault_lines, sound_lines, verdict_status
 from nanviz.session.engine_views import CheckView
+from nanviz.tui.arrangement import TALL_VIEW
 from nanviz.tui.widgets.pane import Pane, Sheet, ViewPane
 
 
 class CheckPane(ViewPane[CheckView]):
     VIEW = CheckView
-    TALL = True
+    TALL_ROWS = TALL_VIEW
 
     def sheet(self, width: int) -> Sheet:
         view, engine = self.view, self.view.session.engine

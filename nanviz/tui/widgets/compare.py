@@ -7,6 +7,7 @@ from nanviz.render.lines import plain, wrap
 from nanviz.render.locality import lines_table
 from nanviz.session.views import CompareView
 from nanviz.session.workbench import Workbench
+from nanviz.tui.arrangement import TALL_VIEW
 from nanviz.tui.widgets.pane import Sheet, ViewPane
 from nanviz.wording import count
 
@@ -16,7 +17,7 @@ _ROWS_FOR_THE_REST = 15
 
 class ComparePane(ViewPane[CompareView]):
     VIEW = CompareView
-    TALL = True
+    TALL_ROWS = TALL_VIEW
 
     def sheet(self, width: int) -> Sheet:
         view = self.view

@@ -23,8 +23,7 @@ _SLOTS_TO_A_PAGE = 100
 class MemoryPane(ViewPane[MemoryView]):
     BINDINGS: ClassVar[list[BindingType]] = [*MEMORY_KEYS]
     VIEW = MemoryView
-    TALL = True
-    FIRST_ROWS = 10
+    TALL_ROWS = 10
 
     _picture = Picture([], [])
 

@@ -22,7 +22,6 @@ from textual.strip import Strip
 from nanviz.render.lines import heading
 from nanviz.session.views import View
 from nanviz.session.workbench import Workbench
-from nanviz.tui.arrangement import TALL_VIEW
 from nanviz.tui.keys import LIST_KEYS
 from nanviz.tui.state import AppState
 
@@ -198,10 +197,8 @@ class ViewPane(SelectingPane, Generic[ViewType]):
 
     BINDINGS: ClassVar[list[BindingType]] = []
     VIEW: ClassVar[type[View]]
-    TALL: ClassVar[bool] = False
-    """Whether it takes the Heap pane's rows, and any others that are spare."""
-    FIRST_ROWS: ClassVar[int] = TALL_VIEW
-    """How many rows a tall one gets before the Bits pane has its sentence."""
+    TALL_ROWS: ClassVar[int] = 0
+    """A tall view gets this many before Bits has its sentence, then the Heap's and any spare."""
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state, self.VIEW.name)

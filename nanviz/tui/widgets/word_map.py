@@ -3,12 +3,13 @@
 from nanviz.memory.rows import Row
 from nanviz.render.word_map.page import map_picture
 from nanviz.session.engine_views import MapView
+from nanviz.tui.arrangement import TALL_VIEW
 from nanviz.tui.widgets.pane import Pane, Sheet, ViewPane
 
 
 class MapPane(ViewPane[MapView]):
     VIEW = MapView
-    TALL = True
+    TALL_ROWS = TALL_VIEW
 
     def sheet(self, width: int) -> Sheet:
         chart, subject = self.view.chart, self.state.bench.subject

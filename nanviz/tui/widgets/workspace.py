@@ -93,7 +93,7 @@ class Workspace(Vertical):
             repl=0 if "repl" in hidden else self.repl.needs(repl_width),
             diagram=self.bits.diagram_rows,
             beside=beside,
-            tall_view=self.view.FIRST_ROWS if self.view.TALL else 0,
+            tall_view=self.view.TALL_ROWS,
             details=details and not self.state.bench.details,
             urgent_reply=self.repl.is_urgent,
         )
@@ -117,7 +117,7 @@ class Workspace(Vertical):
     def _shows_details(self, size: Size, narration: Sheet, view: Sheet) -> bool:
         """Where there is room they are shown unasked, and outside a lesson the key hides them."""
         taken = narration.rows if self.state.player else 0
-        if self.view.TALL:
+        if self.view.TALL_ROWS:
             taken += max(0, view.rows - arrangement.TALL_VIEW)
         roomy, asked = size.height - taken >= arrangement.DETAILS_HEIGHT, self.state.bench.details
         return (roomy or asked) if self.state.player else roomy != asked
