@@ -1,6 +1,6 @@
 """Tag schemes that compiler courses teach, and a hobby VM's NaN box, as engine files."""
 
-from nanviz.spec.loader import parse_engine
+from nanviz.definition.loader import parse_engine
 from tests.helpers import ROOT
 
 

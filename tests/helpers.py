@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from nanviz.definition.catalogue import find_engine, find_engines
 from nanviz.progress import Progress
 from nanviz.render.word import detail_lines, word_lines
 from nanviz.session.script import run_line
 from nanviz.session.workbench import Workbench
-from nanviz.spec.catalogue import find_engine, find_engines
 from nanviz.vm.line_runner import LineRunner
 
 ENGINES = {engine.name: engine for engine in find_engines()}

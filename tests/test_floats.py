@@ -12,6 +12,8 @@ import pytest
 
 from nanviz.codec import CodecError, get_layout
 from nanviz.codec.floats import MODES, ZOOMS
+from nanviz.definition.catalogue import find_engine
+from nanviz.definition.loader import parse_engine
 from nanviz.errors import NanvizError
 from nanviz.explain.steps import steps_of
 from nanviz.explain.word import why
@@ -21,8 +23,6 @@ from nanviz.render.trace import trace_page
 from nanviz.render.word import place_lines
 from nanviz.session.script import run_transcript
 from nanviz.session.workbench import Workbench
-from nanviz.spec.catalogue import find_engine
-from nanviz.spec.loader import parse_engine
 from nanviz.vm.line_runner import LineRunner
 from tests.helpers import ENGINES, as_text, bench_after, evaluate, explained, result
 

@@ -10,8 +10,8 @@ import pytest
 from tests.helpers import EVERY_ENGINE, ROOT
 
 BASICS = ["errors", "limits", "wording", "progress", "files"]
-LAYERS = ["codec", "spec", "syntax", "memory", "pasted", "vm", "explain", "debugger", "session"]
-LAYERS += ["render", "classroom", "tui", "web", "cli", "__main__"]
+LAYERS = ["codec", "definition", "syntax", "memory", "pasted", "vm", "explain", "debugger"]
+LAYERS += ["session", "render", "classroom", "tui", "web", "cli", "__main__"]
 LOWEST_USER = {"rich": "render", "markdown_it": "classroom", "textual": "tui"}
 POSIX_ONLY = {"fcntl", "termios", "pty", "pwd", "grp", "resource", "tty", "select"}
 SOURCES = {

@@ -17,7 +17,7 @@ from nanviz.classroom import KINDS
 from nanviz.cli.overview import overview
 from nanviz.codec.built_in import built_in_name, index
 from nanviz.codec.floats import MODES, ZOOMS
-from nanviz.spec.catalogue import UnknownEngineError, is_path
+from nanviz.definition.catalogue import UnknownEngineError, is_path
 from nanviz.wording import inert
 
 MOST_QUESTIONS = 1000

@@ -12,8 +12,8 @@ from importlib import import_module
 
 from nanviz.cli.arguments import SUBCOMMANDS, parse_arguments
 from nanviz.cli.streams import WrongCallError, complain, is_interactive, prepare_output
+from nanviz.definition.catalogue import is_path, load_engine
 from nanviz.errors import NanvizError
-from nanviz.spec.catalogue import is_path, load_engine
 
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 _INTERRUPTED = 130
@@ -52,7 +52,7 @@ def _warn_of_faults(arguments: Namespace) -> None:
     """A faulty engine still runs, since the user may be here to see it go wrong."""
     names = [arguments.engine or "", *(getattr(arguments, "engines", None) or "").split(",")]
     for path in dict.fromkeys(filter(is_path, names)):
-        from nanviz.spec.check import warning  # Only a user's file needs it.
+        from nanviz.definition.check import warning  # Only a user's file needs it.
 
         with suppress(NanvizError):  # The command will say why it cannot be read.
             if fault := warning(load_engine(path.strip())):

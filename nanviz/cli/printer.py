@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING
 
 from nanviz.cli.streams import complain
 from nanviz.codec.floats import Zoom
+from nanviz.definition.engine import Engine
 from nanviz.errors import Failure
 from nanviz.explain.records import Record, failure_record, result_record, word_record
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
-from nanviz.spec.engine import Engine
 from nanviz.wording import clip
 
 if TYPE_CHECKING:

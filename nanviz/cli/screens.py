@@ -17,11 +17,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nanviz.cli.streams import WrongCallError, complain, is_interactive
+from nanviz.definition.catalogue import find_engine
 from nanviz.errors import NanvizError
 from nanviz.files import read_text
 from nanviz.session.recovery import keep_recovery, take_recovery_notice
 from nanviz.session.script import is_lesson
-from nanviz.spec.catalogue import find_engine
 
 if TYPE_CHECKING:
     from nanviz.classroom.exercises.quiz import Quiz

@@ -13,8 +13,8 @@ from nanviz.errors import NanvizError
 from nanviz.wording import count
 
 if TYPE_CHECKING:
+    from nanviz.definition.engine import Engine
     from nanviz.memory.rows import Row
-    from nanviz.spec.engine import Engine
 
 COMMANDS = {
     "nanviz": "Draw a word, say why, and follow its pointer.\nUsage: nanviz EXPR",
@@ -65,7 +65,7 @@ class Plugin:
     @property
     def engine(self) -> Engine:
         if self._engine is None:
-            from nanviz.spec.catalogue import find_engine
+            from nanviz.definition.catalogue import find_engine
 
             self._engine = find_engine()
         return self._engine
@@ -85,8 +85,8 @@ class Plugin:
         return self._printable(summary(self._rows("", [self._word(datum)])[0]))
 
     def _choose_engine(self, name: str) -> str:
-        from nanviz.spec.catalogue import find_engine
-        from nanviz.spec.check import warning
+        from nanviz.definition.catalogue import find_engine
+        from nanviz.definition.check import warning
 
         if name:
             self._engine = find_engine(os.path.expanduser(name.strip("\"'")))  # noqa: PTH111

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from nanviz import limits
 from nanviz.codec.cases import Case
+from nanviz.definition.engine import Engine
+from nanviz.definition.real_heap import RealShape, Stored
+from nanviz.definition.shapes import Shape
 from nanviz.memory.blocks import Block, Scalar, write_block
-from nanviz.spec.engine import Engine
-from nanviz.spec.real_heap import RealShape, Stored
-from nanviz.spec.shapes import Shape
 
 Read = Callable[[int, int], bytes | None]
 """The bytes at an address, or None unless all that were asked for can be read."""

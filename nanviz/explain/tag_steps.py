@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from nanviz.codec.payloads import Double, Signed
 from nanviz.codec.word import Span
+from nanviz.definition.engine import Engine
 from nanviz.explain.step import Register, Step
 from nanviz.explain.workings import type_test
 from nanviz.memory.values import decode
-from nanviz.spec.engine import Engine
 from nanviz.vm import events
 from nanviz.vm.trace import Trace
 

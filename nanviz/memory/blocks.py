@@ -4,7 +4,7 @@ import struct
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from nanviz.spec.shapes import CONTAINER_KINDS, Shape, round_up
+from nanviz.definition.shapes import CONTAINER_KINDS, Shape, round_up
 from nanviz.wording import count
 
 LIMB_BYTES = 8

@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from nanviz.codec.cases import Case
+from nanviz.definition.engine import Engine
+from nanviz.definition.shapes import Shape, round_up
 from nanviz.errors import LimitError
 from nanviz.memory.blocks import Block, Origin, Scalar, Slots, write_block
-from nanviz.spec.engine import Engine
-from nanviz.spec.shapes import Shape, round_up
 from nanviz.wording import count
 
 

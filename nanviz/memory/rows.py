@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 from nanviz.codec import Layout
 from nanviz.codec.word import WORD_BITS, Field
+from nanviz.definition.engine import Engine
 from nanviz.memory.values import Meaning, Memory, decode
-from nanviz.spec.engine import Engine
 
 FIRST_PAGE = range(0x1000)
 USER_ADDRESSES = range(2**47)

@@ -6,9 +6,9 @@ from nanviz.codec.cases import Case
 from nanviz.codec.ieee754 import bits_to_double
 from nanviz.codec.layout_file import CONSTANT_KINDS
 from nanviz.codec.word import Kind
+from nanviz.definition.engine import Engine
+from nanviz.definition.shapes import CONTAINER_KINDS
 from nanviz.memory.blocks import Block, Scalar
-from nanviz.spec.engine import Engine
-from nanviz.spec.shapes import CONTAINER_KINDS
 from nanviz.syntax.literals import is_character, spell_character
 from nanviz.wording import brief_decimal, clip, shortened, whole_decimal
 

@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from nanviz.definition.shapes import CONTAINER_KINDS
 from nanviz.errors import Failure
 from nanviz.explain.hints import line_hint
 from nanviz.memory.cache import Walk
@@ -11,7 +12,6 @@ from nanviz.memory.values import Meaning
 from nanviz.render.cache_lines import cache_strip
 from nanviz.render.lines import crop, plain, wrap
 from nanviz.session.session import Entry, Session
-from nanviz.spec.shapes import CONTAINER_KINDS
 from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.syntax.tokens import token_spans
 from nanviz.wording import clip, count

@@ -3,11 +3,11 @@
 from rich.text import Text
 
 from nanviz.codec import Layout
+from nanviz.definition.check import Fault, Verdict, cautions
+from nanviz.definition.engine import Engine
+from nanviz.definition.sketch import sketch, sketch_key
 from nanviz.render.diagram import diagram
 from nanviz.render.lines import PAGE_WIDTH, crop, heading, plain, wrap
-from nanviz.spec.check import Fault, Verdict, cautions
-from nanviz.spec.engine import Engine
-from nanviz.spec.sketch import sketch, sketch_key
 from nanviz.wording import count
 
 SOUND = "Each word that a case makes reads back as that case, and no case is dead."

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from nanviz.definition.catalogue import find_engines, is_path
+from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 from nanviz.memory.rows import Row
 from nanviz.pasted.spellings import Reading
 from nanviz.session.comparison import Comparison, compare_line, compare_word
 from nanviz.session.views import Ask, CompareView
 from nanviz.session.workbench import Workbench
-from nanviz.spec.catalogue import find_engines, is_path
-from nanviz.spec.engine import Engine
 
 _ENGINES_OPTION = re.compile(
     r"(?:--|[–—])engines?(?:[=\s]+(?P<names>[^\s,]+(?:\s*,\s*[^\s,]+)*)|=?$)", re.IGNORECASE

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nanviz.codec.floats import Mode
+from nanviz.definition.engine import Engine
 from nanviz.errors import Failure, NanvizError
 from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Cost
@@ -12,7 +13,6 @@ from nanviz.memory.rows import Row
 from nanviz.pasted.spellings import Reading
 from nanviz.progress import Progress
 from nanviz.session.decoding import row_of
-from nanviz.spec.engine import Engine
 from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.vm.line_runner import LineRunner
 

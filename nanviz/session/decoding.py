@@ -5,10 +5,10 @@ The reader is slow to import, and the app's first frame has no need of it, so th
 
 import re
 
+from nanviz.definition.engine import Engine
 from nanviz.memory.rows import Row, pasted_row
 from nanviz.pasted.findings import Omissions, Refusal, folded
 from nanviz.pasted.spellings import Reading, WordType
-from nanviz.spec.engine import Engine
 from nanviz.vm.boxer import Boxer
 from nanviz.wording import split_lines
 

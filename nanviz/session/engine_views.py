@@ -1,10 +1,10 @@
 """Views of the engine itself: its map, and what its check found."""
 
+from nanviz.definition.check import check
 from nanviz.errors import NanvizError
 from nanviz.explain.word_map.chart import chart_of
 from nanviz.memory.rows import Row
 from nanviz.session.views import TokensView, View
-from nanviz.spec.check import check
 
 
 class MapView(View):

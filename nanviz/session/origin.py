@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
+from nanviz.definition.catalogue import find_engine, is_path, load_engine
+from nanviz.definition.engine import Engine
+from nanviz.definition.loader import parse_engine
 from nanviz.errors import NanvizError
 from nanviz.files import typed_path, unquoted
-from nanviz.spec.catalogue import find_engine, is_path, load_engine
-from nanviz.spec.engine import Engine
-from nanviz.spec.loader import parse_engine
 from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
 from nanviz.wording import clip, inert
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from nanviz.definition.catalogue import find_engine
 from nanviz.errors import NanvizError
 from nanviz.progress import CancelledError
 from nanviz.session.commands import COMMANDS, split_command
 from nanviz.session.origin import Origin
 from nanviz.session.session import Session
 from nanviz.session.workbench import Workbench
-from nanviz.spec.catalogue import find_engine
 from nanviz.wording import clip, count, split_lines
 
 _LESSON_FENCE = re.compile(r"^ {0,3}(?:`{3,9}|~{3,9}) ?nanviz\b", re.MULTILINE | re.IGNORECASE)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from nanviz import limits
 from nanviz.codec.floats import Mode
 from nanviz.codec.word import WORD_BITS, WORD_MASK, hex_word
+from nanviz.definition.engine import Engine
 from nanviz.errors import Failure, LimitError
 from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Cost
@@ -15,7 +16,6 @@ from nanviz.memory.rows import Row
 from nanviz.pasted.spellings import Reading
 from nanviz.progress import Progress
 from nanviz.session.decoding import row_of
-from nanviz.spec.engine import Engine
 from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.vm.line_runner import LineRunner, Outcome
 from nanviz.vm.trace import Trace
@@ -70,7 +70,7 @@ class Session:
         """What `nanviz check` finds wrong with the user's engine, in one line, or nothing."""
         if self.engine.built_in:
             return ""
-        from nanviz.spec.check import warning  # Most sessions never need the prover.
+        from nanviz.definition.check import warning  # Most sessions never need the prover.
 
         return warning(self.engine)
 

@@ -12,13 +12,13 @@ from bisect import bisect_right
 from collections.abc import Callable, Collection, Sequence
 from typing import ClassVar
 
+from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 from nanviz.explain.step import Register
 from nanviz.explain.steps import steps_of
 from nanviz.memory.rows import Row
 from nanviz.session.comparison import Comparison
 from nanviz.session.session import Session
-from nanviz.spec.engine import Engine
 from nanviz.syntax.formats import FIRST_FORMAT
 from nanviz.syntax.parser import is_expression
 from nanviz.syntax.tokens import tokenise

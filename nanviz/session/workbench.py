@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 from nanviz import limits
 from nanviz.codec.floats import Zoom
+from nanviz.definition.catalogue import find_engine
+from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 from nanviz.explain.step import Register
 from nanviz.memory.blocks import Block
@@ -17,8 +19,6 @@ from nanviz.progress import Progress
 from nanviz.session.origin import Keyboard, Origin
 from nanviz.session.session import Session
 from nanviz.session.views import TokensView, View
-from nanviz.spec.catalogue import find_engine
-from nanviz.spec.engine import Engine
 
 HIDEABLE = ("tokens", "bits", "heap", "repl", "punctuation")
 

@@ -15,10 +15,10 @@ from textual.app import App
 from textual.binding import BindingType
 from textual.widgets import Input
 
+from nanviz.definition.catalogue import find_engine
+from nanviz.definition.engine import Engine
 from nanviz.render.palette import Palette, choose_palette
 from nanviz.session.preferences import THEMES, load_theme
-from nanviz.spec.catalogue import find_engine
-from nanviz.spec.engine import Engine
 from nanviz.tui.commands import APP_COMMANDS, open_palette, open_quiz
 from nanviz.tui.host import Host
 from nanviz.tui.keys import APP_KEYS

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 from nanviz import limits
 from nanviz.classroom import COURSE
+from nanviz.definition.catalogue import families, is_path
 from nanviz.errors import NanvizError
 from nanviz.files import exists, is_same_file, typed_path
 from nanviz.render.svg import self_contained
 from nanviz.session.commands import Command
 from nanviz.session.preferences import THEMES, save_theme
-from nanviz.spec.catalogue import families, is_path
 from nanviz.tui.screens.main import MainScreen
 from nanviz.tui.state import AppState
 from nanviz.wording import count, visible

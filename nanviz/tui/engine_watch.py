@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from nanviz.definition.catalogue import is_path, load_engine
 from nanviz.errors import NanvizError
 from nanviz.files import typed_path
 from nanviz.progress import CancelledError
 from nanviz.session.session import Session
-from nanviz.spec.catalogue import is_path, load_engine
 from nanviz.tui.state import AppState
 
 POLL_SECONDS = 0.15

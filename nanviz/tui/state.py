@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 from nanviz.session.script import run_transcript
 from nanviz.session.workbench import Workbench
-from nanviz.spec.engine import Engine
 
 # The Markdown parser is slow to import, and most sessions never open a lesson.
 if TYPE_CHECKING:

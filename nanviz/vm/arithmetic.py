@@ -15,8 +15,8 @@ from nanviz.codec.ieee754 import (
     double_to_bits,
 )
 from nanviz.codec.word import WORD_BITS, WORD_MASK, wrap
+from nanviz.definition.engine import Engine
 from nanviz.errors import OperandError
-from nanviz.spec.engine import Engine
 from nanviz.syntax.literals import too_big
 from nanviz.vm import events
 from nanviz.vm.budget import Budget

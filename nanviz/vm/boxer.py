@@ -8,12 +8,12 @@ from nanviz.codec.floats import Mode, format_of
 from nanviz.codec.ieee754 import EXACT_IN_A_DOUBLE, bits_to_double
 from nanviz.codec.layout_file import CONSTANT_KINDS
 from nanviz.codec.word import Kind
+from nanviz.definition.engine import Engine
+from nanviz.definition.shapes import Shape
 from nanviz.errors import InputError, OperandError
 from nanviz.memory.blocks import Origin, Scalar, Slots
 from nanviz.memory.heap import Heap, outgrown
 from nanviz.memory.rows import Row, Source
-from nanviz.spec.engine import Engine
-from nanviz.spec.shapes import Shape
 from nanviz.syntax.literals import read_character, read_double, read_whole
 from nanviz.syntax.parser import is_punctuation
 from nanviz.syntax.tokens import is_quoted

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from nanviz import limits
 from nanviz.codec.floats import format_of
 from nanviz.codec.ieee754 import EXACT_IN_A_DOUBLE, bits_to_double, double_to_bits
+from nanviz.definition.shapes import Shape
 from nanviz.errors import LimitError, OperandError
 from nanviz.memory.blocks import Block, Slots, write_block
-from nanviz.spec.shapes import Shape
 from nanviz.syntax.parser import Form, Node
 from nanviz.vm.builtin_events import Fetched, KeptRaw
 from nanviz.vm.builtins import Builtins, badarg

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from nanviz.codec.floats import DOUBLE, FloatFormat, Mode, format_of
 from nanviz.codec.ieee754 import SIGN_BIT, bits_to_double
+from nanviz.definition.engine import Engine
 from nanviz.errors import InputError, OperandError
-from nanviz.spec.engine import Engine
 from nanviz.syntax.literals import read_marked, read_nan_fraction
 from nanviz.wording import clip
 

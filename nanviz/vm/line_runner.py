@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from nanviz import limits
 from nanviz.codec.floats import Mode
+from nanviz.definition.engine import Engine
 from nanviz.errors import Failure, InputError, LimitError
 from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Cost, Heap, Mark
 from nanviz.memory.rows import Row
 from nanviz.memory.values import glance
 from nanviz.progress import CancelledError, Progress
-from nanviz.spec.engine import Engine
 from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
 from nanviz.syntax.literals import read_whole
 from nanviz.syntax.parser import Node, enclosing_operators, is_expression, least_steps, parse

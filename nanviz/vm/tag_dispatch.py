@@ -10,7 +10,7 @@ from typing import TypeGuard
 
 from nanviz.codec.payloads import Signed
 from nanviz.codec.word import wrap
-from nanviz.spec.addition import Formula
+from nanviz.definition.addition import Formula
 from nanviz.vm import events
 from nanviz.vm.operands import Operand, Operands
 from nanviz.vm.operators import NEGATE, PLUS, Operator

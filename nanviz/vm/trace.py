@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from nanviz.definition.engine import Engine
 from nanviz.memory.heap import Heap
-from nanviz.spec.engine import Engine
 from nanviz.vm.events import Event
 
 MOST_OPERATIONS = 200

@@ -3,8 +3,8 @@
 import re
 from typing import TYPE_CHECKING, Literal
 
+from nanviz.definition.catalogue import is_path
 from nanviz.session.script import is_lesson, is_transcript
-from nanviz.spec.catalogue import is_path
 
 if TYPE_CHECKING:
     from nanviz.classroom.lessons.lesson import Lesson

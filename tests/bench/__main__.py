@@ -16,8 +16,8 @@ from pathlib import Path
 from statistics import median
 
 import nanviz
+from nanviz.definition.check import check
 from nanviz.progress import Progress
-from nanviz.spec.check import check
 from nanviz.vm.line_runner import LineRunner
 from tests.bench import debugging, page
 from tests.bench.terminal import Terminal

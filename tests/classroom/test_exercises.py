@@ -20,7 +20,7 @@ from nanviz.classroom.exercises.quiz import (
 )
 from nanviz.classroom.exercises.reference import tag_table
 from nanviz.classroom.exercises.sheet import make_sheet
-from nanviz.spec.catalogue import find_engine
+from nanviz.definition.catalogue import find_engine
 from tests.course_schemes import FOLDER
 from tests.helpers import ENGINES, EVERY_ENGINE
 

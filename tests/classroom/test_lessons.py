@@ -10,9 +10,9 @@ from nanviz.classroom.handouts.handout import lesson_handout
 from nanviz.classroom.lessons.claims import check_claim, latest
 from nanviz.classroom.lessons.lesson import load_lesson, parse_lesson
 from nanviz.classroom.lessons.player import check_lesson
+from nanviz.definition.catalogue import find_engine
 from nanviz.errors import NanvizError
 from nanviz.progress import CancelledError, Progress
-from nanviz.spec.catalogue import find_engine
 from tests.helpers import bench_after
 
 LESSON = """\

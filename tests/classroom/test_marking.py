@@ -8,9 +8,9 @@ from nanviz.classroom.exercises.question import immediate
 from nanviz.classroom.exercises.quiz import verdict_lines
 from nanviz.classroom.exercises.sums import allocations_question, overflow_question
 from nanviz.classroom.exercises.words import box_question, decode_question, field_question
+from nanviz.definition.catalogue import find_engine
 from nanviz.errors import NanvizError
 from nanviz.memory.rows import pasted_row
-from nanviz.spec.catalogue import find_engine
 from tests.helpers import as_text
 
 

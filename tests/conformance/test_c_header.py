@@ -10,8 +10,8 @@ import subprocess
 import pytest
 
 from nanviz.codec import OutOfRangeError, bits_to_double, double_to_bits
-from nanviz.spec.c_header.header import c_header
-from nanviz.spec.catalogue import find_engine
+from nanviz.definition.c_header.header import c_header
+from nanviz.definition.catalogue import find_engine
 from tests.course_schemes import COURSE_ENGINES, engine_of
 from tests.helpers import EVERY_ENGINE
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 
 import pytest
 
+from nanviz.definition.catalogue import find_engine
 from nanviz.errors import NanvizError
 from nanviz.session.script import run_line, run_transcript
 from nanviz.session.workbench import Workbench
-from nanviz.spec.catalogue import find_engine
 from tests.helpers import vectors
 from tests.pasted.test_pasted import DEBUGGERS
 from tests.pasted.test_recorded import RECORDED, mutated

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from nanviz.definition.catalogue import find_engine
 from nanviz.errors import NanvizError
 from nanviz.session.script import run_line, run_paste
 from nanviz.session.workbench import Workbench
-from nanviz.spec.catalogue import find_engine
 from nanviz.tui.engine_watch import POLL_SECONDS
 from tests.driving import act, running, screen_text, settle, text_of
 

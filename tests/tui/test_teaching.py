@@ -7,8 +7,8 @@ from nanviz.classroom import COURSE
 from nanviz.classroom.exercises.quiz import Quiz
 from nanviz.classroom.exercises.sheet import make_sheet
 from nanviz.classroom.lessons.lesson import load_lesson
+from nanviz.definition.catalogue import find_engine
 from nanviz.memory.rows import Row
-from nanviz.spec.catalogue import find_engine
 from tests.driving import act, burst, entered, paste, running, screen_text, text_of
 
 

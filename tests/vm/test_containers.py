@@ -6,11 +6,11 @@ import struct
 import pytest
 
 from nanviz import limits
+from nanviz.definition.catalogue import find_engine
+from nanviz.definition.loader import parse_engine
 from nanviz.explain.steps import steps_of
 from nanviz.memory.rows import pasted_row
 from nanviz.progress import Progress
-from nanviz.spec.catalogue import find_engine
-from nanviz.spec.loader import parse_engine
 from nanviz.vm.line_runner import LineRunner
 from tests.course_schemes import COURSE_ENGINES
 from tests.helpers import EVERY_ENGINE, bench_after, evaluate, result

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nanviz.definition.catalogue import find_engine
 from nanviz.errors import NanvizError
-from nanviz.spec.catalogue import find_engine
 from nanviz.tui.state import AppState
 from nanviz.web.inside.work import Folder, describe, open_files, restore_lesson, restore_session
 from tests.web.course import TOY, WEEK_ONE

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from nanviz.classroom.exercises.question import Dice, Question, immediate
 from nanviz.classroom.exercises.sums import allocations_question, overflow_question
 from nanviz.classroom.exercises.words import box_question, decode_question, field_question
+from nanviz.definition.catalogue import contrasting_engine, find_engine
+from nanviz.definition.engine import Engine
 from nanviz.memory.rows import Row
-from nanviz.spec.catalogue import contrasting_engine, find_engine
-from nanviz.spec.engine import Engine
 
 _REMEMBERED = 50
 _TRIES = 10

@@ -5,7 +5,7 @@ from fractions import Fraction
 from nanviz.classroom.exercises.question import Dice, Question, every_digit, run
 from nanviz.codec.floats import MODES, FloatFormat, Mode
 from nanviz.codec.rounding import floor_log2, power_of_two, round_exact
-from nanviz.spec.engine import Engine
+from nanviz.definition.engine import Engine
 
 _MODES: tuple[Mode, ...] = ("even", "even", "even", "even", "zero", "up", "down")
 _EIGHTHS = (1, 2, 3, 4, 4, 4, 5, 6, 7)

@@ -3,10 +3,10 @@
 from collections.abc import Hashable
 
 from nanviz.classroom.exercises.question import Dice, Question
+from nanviz.definition.engine import Engine
 from nanviz.memory.blocks import Block
 from nanviz.memory.rows import Row
 from nanviz.progress import Progress
-from nanviz.spec.engine import Engine
 from nanviz.vm.line_runner import LineRunner
 from nanviz.wording import count
 

@@ -7,9 +7,9 @@ from random import Random
 from types import MappingProxyType
 from typing import Literal, NamedTuple, TypeVar
 
+from nanviz.definition.engine import Engine
 from nanviz.memory.rows import Row
 from nanviz.progress import Progress
-from nanviz.spec.engine import Engine
 from nanviz.vm.line_runner import LineRunner, Outcome
 
 Item = TypeVar("Item")

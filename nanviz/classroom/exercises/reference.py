@@ -5,8 +5,8 @@ from nanviz.classroom.exercises.working import spell_steps
 from nanviz.codec import Layout
 from nanviz.codec.cases import Case
 from nanviz.codec.payloads import Address, Constant, Double, Unsigned
+from nanviz.definition.engine import Engine
 from nanviz.memory.rows import pasted_row
-from nanviz.spec.engine import Engine
 from nanviz.wording import count
 
 _NAME_WIDTH = 8

@@ -9,9 +9,9 @@ from nanviz.classroom import KINDS
 from nanviz.classroom.exercises import floats, heaps, sums, words
 from nanviz.classroom.exercises.first_edition import first_edition
 from nanviz.classroom.exercises.question import Dice, Question
+from nanviz.definition.catalogue import find_engine, find_engines
+from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
-from nanviz.spec.catalogue import find_engine, find_engines
-from nanviz.spec.engine import Engine
 
 # A maker gives None when its throw of the dice does not suit the engine.
 _MAKERS: dict[str, Callable[[Dice, Engine], Question | None]] = {

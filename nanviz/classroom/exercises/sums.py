@@ -10,8 +10,8 @@ from nanviz.classroom.exercises.question import (
     run,
 )
 from nanviz.codec.payloads import Signed
+from nanviz.definition.engine import Engine
 from nanviz.memory.rows import Row
-from nanviz.spec.engine import Engine
 from nanviz.wording import count
 
 _EXACT = {"+": int.__add__, "-": int.__sub__, "*": int.__mul__}

@@ -7,8 +7,8 @@ from nanviz.classroom.exercises.question import Dice, Question, every_digit, imm
 from nanviz.classroom.exercises.working import boxing_slips, by_hand, decoding_slips
 from nanviz.codec.reasons import with_article
 from nanviz.codec.word import Field, mask
+from nanviz.definition.engine import Engine
 from nanviz.memory.rows import Row, pasted_row
-from nanviz.spec.engine import Engine
 from nanviz.syntax.literals import spell_character
 
 _LARGEST_INT = 255

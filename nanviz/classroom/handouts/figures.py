@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator
 
 from rich.text import Text
 
+from nanviz.definition.shapes import CONTAINER_KINDS
 from nanviz.explain.diagram import Marks
 from nanviz.memory.rows import Row
 from nanviz.render.comparison import compare_table
@@ -22,7 +23,6 @@ from nanviz.session.memory_view import MemoryView, Root
 from nanviz.session.session import Entry, Session
 from nanviz.session.views import CompareView, TokensView, TraceView, View, is_punctuation
 from nanviz.session.workbench import Workbench
-from nanviz.spec.shapes import CONTAINER_KINDS
 from nanviz.wording import count
 
 _MOST_DIAGRAMS = 8

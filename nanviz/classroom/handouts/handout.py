@@ -10,11 +10,11 @@ from nanviz.classroom.handouts.figures import Figure, Illustrator, transcript_fi
 from nanviz.classroom.lessons.lesson import Lesson, Page
 from nanviz.classroom.lessons.player import play
 from nanviz.classroom.prose import Paragraph
+from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 from nanviz.render.lines import plain
 from nanviz.session.session import Session
 from nanviz.session.workbench import Workbench
-from nanviz.spec.engine import Engine
 
 _LINES_TO_WRITE_ON = 3
 _EXERCISE_NUMBER = re.compile(r"[0-9]+\. ")

@@ -10,13 +10,13 @@ from nanviz.classroom.lessons.claims import check_claim, latest
 from nanviz.classroom.lessons.lesson import Lesson, Page
 from nanviz.classroom.lessons.source import Line
 from nanviz.classroom.prose import Paragraph
+from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 from nanviz.progress import CancelledError, Progress
 from nanviz.render.lines import plain
 from nanviz.session.origin import LessonFile
 from nanviz.session.script import run_line
 from nanviz.session.workbench import Workbench
-from nanviz.spec.engine import Engine
 
 _TRIES = 2
 

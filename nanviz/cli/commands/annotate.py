@@ -11,14 +11,14 @@ from pathlib import Path
 from nanviz.cli.streams import standard_input
 from nanviz.codec.ieee754 import bits_to_double
 from nanviz.codec.payloads import Double, Signed
+from nanviz.definition.catalogue import find_engine
+from nanviz.definition.engine import Engine
 from nanviz.errors import reporting
 from nanviz.explain.records import word_record
 from nanviz.explain.word import brief_meaning
 from nanviz.memory.rows import pasted_row
 from nanviz.pasted.logs import PROCESS_ADDRESSES, Scanner, name_before, whole_lines
 from nanviz.pasted.spellings import WordType
-from nanviz.spec.catalogue import find_engine
-from nanviz.spec.engine import Engine
 
 _CHUNK_BYTES = 1 << 16
 _REMEMBERED_WORDS = 1 << 14

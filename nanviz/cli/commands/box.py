@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from nanviz.cli.printer import Printer
 from nanviz.cli.streams import values_or_input
+from nanviz.definition.catalogue import find_engine
 from nanviz.errors import InputError
-from nanviz.spec.catalogue import find_engine
 from nanviz.syntax.tokens import tokenise
 from nanviz.vm.boxer import Boxer
 

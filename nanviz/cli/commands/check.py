@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from nanviz.cli.printer import Printer
 from nanviz.cli.streams import complain
-from nanviz.spec.catalogue import find_engine
-from nanviz.spec.check import check
+from nanviz.definition.catalogue import find_engine
+from nanviz.definition.check import check
 
 
 def run_check(arguments: Namespace) -> int:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from nanviz.cli.printer import Printer
 from nanviz.cli.streams import complain, input_lines
+from nanviz.definition.catalogue import find_engine, find_engines
+from nanviz.definition.engine import Engine
 from nanviz.errors import Failure
 from nanviz.explain.word import brief_meaning
 from nanviz.memory.rows import Row
@@ -14,8 +16,6 @@ from nanviz.pasted.findings import Finding, Omissions, Refusal, Repeat, Skipped,
 from nanviz.pasted.spellings import Reading, WordType
 from nanviz.session.comparison import compare_word
 from nanviz.session.decoding import row_of, word_type
-from nanviz.spec.catalogue import find_engine, find_engines
-from nanviz.spec.engine import Engine
 from nanviz.wording import split_lines, visible
 
 _LABEL_COLUMN = 15

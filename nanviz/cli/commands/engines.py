@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from nanviz.cli.printer import Printer
-from nanviz.spec.catalogue import families, find_engine
+from nanviz.definition.catalogue import families, find_engine
 from nanviz.wording import inert
 
 

@@ -4,9 +4,9 @@ from argparse import Namespace
 
 from nanviz.cli.printer import Printer
 from nanviz.cli.streams import values_or_input
+from nanviz.definition.catalogue import find_engine, find_engines
 from nanviz.explain.steps import steps_of
 from nanviz.progress import Progress
-from nanviz.spec.catalogue import find_engine, find_engines
 from nanviz.vm.line_runner import LineRunner
 
 

@@ -23,9 +23,9 @@ from nanviz.cli.commands.export import check_suffix, save_handout
 from nanviz.cli.printer import Printer
 from nanviz.cli.screens import launch
 from nanviz.cli.streams import WrongCallError, complain, filled_lines, is_interactive
+from nanviz.definition.catalogue import find_engine
 from nanviz.errors import NanvizError
 from nanviz.render.lines import PAGE_WIDTH
-from nanviz.spec.catalogue import find_engine
 
 
 def run_quiz(arguments: Namespace) -> int:

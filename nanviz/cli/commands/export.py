@@ -9,11 +9,11 @@ from nanviz.classroom.handouts.formats import FORMATS
 from nanviz.classroom.handouts.handout import Handout, lesson_handout, transcript_handout
 from nanviz.classroom.lessons.lesson import load_lesson, parse_lesson
 from nanviz.cli.streams import WrongCallError
+from nanviz.definition.catalogue import find_engine
 from nanviz.errors import NanvizError
 from nanviz.files import exists, is_same_file, read_text, write_text
 from nanviz.session.script import is_lesson, is_transcript, run_transcript
 from nanviz.session.workbench import Workbench
-from nanviz.spec.catalogue import find_engine
 from nanviz.wording import inert
 
 

@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
-from nanviz.spec.c_header.header import c_header
-from nanviz.spec.catalogue import find_engine
+from nanviz.definition.c_header.header import c_header
+from nanviz.definition.catalogue import find_engine
 
 
 def run_header(arguments: Namespace) -> int:

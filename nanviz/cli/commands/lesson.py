@@ -7,7 +7,7 @@ from nanviz.classroom import COURSE
 from nanviz.classroom.lessons.lesson import load_lesson
 from nanviz.classroom.lessons.player import check_lesson
 from nanviz.cli.screens import launch
-from nanviz.spec.catalogue import find_engine
+from nanviz.definition.catalogue import find_engine
 from nanviz.wording import count, inert
 
 

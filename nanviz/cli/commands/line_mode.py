@@ -8,9 +8,9 @@ from pathlib import Path
 
 from nanviz.cli.streams import complain, is_interactive, line_batches, standard_input
 from nanviz.codec.ieee754 import EXACT_IN_A_DOUBLE
+from nanviz.definition.catalogue import find_engine
+from nanviz.definition.engine import Engine
 from nanviz.errors import InputError, reporting
-from nanviz.spec.catalogue import find_engine
-from nanviz.spec.engine import Engine
 from nanviz.syntax.formats import FIRST_FORMAT
 from nanviz.syntax.literals import read_double
 from nanviz.syntax.tokens import tokenise

@@ -3,11 +3,11 @@
 from argparse import Namespace
 
 from nanviz.cli.printer import Printer
+from nanviz.definition.catalogue import find_engine
 from nanviz.errors import NanvizError
 from nanviz.explain.records import word_record
 from nanviz.explain.value_table import WIDEST_LISTED, value_rows
 from nanviz.memory.rows import pasted_row
-from nanviz.spec.catalogue import find_engine
 
 
 def run_values(arguments: Namespace) -> int:

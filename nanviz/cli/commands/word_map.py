@@ -3,6 +3,8 @@
 from argparse import Namespace
 
 from nanviz.cli.printer import Printer
+from nanviz.definition.catalogue import find_engine
+from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 from nanviz.explain.word_map.chart import chart_of
 from nanviz.memory.rows import Row
@@ -10,8 +12,6 @@ from nanviz.render.lines import PAGE_WIDTH
 from nanviz.render.word_map.page import map_page
 from nanviz.session.script import run_line
 from nanviz.session.workbench import Workbench
-from nanviz.spec.catalogue import find_engine
-from nanviz.spec.engine import Engine
 
 _WIDEST_PAGE = 132
 

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from nanviz.codec import Layout
 from nanviz.codec.word import WORD_BITS
+from nanviz.definition.engine import Engine
+from nanviz.definition.territory import Territory
+from nanviz.definition.word_sets import TooIntricateError
 from nanviz.errors import NanvizError
 from nanviz.explain.word_map.census import Holding, amount, holdings, percentage
 from nanviz.explain.word_map.line import WordLine, word_line
 from nanviz.explain.word_map.tree import Leaf, tag_tree
-from nanviz.spec.engine import Engine
-from nanviz.spec.territory import Territory
-from nanviz.spec.word_sets import TooIntricateError
 
 _MOSTLY_FLOATS = 0.9
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from nanviz.classroom import COURSE
 from nanviz.classroom.lessons.lesson import parse_lesson
 from nanviz.classroom.lessons.player import check_lesson
+from nanviz.definition.catalogue import find_engine, load_engine
+from nanviz.definition.check import warning
+from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 from nanviz.files import exists, read_text
 from nanviz.session.script import run_transcript
 from nanviz.session.workbench import Workbench
-from nanviz.spec.catalogue import find_engine, load_engine
-from nanviz.spec.check import warning
-from nanviz.spec.engine import Engine
 from nanviz.web.documents import kind_of, lesson_file_name, names_engine
 
 

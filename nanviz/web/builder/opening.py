@@ -4,12 +4,12 @@ from html import escape
 
 from rich.text import Text
 
+from nanviz.definition.engine import Engine
 from nanviz.progress import Progress
 from nanviz.render.lines import PAGE_WIDTH
 from nanviz.render.palette import PALETTES
 from nanviz.render.word import word_card
 from nanviz.session.session import Session
-from nanviz.spec.engine import Engine
 from nanviz.syntax.formats import NEWEST_FORMAT
 
 _EXAMPLES = ("42", "0.1")

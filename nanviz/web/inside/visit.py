@@ -8,8 +8,8 @@ from typing import Any
 
 from textual.geometry import Size
 
+from nanviz.definition.catalogue import find_engine, is_path
 from nanviz.session.preferences import add_history, load_history
-from nanviz.spec.catalogue import find_engine, is_path
 from nanviz.tui.app import NanvizApp
 from nanviz.tui.state import AppState
 from nanviz.web.documents import kind_of

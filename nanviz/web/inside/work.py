@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import TypedDict
 
 from nanviz.classroom import COURSE
+from nanviz.definition.catalogue import is_path, load_engine
+from nanviz.definition.engine import Engine
+from nanviz.definition.loader import parse_engine
 from nanviz.errors import NanvizError
 from nanviz.files import write_text
 from nanviz.session.script import run_transcript
 from nanviz.session.session import Session
-from nanviz.spec.catalogue import is_path, load_engine
-from nanviz.spec.engine import Engine
-from nanviz.spec.loader import parse_engine
 from nanviz.tui.state import AppState
 from nanviz.web.documents import Kind, kind_of, lesson_file_name, names_engine
 from nanviz.wording import clip

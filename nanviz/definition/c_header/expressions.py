@@ -9,8 +9,8 @@ from nanviz.codec import Layout
 from nanviz.codec.cases import EVERY_WORD, Case
 from nanviz.codec.payloads import Address, Constant, Double, Signed, Transform, Unsigned
 from nanviz.codec.word import WORD_BITS, WORD_MASK
-from nanviz.spec.c_header import helpers
-from nanviz.spec.c_header.spelling import Spelling
+from nanviz.definition.c_header import helpers
+from nanviz.definition.c_header.spelling import Spelling
 
 _MACRO_FORMS = ("{}_mask", "{}_tag", "{}_payload", "{}_address", "{}_min", "{}_max", "{}_nan")
 _NAMED_BY_TYPE = ("int", "bool", "char", "string", "pair", "vector", "bignum", "symbol", "atom")

@@ -7,12 +7,12 @@ from nanviz.codec.errors import EngineFileError
 from nanviz.codec.layout_file import CONSTANT_KINDS, read_layout
 from nanviz.codec.payloads import Address, Signed
 from nanviz.codec.tables import Table, parse_table
+from nanviz.definition.addition import read_addition
+from nanviz.definition.engine import Engine
+from nanviz.definition.numbers import read_number_rules, read_overflow
+from nanviz.definition.real_heap import read_real_shapes
+from nanviz.definition.shapes import CONTAINER_KINDS, Shape, read_shapes, round_up, tag_alignment
 from nanviz.errors import NanvizError
-from nanviz.spec.addition import read_addition
-from nanviz.spec.engine import Engine
-from nanviz.spec.numbers import read_number_rules, read_overflow
-from nanviz.spec.real_heap import read_real_shapes
-from nanviz.spec.shapes import CONTAINER_KINDS, Shape, read_shapes, round_up, tag_alignment
 
 FORMAT = 1
 HEAP_BASE = 0x5555_5555_A000

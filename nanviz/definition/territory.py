@@ -12,8 +12,8 @@ from nanviz.codec.floats import FloatFormat
 from nanviz.codec.ieee754 import QUIET_NAN, X86_NAN, bits_to_double
 from nanviz.codec.payloads import Address, Double, Unsigned
 from nanviz.codec.word import mask
-from nanviz.spec.engine import Engine
-from nanviz.spec.word_sets import Space, Words
+from nanviz.definition.engine import Engine
+from nanviz.definition.word_sets import Space, Words
 
 # No system maps the page at address 0, so that a null pointer faults.
 FIRST_PAGE = 4096

@@ -1,12 +1,12 @@
 """A header's text: a diagram, the constants, and then each type's masks and functions."""
 
 from nanviz.codec.word import WORD_BITS
-from nanviz.spec.c_header.expressions import Expressions
-from nanviz.spec.c_header.families import Family, families
-from nanviz.spec.c_header.functions import Functions
-from nanviz.spec.c_header.spelling import Spelling, comment, defines, type_width
-from nanviz.spec.engine import Engine
-from nanviz.spec.sketch import sketch, sketch_key
+from nanviz.definition.c_header.expressions import Expressions
+from nanviz.definition.c_header.families import Family, families
+from nanviz.definition.c_header.functions import Functions
+from nanviz.definition.c_header.spelling import Spelling, comment, defines, type_width
+from nanviz.definition.engine import Engine
+from nanviz.definition.sketch import sketch, sketch_key
 
 DEFAULT_PREFIX = "nv"
 

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 
+from nanviz.definition.catalogue import find_engine
 from nanviz.errors import NanvizError
 from nanviz.session.script import run_line, run_transcript
 from nanviz.session.workbench import Workbench
-from nanviz.spec.catalogue import find_engine
 from tests.course_schemes import engine_text
-from tests.spec.test_loader import PLAYED, mutated
+from tests.definition.test_loader import PLAYED, mutated
 
 POINTERS = ("string", "pair", "vector", "bignum", "pointer", "float", "symbol", "object")
 IMMEDIATES = ("int", "int", "char", "bool", "symbol", "atom", "null", "undefined", "invalid")

@@ -7,7 +7,7 @@ from nanviz.codec.cases import Case
 from nanviz.codec.payloads import Signed
 from nanviz.codec.tables import Table
 from nanviz.codec.word import WORD_BITS
-from nanviz.spec.numbers import Overflow
+from nanviz.definition.numbers import Overflow
 
 Test = Literal["each", "and", "or", "right", "none", "dispatch"]
 Formula = Literal[

@@ -9,11 +9,11 @@ from nanviz.codec.cases import EVERY_WORD
 from nanviz.codec.ieee754 import bits_to_double
 from nanviz.codec.payloads import Constant, Double, Signed, Unsigned
 from nanviz.codec.word import WORD_BITS
-from nanviz.spec.c_header import helpers
-from nanviz.spec.c_header.expressions import Expressions, cast
-from nanviz.spec.c_header.families import Family, rivals
-from nanviz.spec.c_header.spelling import comment
-from nanviz.spec.engine import Engine
+from nanviz.definition.c_header import helpers
+from nanviz.definition.c_header.expressions import Expressions, cast
+from nanviz.definition.c_header.families import Family, rivals
+from nanviz.definition.c_header.spelling import comment
+from nanviz.definition.engine import Engine
 
 
 class Functions:

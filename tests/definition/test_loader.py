@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
+from nanviz.definition.catalogue import load_engine
+from nanviz.definition.loader import parse_engine
 from nanviz.errors import NanvizError
 from nanviz.explain.steps import steps_of
 from nanviz.memory.rows import pasted_row
 from nanviz.progress import Progress
 from nanviz.render.word import detail_lines, word_lines
-from nanviz.spec.catalogue import load_engine
-from nanviz.spec.loader import parse_engine
 from nanviz.vm.line_runner import LineRunner
 from tests.course_schemes import SCHEMES, engine_of, engine_text
 from tests.helpers import EVERY_ENGINE

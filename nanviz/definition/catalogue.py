@@ -4,9 +4,9 @@ from functools import cache
 
 from nanviz.codec.built_in import built_in_name, built_in_names, built_in_text, index
 from nanviz.codec.errors import CodecError
+from nanviz.definition.engine import Engine
+from nanviz.definition.loader import parse_engine
 from nanviz.errors import NanvizError
-from nanviz.spec.engine import Engine
-from nanviz.spec.loader import parse_engine
 from nanviz.wording import clip, inert
 
 SUFFIX = ".toml"

@@ -6,8 +6,8 @@ import pytest
 
 from nanviz.codec import OutOfRangeError, double_to_bits
 from nanviz.codec.ieee754 import QUIET_NAN, X86_NAN, is_nan
-from nanviz.spec.catalogue import find_engine
-from nanviz.spec.check import cautions, check
+from nanviz.definition.catalogue import find_engine
+from nanviz.definition.check import cautions, check
 from tests.course_schemes import COURSE_ENGINES, engine_of, engine_text
 from tests.helpers import EVERY_ENGINE
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from nanviz.spec.c_header.header import c_header
-from nanviz.spec.catalogue import find_engine
+from nanviz.definition.c_header.header import c_header
+from nanviz.definition.catalogue import find_engine
 from tests.course_schemes import COURSE_ENGINES, engine_of, engine_text
 from tests.helpers import EVERY_ENGINE, ROOT
 

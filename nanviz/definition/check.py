@@ -12,9 +12,9 @@ from nanviz.codec.floats import FloatFormat
 from nanviz.codec.ieee754 import QUIET_NAN, is_nan
 from nanviz.codec.payloads import Address, Constant, Unsigned
 from nanviz.codec.reasons import with_article
-from nanviz.spec.engine import Engine
-from nanviz.spec.territory import Territory, holds_any_float
-from nanviz.spec.word_sets import TooIntricateError, Words
+from nanviz.definition.engine import Engine
+from nanviz.definition.territory import Territory, holds_any_float
+from nanviz.definition.word_sets import TooIntricateError, Words
 
 _MOST_ALIGNMENT_BITS = 7
 _FAMILIAR_FLOATS = (1.0, 0.0, math.inf, -math.inf)

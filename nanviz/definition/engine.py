@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from nanviz.codec import Layout
 from nanviz.codec.word import Kind
-from nanviz.spec.addition import Addition
-from nanviz.spec.numbers import NumberRules
-from nanviz.spec.real_heap import RealShape
-from nanviz.spec.shapes import Shape
+from nanviz.definition.addition import Addition
+from nanviz.definition.numbers import NumberRules
+from nanviz.definition.real_heap import RealShape
+from nanviz.definition.shapes import Shape
 
 
 class Engine(NamedTuple):

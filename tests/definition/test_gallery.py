@@ -5,10 +5,10 @@ import re
 
 import pytest
 
+from nanviz.definition.catalogue import families
 from nanviz.memory.heap import Heap
 from nanviz.memory.likelihood import Odds, odds
 from nanviz.memory.rows import pasted_row
-from nanviz.spec.catalogue import families
 from nanviz.vm.boxer import Boxer
 from tests.helpers import ENGINES, EVERY_ENGINE, evaluate, result, vectors
 
