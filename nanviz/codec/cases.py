@@ -56,3 +56,13 @@ class Case(NamedTuple):
     @property
     def points(self) -> bool:
         return isinstance(self.payload, Address)
+
+    @property
+    def is_relative(self) -> bool:
+        return isinstance(self.payload, Address) and self.payload.relative
+
+    @property
+    def lacks_base(self) -> bool:
+        """Whether its address is only a distance from a base that has not been given."""
+        payload = self.payload
+        return isinstance(payload, Address) and payload.relative and payload.base is None

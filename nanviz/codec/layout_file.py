@@ -30,6 +30,8 @@ CONSTANT_KINDS: dict[str, Kind] = {
 }
 
 _CASE_KEYS = ("type", "name", "why", "bits", "fields", "value", "literal")
+_ADDRESS_KEYS = ("shift", "offset", "relative", "anywhere")
+_MOST_SHIFT_RIGHT = 16
 _CONSTANT_NAME = re.compile(rf"(?!(?:nan|inf|infinity)$)[a-z_#][\w#!?-]{{0,{LONGEST_NAME - 1}}}")
 # TOML puts a key in whichever table was opened last, so these end up among the constants.
 _NOT_CONSTANTS = ("format", "width", "version", "summary", "overflow", "type", "bits")
@@ -52,7 +54,8 @@ def _built_in_layout(name: str) -> Layout:
     return read_layout(name, parse_table(built_in_text(name)))
 
 
-def read_layout(name: str, file: Table) -> Layout:
+def read_layout(name: str, file: Table, base: int | None = None) -> Layout:
+    """`base` is what relative addresses count from, if that is known."""
     width = file.number("width", WORD_BITS, 1, max(WIDTHS))
     tables = file.tables("case")
     is_one_float = len(tables) == 1 and "bits" not in tables[0] and "constants" not in file
@@ -63,7 +66,7 @@ def read_layout(name: str, file: Table) -> Layout:
         raise file.mistake("there is no [[case]]; an engine needs at least one")
     if len(tables) + len(file.table("constants").entries) > MOST_CASES:
         raise file.mistake(f"an engine may have at most {MOST_CASES} cases and constants")
-    cases = [_read_case(table, width, usual_fields) for table in tables]
+    cases = [_read_case(table, width, usual_fields, base) for table in tables]
     cases = [case._replace(number=number) for number, case in enumerate(cases, 1)]
     constants = list(_read_constants(file.table("constants"), width, usual_fields, cases))
     if cases[-1].test != EVERY_WORD:
@@ -103,8 +106,8 @@ def _constant_fields(word: int, width: int, cases: Sequence[Case]) -> tuple[Span
     return (("tag", width - 1, 0),)
 
 
-def _read_case(table: Table, width: int, usual_fields: tuple[Span, ...]) -> Case:
-    table.allow(*_CASE_KEYS, "steps", "shift", "offset", "anywhere", "format", "specials")
+def _read_case(table: Table, width: int, usual_fields: tuple[Span, ...], base: int | None) -> Case:
+    table.allow(*_CASE_KEYS, *_ADDRESS_KEYS, "steps", "format", "specials")
     kind: Kind = table.choice("type", get_args(Kind))
     table.place += f" ({kind})"
     bits: Sequence[BitField] = ()
@@ -125,7 +128,7 @@ def _read_case(table: Table, width: int, usual_fields: tuple[Span, ...]) -> Case
     elif kind == "float" and "address" not in holders:
         payload = _read_float(table, format, holders.get("payload"))
     else:
-        payload = _read_payload(table, kind, holders)
+        payload = _read_payload(table, kind, holders, base)
     spans = spans_of(bits) or (("bits", width - 1, 0),)
     if kind == "float" and not bits and format.width == width:
         usual_fields = format.spans
@@ -182,16 +185,19 @@ def _constant_payload(kind: Kind, name: str, word: int) -> Constant:
     return Constant(word if kind == "constant" else int(name == "true"))
 
 
-def _read_payload(table: Table, kind: Kind, holders: dict[str, BitField]) -> Payload:
+def _read_payload(
+    table: Table, kind: Kind, holders: dict[str, BitField], base: int | None
+) -> Payload:
     address, payload = holders.get("address"), holders.get("payload")
     if address and kind in _NEVER_ON_THE_HEAP:
         raise table.mistake(f"{with_article(kind)} is held in a field named payload, not address")
     if address:
         # In the upper half of a tagged union, an address cannot stand where it is.
         usual_shift = WORD_BITS if address.low >= WORD_BITS else 0
-        shift = table.number("shift", usual_shift, 0, address.high)
-        return Address(address.high, address.low, shift, table.number("offset", 0, -4096, 4096))
-    for key in ("shift", "offset", "anywhere"):
+        shift = table.number("shift", usual_shift, -_MOST_SHIFT_RIGHT, address.high)
+        offset = table.number("offset", 0, -4096, 4096)
+        return Address(address.high, address.low, shift, offset, table.flag("relative"), base)
+    for key in _ADDRESS_KEYS:
         if key in table:
             raise table.mistake(f"{key} is for a case with a field named address")
     is_misnamed = any(name in holders for name in _NAMES_FOR_ADDRESS)

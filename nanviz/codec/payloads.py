@@ -7,7 +7,7 @@ fit), and `unpack`, which gets the value back. Testing the tag is the layout's b
 from abc import ABC, abstractmethod
 from typing import Literal, NamedTuple
 
-from nanviz.codec.word import WORD_BITS, WORD_MASK, mask, rotate_left
+from nanviz.codec.word import WORD_BITS, WORD_MASK, mask, rotate_left, shift_left
 
 
 class Payload(ABC):
@@ -66,21 +66,39 @@ class Signed(Unsigned):
 class Address(Payload):
     """A pointer, kept in place. Alignment makes its low bits zero, so a tag may use them.
 
-    A few engines store it shifted left by `shift`, or point `offset` bytes short of the block.
+    A few engines store it shifted left by `shift`, or right if that is negative, or point `offset`
+    bytes short of the block. One that is `relative` counts from a `base`, which only a running VM
+    knows. Until that is given, the distance from the base stands for the address.
     """
 
-    def __init__(self, high: int, low: int, shift: int = 0, offset: int = 0) -> None:
+    def __init__(
+        self,
+        high: int,
+        low: int,
+        shift: int = 0,
+        offset: int = 0,
+        relative: bool = False,
+        base: int | None = None,
+    ) -> None:
         self.high, self.low = high, low
         self.mask = mask(high, low)
         self.shift, self.offset = shift, offset
+        self.relative, self.base = relative, base if relative else None
+        self.origin = offset + (self.base or 0)
+        """The address that a field of zeros stands for."""
+        self.reach = shift_left(self.mask, -shift)
+        """The bits of an address that the word has room for."""
+        self.alignment = self.reach & -self.reach
 
     def pack(self, tag: int, value: int) -> int | None:
-        stored = (value - self.offset) << self.shift
+        distance = value - self.origin
         # Masking a wider address would point it somewhere else, so it is refused.
-        return tag | stored if (stored & self.mask) == stored else None
+        if (distance & self.reach) != distance:
+            return None
+        return tag | shift_left(distance, self.shift)
 
     def unpack(self, word: int) -> int:
-        return ((word & self.mask) >> self.shift) + self.offset
+        return shift_left(word & self.mask, -self.shift) + self.origin
 
 
 class Transform(NamedTuple):

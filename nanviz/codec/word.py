@@ -61,6 +61,11 @@ def wrap(value: int, width: int) -> int:
     return (value + half) % (2 * half) - half
 
 
+def shift_left(number: int, places: int) -> int:
+    """Or right, if `places` is negative."""
+    return number << places if places >= 0 else number >> -places
+
+
 def rotate_left(word: int, places: int, width: int) -> int:
     """Shift left, and bring the bits that fall off the top back in at the bottom."""
     places %= width

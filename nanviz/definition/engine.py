@@ -6,6 +6,7 @@ from typing import NamedTuple
 from nanviz.codec import Layout
 from nanviz.codec.word import Kind
 from nanviz.definition.addition import Addition
+from nanviz.definition.c_names import CNames
 from nanviz.definition.numbers import NumberRules
 from nanviz.definition.real_heap import RealShape
 from nanviz.definition.shapes import Shape
@@ -39,6 +40,8 @@ class Engine(NamedTuple):
     """The word that ends a list."""
     text: str
     """The file, as it was read."""
+    c: CNames
+    """What the VM's own code calls its type and its macros."""
     real_shapes: tuple[RealShape, ...] = ()
     """How to read its objects out of a real process."""
     note: str = ""

@@ -8,6 +8,7 @@ from nanviz.codec.layout_file import CONSTANT_KINDS, read_layout
 from nanviz.codec.payloads import Address, Signed
 from nanviz.codec.tables import Table, parse_table
 from nanviz.definition.addition import read_addition
+from nanviz.definition.c_names import read_c_names
 from nanviz.definition.engine import Engine
 from nanviz.definition.numbers import read_number_rules, read_overflow
 from nanviz.definition.real_heap import read_real_shapes
@@ -19,25 +20,31 @@ HEAP_BASE = 0x5555_5555_A000
 USUAL_ALIGNMENT = 16
 
 _KEYS = ("format", "width", "version", "summary", "note", "fields", "constants", "case")
-_KEYS_BEYOND_THE_LAYOUT = ("added_case", "stand_ins", "numbers", "addition", "block", "heap")
+_KEYS_BEYOND_THE_LAYOUT = ("added_case", "stand_ins", "numbers", "addition", "block", "heap", "c")
 _SHORTEST_ADDRESS = 16
 _LONGEST_SUMMARY = 60
 _PAGE = 0x1000
 
 
-def parse_engine(name: str, text: str, source: str) -> Engine:
-    """`source` names the file in messages."""
+def parse_engine(name: str, text: str, source: str, base: int | None = None) -> Engine:
+    """`source` names the file in messages. `base` is what relative addresses count from."""
     try:
-        return _read_engine(name, parse_table(text), text)
+        return _read_engine(name, parse_table(text), text, base)
     except EngineFileError as error:
         raise NanvizError(f"{source}: {error}") from None
 
 
-def _read_engine(name: str, file: Table, text: str) -> Engine:
+def with_base(engine: Engine, base: int) -> Engine:
+    """The same engine, for reading a real heap: its relative addresses count from `base`."""
+    based = parse_engine(engine.name, engine.text, engine.name, base)
+    return based._replace(built_in=engine.built_in, path=engine.path)
+
+
+def _read_engine(name: str, file: Table, text: str, base: int | None) -> Engine:
     if (format_ := file.number("format", FORMAT, 1, 10**9)) > FORMAT:
         raise file.mistake(f"this is format {format_}, and this nanviz reads format {FORMAT}")
     file.allow(*_KEYS, *_KEYS_BEYOND_THE_LAYOUT)
-    layout = read_layout(name, file)
+    layout = read_layout(name, file, base)
     numbers, blocks = file.table("numbers"), file.table("block")
     has_floats = bool(layout.cases_of("float")) or "float" in blocks
     overflow = read_overflow(numbers, has_floats)
@@ -74,6 +81,7 @@ def _read_engine(name: str, file: Table, text: str) -> Engine:
         empty_list=_empty_list(constants, layout),
         text=text,
         note=file.text("note"),
+        c=read_c_names(file.table("c"), layout, constants),
         real_shapes=read_real_shapes(file, layout),
     )
 
@@ -163,7 +171,7 @@ def _address_of(shape: Shape) -> Address:
 
 
 def _is_too_short(address: Address) -> bool:
-    return address.high - address.shift + 1 < _SHORTEST_ADDRESS
+    return address.reach.bit_length() < _SHORTEST_ADDRESS
 
 
 def _packed_region(end: int) -> range:
@@ -180,5 +188,5 @@ def _heap_base(blocks: Table, shapes: Iterable[Shape]) -> int:
             raise blocks.mistake(
                 f"a {shape.name} needs {_SHORTEST_ADDRESS} bits of address or more"
             )
-        base &= address.mask >> address.shift
+        base &= address.reach
     return base

@@ -85,7 +85,7 @@ def round_up(size: int, multiple: int) -> int:
 def tag_alignment(case: Case) -> int:
     """A tag in the low bits needs those bits of every address to be zero."""
     assert isinstance(case.payload, Address)
-    return 1 << max(0, case.payload.low - case.payload.shift)
+    return case.payload.alignment
 
 
 def read_shapes(

@@ -11,7 +11,7 @@ from nanviz.codec.cases import Case, Pattern
 from nanviz.codec.floats import FloatFormat
 from nanviz.codec.ieee754 import QUIET_NAN, X86_NAN, bits_to_double
 from nanviz.codec.payloads import Address, Double, Unsigned
-from nanviz.codec.word import mask
+from nanviz.codec.word import mask, shift_left
 from nanviz.definition.engine import Engine
 from nanviz.definition.word_sets import Space, Words
 
@@ -60,8 +60,10 @@ class Territory:
             words = self.words_for(self.floats(case.format), case)
             return self._with_free_bits(case, payload.mask) & words
         if isinstance(payload, Address):
-            free = (payload.mask >> payload.shift) << payload.shift
-            lowest = (lowest_address - payload.offset) << payload.shift
+            free = shift_left(payload.reach, payload.shift)
+            # A relative address of 0 is the base itself, and so no null pointer.
+            least = 0 if payload.relative else lowest_address - payload.offset
+            lowest = -shift_left(-least, payload.shift)  # Negated, so that it rounds up.
             return self._with_free_bits(case, free) & space.at_least(lowest, payload.mask)
         if isinstance(payload, Unsigned):
             words = self._with_free_bits(case, payload.mask)
