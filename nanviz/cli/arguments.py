@@ -1,4 +1,4 @@
-"""The commands and their flags."""
+"""The commands and their flags. A command's function is `run_NAME`, in the module named here."""
 
 import re
 from argparse import (
@@ -10,17 +10,317 @@ from argparse import (
 )
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple
 
 from nanviz import __version__
 from nanviz.classroom import KINDS
-from nanviz.cli.overview import overview
 from nanviz.codec.built_in import built_in_name, index
 from nanviz.codec.floats import MODES, ZOOMS
 from nanviz.definition.catalogue import UnknownEngineError, is_path
 from nanviz.wording import inert
 
 MOST_QUESTIONS = 1000
+
+_ABOUT = """\
+See how dynamic languages pack values into 64 bits. With no command, nanviz
+opens its app, or reads lines from a pipe. `nanviz COMMAND --help` says more."""
+_ENGINE_HELP = "one that `nanviz engines` lists, or a .toml file"
+_NEGATIVE_NUMBER = re.compile(r"-(?:[0-9.]|inf|nan)", re.IGNORECASE)
+_ONE_VALUE_ONLY = ("open", "repl", "compare", "lesson", "export")
+_ABOUT_ONE_ENGINE = ("check", "map", "header")
+
+# A fixed width spares argparse an import of shutil, which is a tenth of the time to start.
+_FORMATTER = partial(RawDescriptionHelpFormatter, width=80)
+
+
+def parse_arguments(argv: Sequence[str]) -> Namespace:
+    """Positional arguments end up in `values`, wherever they stood among the flags."""
+    parser = _parser()
+    end = argv.index("--") if "--" in argv else len(argv)
+    # argparse never takes a word for a flag if it starts with a space.
+    words = [" " + word if _NEGATIVE_NUMBER.match(word) else word for word in argv[:end]]
+    arguments, extra = parser.parse_known_args(words + [" " + word for word in argv[end + 1 :]])
+    stray = [word for word in extra if word.startswith("-") and word != "-"]
+    if stray or (extra and "values" not in arguments):
+        parser.error(f"unrecognized arguments: {' '.join(stray or extra)}")
+    values, as_typed = [*getattr(arguments, "values", ()), *extra], set(argv)
+    arguments.values = [word if word in as_typed else word[1:] for word in values]
+    if len(values) > 1 and arguments.command in _ONE_VALUE_ONLY:
+        parser.error(f"{arguments.command} takes one argument; put it in quotes if it has spaces")
+    if arguments.command in _ABOUT_ONE_ENGINE:
+        arguments.engine = _named_engine(parser, arguments)
+    if arguments.round != "even" and not arguments.takes_round:
+        parser.error(f"{arguments.command} does not take --round")
+    return arguments
+
+
+def _named_engine(parser: ArgumentParser, arguments: Namespace) -> str | None:
+    """A command that is about one engine takes it as its argument, or from --engine."""
+    names = [*arguments.values, *filter(None, [arguments.engine])]
+    if not names and arguments.command != "check":  # A script must not prove the wrong one sound.
+        return None
+    if len(set(names)) != 1:
+        parser.error(f"{arguments.command} takes one engine: a name, or a .toml file")
+    try:
+        return _engine_name(names[0])
+    except ArgumentTypeError as error:
+        parser.error(str(error))
+
+
+class _Commands:
+    """Adds each command to the parser, and to the overview that `nanviz --help` prints."""
+
+    def __init__(self, parser: ArgumentParser) -> None:
+        self.overview = [_ABOUT]
+        self._subparsers = parser.add_subparsers(
+            dest="command", metavar="COMMAND", prog="nanviz", help=SUPPRESS
+        )
+
+    def heading(self, title: str) -> None:
+        self.overview += ["", f"{title}:"]
+
+    def add(self, name: str, module: str, summary: str, example: str) -> ArgumentParser:
+        self.overview.append(f"  {name:<11}{summary}")
+        command = self._subparsers.add_parser(
+            name,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog=f"example:\n  nanviz {name} {example}",
+            formatter_class=_FORMATTER,
+        )
+        command.set_defaults(module=module, takes_round=False)
+        _add_engine_and_theme(command, or_all=name == "decode")
+        return command
+
+    def examples(self, *examples: str) -> None:
+        self.overview += ["  examples:", *(f"    nanviz {example}" for example in examples)]
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="nanviz", usage="nanviz [COMMAND] [OPTION ...]", formatter_class=_FORMATTER
+    )
+    parser.add_argument("--version", action="version", version=f"nanviz {__version__}")
+    _add_engine_and_theme(parser)
+    _add_round(parser)
+    parser.set_defaults(engine=None, round="even", theme=None)
+    commands = _Commands(parser)
+    _add_learning(commands)
+    _add_teaching(commands)
+    _add_designing(commands)
+    _add_debugging(commands)
+    parser.description = "\n".join(commands.overview)
+    return parser
+
+
+def _add_learning(commands: _Commands) -> None:
+    commands.heading("To learn")
+
+    lesson = commands.add("lesson", "commands.lesson", "list lessons, or play one", "boxing")
+    lesson.add_argument("values", metavar="LESSON", nargs="*", help="a name, or a Markdown file")
+    lesson.add_argument("--check", action="store_true", help="test every claim, with no screen")
+
+    quiz = commands.add("quiz", "commands.exercises", "answer exercises", "--count 5")
+    _add_sheet_options(quiz)
+
+    box = commands.add("box", "commands.box", "draw each token's word", "42 -8 .1234")
+    box.add_argument("values", metavar="TOKEN", nargs="*", help="else read from standard input")
+    _add_json(box)
+    _add_round(box)
+    _add_zoom(box)
+
+    evaluate = commands.add(
+        "eval", "commands.evaluate", "show each result and its cost", "'(fact 20)'"
+    )
+    evaluate.add_argument(
+        "values", metavar="EXPR", nargs="*", help="in quotes; else read from standard input"
+    )
+    evaluate.add_argument("--trace", action="store_true", help="show each step of the evaluation")
+    _add_json(evaluate)
+    _add_round(evaluate)
+    _add_zoom(evaluate)
+
+    compare = commands.add(
+        "compare", "commands.evaluate", "one value or expression in many engines", "'(sum 1 1000)'"
+    )
+    compare.add_argument("values", metavar="VALUE", nargs=1, help="or an expression, in quotes")
+    compare.add_argument(
+        "--engines", type=_engine_names, metavar="A,B", help="names, .toml files, all or floats"
+    )
+    _add_json(compare)
+    _add_round(compare)
+
+    values = commands.add(
+        "values", "commands.values", "list every word of a small float format", "--engine e2m2"
+    )
+    _add_json(values)
+
+    app = commands.add("open", "screens", "open the app with a file's lines entered", "a.txt")
+    app.add_argument("values", metavar="FILE", nargs=1, help="UTF-8 text")
+    _add_round(app)
+
+    repl = commands.add("repl", "commands.line_mode", "print each token's type and value", "a.txt")
+    repl.add_argument("values", metavar="FILE", nargs="*", help="read instead of standard input")
+    _add_round(repl)
+
+    commands.examples(
+        "lesson doubles", "eval --trace '(+ 2147483647 1)'", "box --engine binary32 0.1"
+    )
+
+
+def _add_teaching(commands: _Commands) -> None:
+    commands.heading("To teach")
+
+    worksheet = commands.add(
+        "worksheet", "commands.exercises", "print exercises, or their key", "--seed 7"
+    )
+    _add_sheet_options(worksheet)
+    worksheet.add_argument("--answers", action="store_true", help="print the key instead")
+    worksheet.add_argument("-o", "--output", metavar="OUT", help="write a .md, .html or .svg file")
+    worksheet.add_argument("--force", action="store_true", help="replace OUT if it exists")
+    _add_json(worksheet)
+
+    export = commands.add(
+        "export",
+        "commands.export",
+        "turn a transcript or a lesson into a handout",
+        "boxing -o boxing.html",
+    )
+    export.add_argument("values", metavar="FILE", nargs=1, help="or the name of a lesson")
+    export.add_argument(
+        "-o", "--output", required=True, metavar="OUT", help="ends in .md, .html or .svg"
+    )
+    export.add_argument(
+        "--student", action="store_true", help="leave out notes and what each prediction reveals"
+    )
+    export.add_argument("--force", action="store_true", help="replace OUT if it exists")
+
+    site = commands.add(
+        "site",
+        "commands.site",
+        "write a web site that runs the app",
+        "-o public --engine toy.toml week1.md",
+    )
+    site.add_argument("values", metavar="FILE", nargs="*", help="your lessons and engine files")
+    site.add_argument(
+        "-o", "--output", required=True, metavar="OUT", help="a folder, or one .html file"
+    )
+    site.add_argument("--packages", metavar="DIR", help="take the runtime from here, not from npm")
+    site.add_argument(
+        "--force", action="store_true", help="replace a page that nanviz site did not write"
+    )
+
+    commands.examples(
+        "worksheet --kinds box,decode -o sheet.html", "export boxing --student -o class.html"
+    )
+
+
+def _add_designing(commands: _Commands) -> None:
+    commands.heading("To design an engine")
+
+    engines = commands.add(
+        "engines", "commands.engines", "list the engines, or print one's file", "--show ruby"
+    )
+    engines.add_argument("--show", type=_engine_name, metavar="NAME", help="print an engine's file")
+    _add_json(engines)
+
+    check = commands.add(
+        "check", "commands.check", "prove that no two values share a word", "mine.toml"
+    )
+    check.add_argument("values", metavar="ENGINE", nargs="*", help="the same as --engine")
+    _add_json(check)
+
+    chart = commands.add("map", "commands.word_map", "draw who has which words", "classic --at 42")
+    chart.add_argument("values", metavar="ENGINE", nargs="*", help="the same as --engine")
+    chart.add_argument(
+        "--at", metavar="VALUE", help="mark a value, an expression's result, or a word in hex"
+    )
+
+    header = commands.add(
+        "header", "commands.header", "write an engine as C", "mine.toml > value.h"
+    )
+    header.add_argument("values", metavar="ENGINE", nargs="*", help="the same as --engine")
+    header.add_argument(
+        "--prefix", type=_c_prefix, default="nv", metavar="NAME", help="default: nv"
+    )
+
+    commands.examples("engines --show ghuloum > mine.toml", "check mine.toml")
+
+
+def _add_debugging(commands: _Commands) -> None:
+    commands.heading("To debug one")
+
+    decode = commands.add(
+        "decode", "commands.decode", "say what raw words mean", "--engine all 0x7ffc000000000003"
+    )
+    decode.add_argument(
+        "values", metavar="TEXT", nargs="*", help="words or debugger output; else standard input"
+    )
+    decode.add_argument("--brief", action="store_true", help="print one line for each word")
+    _add_json(decode)
+    _add_zoom(decode)
+
+    annotate = commands.add(
+        "annotate",
+        "commands.annotate",
+        "copy any text through, and mark the words in it",
+        "--engine ruby crash.log",
+    )
+    annotate.add_argument("values", metavar="FILE", nargs="*", help="else standard input")
+    _add_json(annotate)
+
+    debugger = commands.add(
+        "debugger", "commands.debugger", "print the line that loads nanviz in a debugger", "gdb"
+    )
+    debugger.add_argument("values", metavar="DEBUGGER", nargs=1, help="gdb or lldb")
+
+    commands.examples("decode --engine all 0xfffe00000000002a", "annotate --engine ruby crash.log")
+
+
+def _add_engine_and_theme(parser: ArgumentParser, or_all: bool = False) -> None:
+    """These may stand before the command or after it. A default here would hide the first."""
+    parser.add_argument(
+        "--engine",
+        type=_engine_or_all if or_all else _engine_name,
+        metavar="NAME",
+        default=SUPPRESS,
+        help="a name, a .toml file, or all" if or_all else _ENGINE_HELP,
+    )
+    # The themes are named again here, since importing `preferences` would slow every start.
+    parser.add_argument(
+        "--theme", type=str.lower, choices=["dark", "light", "mono"], default=SUPPRESS
+    )
+
+
+def _add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object per line")
+
+
+def _add_round(parser: ArgumentParser) -> None:
+    parser.set_defaults(takes_round=True)
+    parser.add_argument(
+        "--round",
+        type=str.lower,
+        choices=list(MODES),
+        default=SUPPRESS,
+        help="how floats are rounded; default: even",
+    )
+
+
+def _add_zoom(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--zoom", type=str.lower, choices=ZOOMS, help="how much of a float's number line"
+    )
+
+
+def _add_sheet_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--seed", type=int, metavar="N", help="the same seed gives the same questions"
+    )
+    parser.add_argument(
+        "--count", type=_question_count, default=10, metavar="N", help="default: 10"
+    )
+    parser.add_argument(
+        "--kinds", type=_kinds, metavar="A,B", help=f"from {', '.join(KINDS)}; or all"
+    )
 
 
 def _question_count(text: str) -> int:
@@ -62,234 +362,3 @@ def _c_prefix(text: str) -> str:
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,31}", text):
         raise ArgumentTypeError("must be a short name in C that starts with a letter, such as vm")
     return text.rstrip("_")
-
-
-def _flag(help: str) -> dict[str, Any]:
-    return {"action": "store_true", "help": help}
-
-
-_ARGUMENTS: dict[str, dict[str, Any]] = {
-    "TOKEN": {"nargs": "*", "help": "read from standard input if there are none"},
-    "EXPR": {"nargs": "*", "help": "in quotes; read from standard input if there are none"},
-    "TEXT": {"nargs": "*", "help": "words or debugger output; else read from standard input"},
-    "VALUE": {"nargs": 1, "help": "a value, or an expression in quotes"},
-    "FILE": {"nargs": 1, "help": "UTF-8 text"},
-    "[FILE]": {"nargs": "*", "help": "read instead of standard input"},
-    "DEBUGGER": {"nargs": 1, "help": "gdb or lldb"},
-    "LESSON": {"nargs": "*", "help": "the name of a lesson, or a Markdown file"},
-    "ENGINE": {"nargs": "*", "help": "one that `nanviz engines` lists, or a .toml file"},
-    "--json": _flag("print one JSON object per line"),
-    "--brief": _flag("print one line for each word"),
-    "--trace": _flag("show each step of the evaluation"),
-    "--check": _flag("run without a screen and test every claim"),
-    "--answers": _flag("print the key instead"),
-    "--student": _flag("leave out notes and what each prediction reveals"),
-    "--force": _flag("replace OUT if it exists"),
-    "--prefix": {"type": _c_prefix, "default": "nv", "metavar": "NAME", "help": "default: nv"},
-    "--at": {"metavar": "VALUE", "help": "mark a value, an expression's result, or a word in hex"},
-    "--seed": {"type": int, "metavar": "N", "help": "the same seed gives the same questions"},
-    "--kinds": {"type": _kinds, "metavar": "A,B", "help": f"from {', '.join(KINDS)}; or all"},
-    "--count": {"type": _question_count, "default": 10, "metavar": "N", "help": "default: 10"},
-    "-o --output": {"required": True, "metavar": "OUT", "help": "ends in .md, .html or .svg"},
-    "[-o --output]": {"metavar": "OUT", "help": "write a .md, .html or .svg file instead"},
-    "--engine": {
-        "type": _engine_name,
-        "metavar": "NAME",
-        "default": SUPPRESS,
-        "help": "one that `nanviz engines` lists, or a .toml file",
-    },
-    "--engines": {
-        "type": _engine_names,
-        "metavar": "A,B",
-        "help": "names, .toml files, or the groups all and floats",
-    },
-    "--packages": {"metavar": "DIR", "help": "take the runtime from this folder, not from npm"},
-    "--round": {
-        "type": str.lower,
-        "choices": list(MODES),
-        "default": SUPPRESS,
-        "help": "how floats are rounded; default: even",
-    },
-    "--zoom": {"type": str.lower, "choices": ZOOMS, "help": "how much of a float's number line"},
-    "--show": {"type": _engine_name, "metavar": "NAME", "help": "print an engine's file"},
-    # The themes are named again here, since importing `preferences` would slow every start.
-    "--theme": {"type": str.lower, "choices": ["dark", "light", "mono"], "default": SUPPRESS},
-}
-
-
-class Subcommand(NamedTuple):
-    module: str
-    """Where its function is. The function is named `run_` and the command's name."""
-    help: str
-    arguments: tuple[str, ...]
-    example: str
-
-
-SUBCOMMANDS = {
-    "open": Subcommand("screens", "open the app with a file's lines entered", ("FILE",), "a.txt"),
-    "repl": Subcommand(
-        "commands.line_mode", "print each token's type and value", ("[FILE]",), "a.txt"
-    ),
-    "box": Subcommand("commands.box", "draw each token's word", ("TOKEN", "--json"), "42 -8 .1234"),
-    "eval": Subcommand(
-        "commands.evaluate",
-        "show each result and its cost",
-        ("EXPR", "--trace", "--json"),
-        "'(fact 20)'",
-    ),
-    "decode": Subcommand(
-        "commands.decode",
-        "say what raw words mean",
-        ("TEXT", "--brief", "--json"),
-        "--engine all 0x7ffc000000000003",
-    ),
-    "annotate": Subcommand(
-        "commands.annotate",
-        "copy any text through, and mark the words in it",
-        ("[FILE]", "--json"),
-        "--engine ruby crash.log",
-    ),
-    "debugger": Subcommand(
-        "commands.debugger", "print the line that loads nanviz in a debugger", ("DEBUGGER",), "gdb"
-    ),
-    "compare": Subcommand(
-        "commands.evaluate",
-        "one value or expression in many engines",
-        ("VALUE", "--engines", "--json"),
-        "'(sum 1 1000)'",
-    ),
-    "values": Subcommand(
-        "commands.values", "list every word of a small float format", ("--json",), "--engine e2m2"
-    ),
-    "engines": Subcommand(
-        "commands.engines",
-        "list the engines, or print one's file",
-        ("--show", "--json"),
-        "--show ruby",
-    ),
-    "check": Subcommand(
-        "commands.check", "prove that no two values share a word", ("ENGINE", "--json"), "mine.toml"
-    ),
-    "header": Subcommand(
-        "commands.header", "write an engine as C", ("ENGINE", "--prefix"), "mine.toml > value.h"
-    ),
-    "map": Subcommand(
-        "commands.word_map", "draw who has which words", ("ENGINE", "--at"), "classic --at 42"
-    ),
-    "lesson": Subcommand(
-        "commands.lesson", "list lessons, or play one", ("LESSON", "--check"), "boxing"
-    ),
-    "quiz": Subcommand(
-        "commands.exercises", "answer exercises", ("--seed", "--count", "--kinds"), "--count 5"
-    ),
-    "worksheet": Subcommand(
-        "commands.exercises",
-        "print exercises, or their key",
-        ("--seed", "--count", "--kinds", "--answers", "--json", "[-o --output]", "--force"),
-        "--seed 7",
-    ),
-    "export": Subcommand(
-        "commands.export",
-        "turn a transcript or a lesson into a handout",
-        ("FILE", "-o --output", "--student", "--force"),
-        "boxing -o boxing.html",
-    ),
-    "site": Subcommand(
-        "commands.site",
-        "write a web site that runs the app",
-        ("[FILE]", "-o --output", "--packages", "--force"),
-        "-o public --engine toy.toml week1.md",
-    ),
-}
-_SITE_HELP = {
-    "[FILE]": "your lessons and engine files",
-    "-o --output": "a folder, or one file that ends in .html",
-    "--force": "replace a page that nanviz site did not write",
-}
-_ONE_VALUE_ONLY = ("open", "repl", "compare", "lesson", "export")
-_FLOAT_FLAGS = {
-    "--round": (None, "open", "repl", "box", "eval", "compare"),
-    "--zoom": ("box", "eval", "decode"),
-}
-_NEGATIVE_NUMBER = re.compile(r"-(?:[0-9.]|inf|nan)", re.IGNORECASE)
-
-# A fixed width spares argparse an import of shutil, which is a tenth of the time to start.
-_FORMATTER = partial(RawDescriptionHelpFormatter, width=80)
-
-
-def parse_arguments(argv: Sequence[str]) -> Namespace:
-    """Positional arguments end up in `values`, wherever they stood among the flags."""
-    end = argv.index("--") if "--" in argv else len(argv)
-    parser = _parser(argv[:end])
-    # argparse never takes a word for a flag if it starts with a space.
-    words = [" " + word if _NEGATIVE_NUMBER.match(word) else word for word in argv[:end]]
-    arguments, extra = parser.parse_known_args(words + [" " + word for word in argv[end + 1 :]])
-    stray = [word for word in extra if word.startswith("-") and word != "-"]
-    if stray or (extra and "values" not in arguments):
-        parser.error(f"unrecognized arguments: {' '.join(stray or extra)}")
-    values = [*getattr(arguments, "values", ()), *extra]
-    arguments.values = [word if word in argv else word[1:] for word in values]
-    if len(values) > 1 and arguments.command in _ONE_VALUE_ONLY:
-        parser.error(f"{arguments.command} takes one argument; put it in quotes if it has spaces")
-    if arguments.command and "ENGINE" in SUBCOMMANDS[arguments.command].arguments:
-        arguments.engine = _named_engine(parser, arguments)
-    if arguments.round != "even" and arguments.command not in _FLOAT_FLAGS["--round"]:
-        parser.error(f"{arguments.command} does not take --round")
-    return arguments
-
-
-def _named_engine(parser: ArgumentParser, arguments: Namespace) -> str | None:
-    """A command that is about one engine takes it as its argument, or from --engine."""
-    names = [*arguments.values, *filter(None, [arguments.engine])]
-    if not names and arguments.command != "check":  # A script must not prove the wrong one sound.
-        return None
-    if len(set(names)) != 1:
-        parser.error(f"{arguments.command} takes one engine: a name, or a .toml file")
-    try:
-        return _engine_name(names[0])
-    except ArgumentTypeError as error:
-        parser.error(str(error))
-
-
-def _parser(words: Sequence[str]) -> ArgumentParser:
-    """Only the command that is being run needs its arguments."""
-    command = next((word for word in words if word in SUBCOMMANDS), None)
-    parser = ArgumentParser(
-        prog="nanviz",
-        usage="nanviz [COMMAND] [OPTION ...]",
-        description=overview({name: subcommand.help for name, subcommand in SUBCOMMANDS.items()}),
-        formatter_class=_FORMATTER,
-    )
-    parser.add_argument("--version", action="version", version=f"nanviz {__version__}")
-    _add(parser, ("--engine", "--round", "--theme"), command)
-    parser.set_defaults(engine=None, round="even", theme=None)
-    commands = parser.add_subparsers(
-        dest="command", metavar="COMMAND", prog="nanviz", help=SUPPRESS
-    )
-    # Unless the first word is the command, a wrong one may need all the choices listed.
-    for name in [command] if command and words[0] == command else SUBCOMMANDS:
-        subcommand = SUBCOMMANDS[name]
-        subparser = commands.add_parser(
-            name,
-            description=f"{subcommand.help[0].upper()}{subcommand.help[1:]}.",
-            epilog=f"example:\n  nanviz {name} {subcommand.example}",
-            formatter_class=_FORMATTER,
-            add_help=name == command,
-        )
-        if name == command:
-            shared = [flag for flag, takers in _FLOAT_FLAGS.items() if name in takers]
-            _add(subparser, (*subcommand.arguments, *shared, "--engine", "--theme"), command)
-    return parser
-
-
-def _add(parser: ArgumentParser, names: Sequence[str], command: str | None) -> None:
-    for name in names:
-        options = _ARGUMENTS[name]
-        if name == "--engine" and command == "decode":
-            options = options | {"type": _engine_or_all, "help": "a name, a .toml file, or all"}
-        if command == "site" and name in _SITE_HELP:
-            options = options | {"help": _SITE_HELP[name]}
-        if name.startswith(("-", "[-")):
-            parser.add_argument(*name.strip("[]").split(), **options)
-        else:
-            parser.add_argument("values", metavar=name.strip("[]"), **options)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 
-from nanviz.cli.arguments import SUBCOMMANDS, parse_arguments
+from nanviz.cli.arguments import parse_arguments
 from nanviz.cli.streams import WrongCallError, complain, is_interactive, prepare_output
 from nanviz.definition.catalogue import is_path, load_engine
 from nanviz.errors import NanvizError
@@ -27,11 +27,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         prepare_output()
         arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
-        command = arguments.command or ("open" if is_interactive() else "repl")
-        module = import_module(f"nanviz.cli.{SUBCOMMANDS[command].module}")
+        command, module = _command_and_module(arguments)
         if command != "check":
             _warn_of_faults(arguments)
-        status: int = getattr(module, f"run_{command}")(arguments)
+        run = getattr(import_module(f"nanviz.cli.{module}"), f"run_{command}")
+        status: int = run(arguments)
         sys.stdout.flush()
     except NanvizError as error:
         complain(str(error))
@@ -46,6 +46,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         complain(f"cannot write the output: {str(error.strerror).lower()}")
         return 1
     return status
+
+
+def _command_and_module(arguments: Namespace) -> tuple[str, str]:
+    if arguments.command:
+        return arguments.command, arguments.module
+    return ("open", "screens") if is_interactive() else ("repl", "commands.line_mode")
 
 
 def _warn_of_faults(arguments: Namespace) -> None:

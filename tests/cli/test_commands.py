@@ -1,12 +1,12 @@
 import json
+import re
 import shlex
 from pathlib import Path
 
 import pytest
 
 from nanviz import __version__
-from nanviz.cli.arguments import SUBCOMMANDS, parse_arguments
-from nanviz.cli.overview import GROUPS
+from nanviz.cli.arguments import parse_arguments
 from tests.helpers import EVERY_ENGINE, vectors
 
 ENGINE_NAMES = "classic erjang jsc spidermonkey luajit clox wren v8 ruby ocaml beam"
@@ -107,7 +107,6 @@ def test_decode_in_every_engine(nanviz):
         (["engines"], "SpiderMonkey 102"),
         (["--version"], f"nanviz {__version__}"),
         (["--help"], "examples:"),
-        *(([name, "--help"], f"nanviz {name}") for name in SUBCOMMANDS),
     ],
 )
 def test_drawn_output(nanviz, argv, expected):
@@ -187,9 +186,13 @@ def test_transcripts_and_lessons_are_known_by_their_content(nanviz):
     assert Path("b.md").read_text("utf-8").startswith("# Mine")
 
 
-def test_help_has_every_command_in_one_group_and_its_examples_parse(nanviz):
-    assert sorted(name for group in GROUPS for name in group.commands) == sorted(SUBCOMMANDS)
-    lines = nanviz("--help").out.splitlines()
+def test_every_command_has_help_that_fits_and_its_examples_parse(nanviz):
+    overview = nanviz("--help").out
+    names = re.findall(r"^  ([a-z]+)  ", overview, re.M)
+    assert len(set(names)) == len(names) >= 18
+    pages = [nanviz(name, "--help").out for name in names]
+    assert all(f"\n  nanviz {name} " in page for name, page in zip(names, pages, strict=True))
+    lines = "\n".join([overview, *pages]).splitlines()
     assert max(map(len, lines)) <= 80
     examples = [shlex.split(line.partition(" > ")[0])[1:] for line in lines if "  nanviz" in line]
     assert [parse_arguments(words).command for words in examples] == [w[0] for w in examples] != []
