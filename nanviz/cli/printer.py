@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.text import Text
 
-    from nanviz.explain.diagram import Line
+    from nanviz.explain.canvas import Line
     from nanviz.explain.step import Step
     from nanviz.memory.cache import Walk
     from nanviz.session.comparison import Comparison

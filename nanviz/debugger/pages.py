@@ -6,7 +6,8 @@ from itertools import groupby
 
 from nanviz.debugger.process import RealObject, Trouble
 from nanviz.debugger.summaries import summary, target_of
-from nanviz.explain.diagram import Line, diagram_runs
+from nanviz.explain.canvas import Line
+from nanviz.explain.diagram import diagram_runs
 from nanviz.explain.word import why
 from nanviz.memory.rows import Row
 from nanviz.wording import visible

@@ -1,18 +1,14 @@
 """Every bit of a word in under 80 columns: a ruler, the bits, and a label under each field.
 
-A line is a list of runs, each some text and the roles that colour it. A word of 128 bits is drawn
-as two halves, one above the other, and one of up to 16 is spread out, with every bit numbered.
+A word of 128 bits is drawn as two halves, one above the other, and one of up to 16 is spread out,
+with every bit numbered.
 """
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from nanviz.codec.word import WORD_BITS, Field, mask
-
-Run = tuple[str, str]
-"""Text, and its roles with spaces between them."""
-Line = list[Run]
+from nanviz.explain.canvas import Canvas, Line, joined
 
 MARGIN = 2
 LINES_TO_A_HALF = 3
@@ -114,17 +110,15 @@ def _spread_room(field: Field) -> int:
 def _ruler(fields: Sequence[Field], columns: dict[int, int], cursor: int | None) -> Line:
     """Number as many bits as there is room for, the most useful first."""
     top, bottom = fields[0].high, fields[-1].low
-    cells = [(" ", "muted")] * (columns[bottom] + 5)
-
-    def place(label: str, start: int, role: str = "muted") -> None:
-        if all(text == " " for text, _ in cells[max(0, start - 1) : start + len(label) + 1]):
-            cells[start : start + len(label)] = [(character, role) for character in label]
+    canvas = Canvas(columns[bottom] + 5)
+    canvas.put(0, 0, " " * columns[bottom], "muted")
 
     def number(bit: int, ends_run: bool) -> None:
-        place(str(bit), columns[bit] - (len(str(bit)) - 1 if ends_run else 0))
+        start = columns[bit] - (len(str(bit)) - 1 if ends_run else 0)
+        canvas.label(start, 0, str(bit), "muted")
 
     if cursor in columns:
-        place(f"▾{cursor}", columns[cursor], "accent")
+        canvas.label(columns[cursor], 0, f"▾{cursor}", "accent")
     number(top, ends_run=fields[0].width == 1 or _is_spread(fields))
     number(bottom, ends_run=True)
     for field in fields:
@@ -134,9 +128,7 @@ def _ruler(fields: Sequence[Field], columns: dict[int, int], cursor: int | None)
             number(bit, ends_run=_is_spread(fields))
     for field in fields:
         number(field.low, ends_run=True)
-    while cells[-1][0] == " ":
-        cells.pop()
-    return _joined(cells)
+    return canvas.lines()[0]
 
 
 def _bits(fields: Sequence[Field], columns: dict[int, int], marks: Marks, blank: str) -> Line:
@@ -151,7 +143,7 @@ def _bits(fields: Sequence[Field], columns: dict[int, int], marks: Marks, blank:
             cells.append((blank or digit, role + marked + pointed))
             if gap := columns.get(bit - 1, columns[bit] + 1) - columns[bit] - 1:
                 cells.append((" " * gap, "" if bit == field.low else role))
-    return _joined(cells)
+    return joined(cells)
 
 
 def _labels(fields: Sequence[Field], columns: dict[int, int], highlight: str) -> Line:
@@ -170,9 +162,3 @@ def _label(field: Field, room: int, is_last: bool) -> str:
         name = f" {field.name} " if room >= len(field.name) + 6 else field.name
         return f"└{name.center(room - 2, '─')}┘"
     return short_label(field, room, is_last)
-
-
-def _joined(cells: Line) -> Line:
-    """Neighbours with the same roles become one run."""
-    groups = groupby(cells, key=lambda cell: cell[1])
-    return [("".join(text for text, _ in group), roles) for roles, group in groups]

@@ -1,7 +1,7 @@
 """What there is to say about one word: its name, its type, why, and where it points."""
 
+from nanviz.explain.canvas import Line
 from nanviz.explain.diagnosis import diagnose
-from nanviz.explain.diagram import Line
 from nanviz.explain.hints import hint
 from nanviz.explain.lookalikes import lookalike_note
 from nanviz.memory.heap import Heap

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from nanviz.explain.canvas import Canvas
 from nanviz.memory.blocks import Block
 from nanviz.memory.cache import Walk, lines_of
 from nanviz.memory.values import Meaning, item_of
-from nanviz.render.canvas import Canvas
 from nanviz.render.heap import size_label
 from nanviz.render.lines import crop
 from nanviz.session.memory_view import MemoryView, Place
@@ -81,12 +81,12 @@ class _Pen:
 
 class BoxDiagram:
     def __init__(
-        self, view: MemoryView, rows: int, trail: Sequence[Place], page: int | None
+        self, view: MemoryView, width: int, rows: int, trail: Sequence[Place], page: int | None
     ) -> None:
         """`trail` is the way to the cursor. Its vectors start at a multiple of `page` slots."""
         self._view, self._rows, self._trail, self._page = view, rows, tuple(trail), page
         self._drawn: set[int] = set()
-        self.canvas = Canvas()
+        self.canvas = Canvas(width)
         self.lit: Walk | None = None
         self.targets: list[Target] = []
         self.shows_cursor = not trail

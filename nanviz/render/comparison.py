@@ -6,7 +6,8 @@ from typing import NamedTuple
 from rich.text import Text
 
 from nanviz.codec.word import WORD_BITS, WORD_MASK
-from nanviz.explain.diagram import Line, Run, field_role
+from nanviz.explain.canvas import Line, Run
+from nanviz.explain.diagram import field_role
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
 from nanviz.render.answers import ENGINE_WIDTH, engine_cell, no_value_lines

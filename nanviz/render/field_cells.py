@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 
 from nanviz.codec.word import Field
-from nanviz.explain.diagram import Line, field_role
+from nanviz.explain.canvas import Line
+from nanviz.explain.diagram import field_role
 
 _LONGEST_SHORT_FIELD = 16
 

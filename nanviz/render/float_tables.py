@@ -6,7 +6,7 @@ from fractions import Fraction
 from rich.text import Text
 
 from nanviz.codec.floats import FloatFormat
-from nanviz.explain.diagram import Line
+from nanviz.explain.canvas import Line
 from nanviz.explain.floats import error_text, true_value
 from nanviz.explain.value_table import ValueRow, value_rows
 from nanviz.memory.rows import Row

@@ -1,13 +1,12 @@
 """Fitting text to cells. Users' text passes through here, and comes out inert."""
 
 from functools import cache
-from itertools import groupby
 
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Span, Text
 
-from nanviz.explain.diagram import Line
+from nanviz.explain.canvas import Canvas, Line
 from nanviz.wording import visible
 
 PAGE_WIDTH = 80
@@ -39,10 +38,8 @@ def from_runs(runs: Line) -> Text:
     return Text(line, spans=spans)
 
 
-def from_cells(cells: Line) -> Text:
-    """A row that was filled a cell at a time. Neighbours with the same roles become one run."""
-    runs = groupby(cells, key=lambda cell: cell[1])
-    return from_runs([("".join(text for text, _ in run), roles) for roles, run in runs])
+def from_canvas(canvas: Canvas, margin: str = "") -> list[Text]:
+    return [from_runs([(margin, ""), *line]) for line in canvas.lines()]
 
 
 def wrap(text: Text, width: int, first: str = " ", rest: str = " ") -> list[Text]:

@@ -10,7 +10,7 @@ from nanviz.memory.blocks import Block
 from nanviz.memory.cache import Walk
 from nanviz.render.box_diagram import BOX_ROWS, BoxDiagram, Path, label_of, role_of
 from nanviz.render.cache_lines import FULL_ROWS, cache_picture, cache_strip
-from nanviz.render.lines import crop, gutter, heading, plain
+from nanviz.render.lines import crop, from_canvas, gutter, heading, plain
 from nanviz.session.memory_view import MemoryView, Place, Root
 from nanviz.wording import count, visible
 
@@ -142,14 +142,14 @@ def _blocks(
 ) -> Picture:
     is_selected, path = path is not None, path or []
     for skipped, page in _places_to_start(path, width, rows):
-        diagram = BoxDiagram(view, rows, path[skipped:], page)
+        diagram = BoxDiagram(view, width, rows, path[skipped:], page)
         diagram.lit = root.walk
         x = _tail(diagram, root, is_selected, is_selected and not path)
         x = diagram.canvas.put(x, 2, "┄┄▶" if skipped else "──▶", "muted")
         diagram.draw(path[skipped].block if path else block, x, 0, width - 1)
         if diagram.shows_cursor:
             break
-    lines = diagram.canvas.lines(width)
+    lines = from_canvas(diagram.canvas)
     spots = [Hotspot(range(len(lines)), range(width), root)]
     above = tuple(path[:skipped])
     for columns, row, steps in diagram.targets:

@@ -9,9 +9,12 @@ from rich.text import Text
 from nanviz.codec.decimals import approximate, spell
 from nanviz.codec.floats import FloatFormat, Zoom, format_of
 from nanviz.codec.rounding import floor_log2, round_exact
-from nanviz.render.lines import crop, from_cells
+from nanviz.explain.canvas import Canvas
+from nanviz.render.lines import crop, from_canvas
 
-MARGIN = 2
+MARGIN = 1
+_ABOVE, _LINE, _BELOW = range(3)
+_GAP = 2
 _WIDEST = 120
 _FAR_OUT = ("zero", "all")
 _FEW_NEIGHBOURS = 8
@@ -29,22 +32,24 @@ def number_line(value: float, width: int, zoom: Zoom, exact: Fraction | None = N
         return []
     scale = _Scale(format, *_window(format, format.rank(bits), zoom), width)
     here = scale.value(format.rank(bits))
-    above, line, below = _Labels(width), _Labels(width), _Labels(width)
+    canvas = Canvas(min(width, _WIDEST) - 2)
 
-    counts = scale.counts()
-    for column, number in counts.items():
-        line.mark(column, _TICKS[min(number, len(_TICKS) - 1)], "fraction" if number else "rule")
-    below.place(scale.column(here), repr(value), "accent")
+    for column, number in scale.counts().items():
+        tick = _TICKS[min(number, len(_TICKS) - 1)]
+        canvas.put(column, _LINE, tick, "fraction" if number else "rule")
+    _centred(canvas, scale.column(here), _BELOW, repr(value), "accent")
 
     if exact is not None and exact != here and zoom == "near":
-        _mark_rounding(scale, here, exact, above, line)
-    line.mark(scale.column(here), "●", "accent")
-    above.place_anywhere(_caption(scale, format.rank(bits), zoom), "muted")
+        _mark_rounding(canvas, scale, here, exact)
+    canvas.put(scale.column(here), _LINE, "●", "accent")
+    caption = crop(_caption(scale, format.rank(bits), zoom), canvas.width - 2 * MARGIN)
+    for start in (MARGIN, canvas.width - MARGIN - 1 - len(caption)):
+        if canvas.label(start, _ABOVE, caption, "muted", _GAP):
+            break
     for rank in scale.ranks_to_label(format.rank(bits)):
-        below.place(
-            scale.column(scale.value(rank)), _name(scale.value(rank), zoom in _FAR_OUT), "muted"
-        )
-    return [above.text(), line.text(), below.text()]
+        name = _name(scale.value(rank), zoom in _FAR_OUT)
+        _centred(canvas, scale.column(scale.value(rank)), _BELOW, name, "muted")
+    return from_canvas(canvas, margin=" ")
 
 
 def _window(format: FloatFormat, rank: int, zoom: Zoom) -> tuple[int, int]:
@@ -70,7 +75,7 @@ class _Scale:
         self.format, self.first, self.last = format, first, last
         self.low, self.high = self.value(first), self.value(last)
         # An even number of steps puts the middle of the range on a cell.
-        self.steps = (min(width, _WIDEST) - 2 * MARGIN - 1) // 4 * 4
+        self.steps = (min(width, _WIDEST) - 2 * MARGIN - 3) // 4 * 4
         self.step = (self.high - self.low) / self.steps
 
     def value(self, rank: int) -> Fraction:
@@ -103,53 +108,21 @@ class _Scale:
         return self.last - self.first <= self.steps // 2
 
 
-class _Labels:
-    """A row of cells, in which a label is dropped if it would touch an earlier one."""
-
-    def __init__(self, width: int) -> None:
-        self.width = min(width, _WIDEST)
-        self.cells = [(" ", "")] * self.width
-
-    def mark(self, column: int, character: str, role: str) -> None:
-        self.cells[column] = (character, role)
-
-    def place(self, column: int, label: str, role: str) -> bool:
-        """Centred on a column, or as near to that as the ends of the row allow."""
-        start = min(column - len(label) // 2, self.width - 1 - len(label))
-        return self.place_from(max(1, start), label, role)
-
-    def place_from(self, start: int, label: str, role: str) -> bool:
-        end = start + len(label)
-        taken = any(role for _, role in self.cells[max(0, start - 2) : end + 2])
-        if taken or start < 1 or end >= self.width:
-            return False
-        self.cells[start:end] = [(character, role) for character in label]
-        return True
-
-    def place_anywhere(self, label: str, role: str) -> None:
-        label = crop(label, self.width - 2 * MARGIN)
-        if not self.place_from(MARGIN, label, role):
-            self.place_from(self.width - MARGIN - 1 - len(label), label, role)
-
-    def text(self) -> Text:
-        text = from_cells(self.cells)
-        text.rstrip()
-        return text
+def _centred(canvas: Canvas, column: int, row: int, label: str, role: str) -> None:
+    canvas.label(column - len(label) // 2, row, label, role, _GAP)
 
 
-def _mark_rounding(
-    scale: _Scale, here: Fraction, exact: Fraction, above: _Labels, line: _Labels
-) -> None:
+def _mark_rounding(canvas: Canvas, scale: _Scale, here: Fraction, exact: Fraction) -> None:
     """The exact value, and the midpoint of the gap that it fell in."""
     if not scale.low <= exact <= scale.high:
         label = "exact, off the end ▸" if exact > here else "◂ exact, off the end"
-        above.place(scale.column(here), label, "good")
+        _centred(canvas, scale.column(here), _ABOVE, label, "good")
         return
     middle = (here + (scale.high if exact > here else scale.low)) / 2
     column, centre = scale.column(exact), scale.column(middle)
-    line.mark(centre, "┊", "text")
+    canvas.put(centre, _LINE, "┊", "text")
     if exact == middle:
-        above.place_from(column, "▾ exact, a tie", "good")
+        canvas.label(column, _ABOVE, "▾ exact, a tie", "good")
         return
     # However near to the midpoint it is, show which side it is on. The labels face apart.
     if column == centre:
@@ -161,10 +134,9 @@ def _mark_rounding(
     ):
         label = f"{glyph} {name}" if rightward else f"{name} {glyph}"
         start = at if rightward else at - len(label) + 1
-        if start < 0 or start + len(label) > above.width:
+        if start < 0 or start + len(label) > canvas.width:
             label, start = glyph, at
-        for offset, character in enumerate(label):
-            above.mark(start + offset, character, role)
+        canvas.label(start, _ABOVE, label, role, gap=0)
 
 
 def _caption(scale: _Scale, rank: int, zoom: Zoom) -> str:

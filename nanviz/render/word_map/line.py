@@ -4,17 +4,21 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.text import Text
 
+from nanviz.explain.canvas import Canvas
 from nanviz.explain.word_map.census import amount
 from nanviz.explain.word_map.line import Enlargement, Slot, Stretch, WordLine
-from nanviz.render.lines import crop
-from nanviz.render.word_map.canvas import UNUSED, USED, Canvas, meter, role_of
+from nanviz.render.lines import crop, from_canvas
+from nanviz.render.word_map.marks import UNUSED, USED, meter, role_of
 
 # The sorts of float lie side by side, so each needs a look of its own where there is no colour.
 SHADES = {"subnormal": "▓", "NaN": "▒"}
 SIGNS = {"zero": "0", "infinity": "∞"}
 
+_LANDMARKS, _BAR, _BRACKET, _POINTER, _STRIP, _NUMBERS, _NAMES = range(7)
+"""The rows, from the top."""
 _LABEL_ROWS = 2
 _MOST_NAMED_CONSTANTS = 2
 _LONGEST_EXACT_SCALE = 2**20
@@ -42,10 +46,12 @@ def line_picture(line: WordLine, marker: Marker | None, width: int) -> list[Text
     """`width` is that of the bar."""
     runs = [stretch.words for stretch in line.stretches]
     scale = _Scale(runs, _share_cells([_size(run) for run in runs], width))
-    rows = [_landmarks(line, scale, marker, width), _bar(line, scale, width)]
+    canvas = Canvas(width + 1)  # The last slot's label may run one cell past the bar.
+    _landmarks(canvas, line, scale, marker)
+    _bar(canvas, line, scale)
     if line.enlargements:
-        rows += _enlargements(line.enlargements, scale, marker, width)
-    return [row.line() for row in rows]
+        _enlargements(canvas, line.enlargements, scale, marker)
+    return from_canvas(canvas, margin=" ")
 
 
 def _size(words: range) -> int:
@@ -64,66 +70,59 @@ def _share_cells(sizes: list[int], width: int) -> list[range]:
     return [range(start, stop) for start, stop in pairwise(accumulate(counts, initial=0))]
 
 
-def _mark(canvas: Canvas, column: int, name: str) -> None:
+def _mark(canvas: Canvas, row: int, scale: _Scale, marker: Marker | None) -> None:
     """The name goes to the right of the arrow, or to its left if the edge is near."""
-    name = crop(name, canvas.width // 3)
-    if column + Text(name).cell_len + 2 <= canvas.width:
-        canvas.label(column, f"▼ {name}", "accent strong")
+    if marker is None or (column := scale.column(marker.word)) is None:
+        return
+    name = crop(marker.name, (canvas.width - 1) // 3)
+    if column + cell_len(name) + 2 < canvas.width:
+        canvas.label(column, row, f"▼ {name}", "accent strong")
     else:
-        canvas.label(column - Text(name).cell_len - 1, f"{name} ▼", "accent strong")
+        canvas.label(column - cell_len(name) - 1, row, f"{name} ▼", "accent strong")
 
 
-def _landmarks(line: WordLine, scale: _Scale, marker: Marker | None, width: int) -> Canvas:
-    canvas = Canvas(width)
-    if marker and (column := scale.column(marker.word)) is not None:
-        _mark(canvas, column, marker.name)
+def _landmarks(canvas: Canvas, line: WordLine, scale: _Scale, marker: Marker | None) -> None:
+    _mark(canvas, _LANDMARKS, scale, marker)
     for name, word in line.landmarks.items():
         if (column := scale.column(word)) is not None:
-            ends_there = name.endswith("inf")
-            canvas.label(column + 1 - len(name) if ends_there else column, name, "muted")
-    return canvas
+            start = column + 1 - len(name) if name.endswith("inf") else column
+            canvas.label(start, _LANDMARKS, name, "muted")
 
 
-def _bar(line: WordLine, scale: _Scale, width: int) -> Canvas:
-    canvas = Canvas(width)
+def _bar(canvas: Canvas, line: WordLine, scale: _Scale) -> None:
     for stretch, cells in zip(line.stretches, scale.cells, strict=True):
         if stretch.holding:
             _block(canvas, cells, stretch)
         elif any(zoom.words.start in stretch.words for zoom in line.enlargements):
-            canvas.paint(cells.start, "┃" * len(cells), "tag")
+            canvas.put(cells.start, _BAR, "┃" * len(cells), "tag")
         else:
-            canvas.paint(cells.start, "│" * len(cells), "muted")
-    return canvas
+            canvas.put(cells.start, _BAR, "│" * len(cells), "muted")
 
 
 def _block(canvas: Canvas, cells: range, stretch: Stretch) -> None:
     role, label = role_of(stretch.holding), f" {stretch.name} "
-    canvas.paint(cells.start, SHADES.get(stretch.name, USED) * len(cells), role)
+    canvas.put(cells.start, _BAR, SHADES.get(stretch.name, USED) * len(cells), role)
     if len(label) + 2 > len(cells):
         label = SIGNS.get(stretch.name, "")
-    canvas.paint(cells.start + (len(cells) - len(label)) // 2, label, f"{role} marked")
+    canvas.put(cells.start + (len(cells) - len(label)) // 2, _BAR, label, f"{role} marked")
 
 
 def _enlargements(
-    zooms: list[Enlargement], scale: _Scale, marker: Marker | None, width: int
-) -> list[Canvas]:
-    bracket, pointer, strip = (Canvas(width) for _ in range(3))
-    numbers, *labels = (Canvas(width + 1) for _ in range(1 + _LABEL_ROWS))
+    canvas: Canvas, zooms: list[Enlargement], scale: _Scale, marker: Marker | None
+) -> None:
+    width = canvas.width - 1
     middle = width // 2
     places = [range(width)] if len(zooms) == 1 else [range(middle), range(middle + 1, width)]
     for zoom, place in zip(zooms, places, strict=True):
-        _bracket(bracket, place, scale.column(zoom.words.start) or 0, _caption(zoom, scale))
-        pointer.paint(place.start, f"│{' ' * (len(place) - 2)}│", "tag")
+        _bracket(canvas, place, scale.column(zoom.words.start) or 0, _caption(zoom, scale))
+        canvas.put(place.start, _POINTER, f"│{' ' * (len(place) - 2)}│", "tag")
         cells = _cells_of_slots(place, len(zoom.slots))
         for slot, own in zip(zoom.slots, cells, strict=True):
             owner = slot.holdings[0] if slot.holdings else None
-            strip.paint(own.start, _filling(slot, len(own)), role_of(owner))
-            numbers.label(own.start, _leading_digits(slot, scale), "muted")
-        _name_slots(labels, zoom.slots, cells)
-        slots = _Scale([slot.words for slot in zoom.slots], cells)
-        if marker and (column := slots.column(marker.word)) is not None:
-            _mark(pointer, column, marker.name)
-    return [bracket, pointer, strip, numbers, *(row for row in labels if not row.is_blank)]
+            canvas.put(own.start, _STRIP, _filling(slot, len(own)), role_of(owner))
+            canvas.label(own.start, _NUMBERS, _leading_digits(slot, scale), "muted")
+        _name_slots(canvas, zoom.slots, cells)
+        _mark(canvas, _POINTER, _Scale([slot.words for slot in zoom.slots], cells), marker)
 
 
 def _cells_of_slots(place: range, slots: int) -> list[range]:
@@ -142,12 +141,12 @@ def _caption(zoom: Enlargement, scale: _Scale) -> str:
 
 def _bracket(canvas: Canvas, place: range, stem: int, caption: str) -> None:
     left, right = place[0], place[-1]
-    canvas.paint(left, f"╭{'─' * (len(place) - 2)}╮", "tag")
+    canvas.put(left, _BRACKET, f"╭{'─' * (len(place) - 2)}╮", "tag")
     stem = max(left, min(stem, right))
-    canvas.paint(stem, {left: "├", right: "┤"}.get(stem, "┴"), "tag")
+    canvas.put(stem, _BRACKET, {left: "├", right: "┤"}.get(stem, "┴"), "tag")
     start, stop = (left, stem) if stem - left >= right - stem - 2 else (stem, right)
     caption = f" {crop(caption, stop - start - 4)} "
-    canvas.paint(start + 1 + (stop - start - len(caption)) // 2, caption, "text")
+    canvas.put(start + 1 + (stop - start - len(caption)) // 2, _BRACKET, caption, "text")
 
 
 def _filling(slot: Slot, cells: int) -> str:
@@ -162,7 +161,7 @@ def _leading_digits(slot: Slot, scale: _Scale) -> str:
     return digits[: len(digits) - (_size(slot.words).bit_length() - 1) // 4]
 
 
-def _name_slots(rows: list[Canvas], slots: list[Slot], cells: list[range]) -> None:
+def _name_slots(canvas: Canvas, slots: list[Slot], cells: list[range]) -> None:
     """A name goes on the first row that has room. A run of slots with one owner is named once."""
     names = [_slot_name(slot) for slot in slots]
     starts = [n for n, name in enumerate(names) if name and names[n - 1 : n] != [name]]
@@ -171,7 +170,9 @@ def _name_slots(rows: list[Canvas], slots: list[Slot], cells: list[range]) -> No
         after_next = starts[place + _LABEL_ROWS : place + _LABEL_ROWS + 1]
         limit = cells[after_next[0]].start - 1 if after_next else cells[-1].stop
         name = crop(names[index], max(limit - column, len(cells[index]) + 3))
-        any(row.label(column, name, role) for row in rows)
+        for row in range(_NAMES, _NAMES + _LABEL_ROWS):
+            if canvas.label(column, row, name, role):
+                break
 
 
 def _slot_name(slot: Slot) -> str:

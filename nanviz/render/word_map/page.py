@@ -11,8 +11,8 @@ from nanviz.explain.word_map.census import Holding, amount, percentage
 from nanviz.explain.word_map.chart import Chart
 from nanviz.memory.rows import Row
 from nanviz.render.lines import crop, fit, gutter, heading, plain, wrap
-from nanviz.render.word_map.canvas import STACKED, UNUSED, USED, meter, role_of
 from nanviz.render.word_map.line import SHADES, SIGNS, Marker, line_picture
+from nanviz.render.word_map.marks import STACKED, UNUSED, USED, meter, role_of
 from nanviz.render.word_map.tree import tree_picture
 
 _ALL_ON_THE_HEAP = "No number fits in a word, so even 1 needs a pointer and a block."

@@ -8,7 +8,7 @@ from rich.text import Text
 from nanviz.explain.word_map.census import Holding, amount
 from nanviz.explain.word_map.tree import Leaf
 from nanviz.render.lines import gutter, plain
-from nanviz.render.word_map.canvas import STACKED, meter, role_of
+from nanviz.render.word_map.marks import STACKED, meter, role_of
 
 _DEEPEST_ROOMY_TREE = 4
 _SHARE_CELLS = 6
