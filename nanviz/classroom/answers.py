@@ -11,14 +11,20 @@ from fractions import Fraction
 
 from nanviz.errors import NanvizError
 from nanviz.pasted.spellings import read_word
+from nanviz.syntax.literals import read_double
 from nanviz.wording import plain_minus
 
 _LONGEST = 400
-_SURELY_BINARY = 5
-LEAD_IN = r"(?:(?:i think|it's|it is|the (?:answer|word|value|field) is) |answer: |= ?)*"
+SURELY_BINARY = 5
+LEAD_IN = (
+    r"(?:(?:i think|it's|it is|the (?:answer|word|value|field) is) |answer: |(?:\$[0-9]+ )?= ?)*"
+)
 _ENCLOSED = re.compile(r"""[`"'“‘]([^`"'“‘]+)[`"'”’]|\(([^()]+)\)""")
 _SUPERSCRIPTS = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
-_NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_NUMBER_WORDS = (
+    *("zero", "one", "two", "three", "four", "five", "six"),
+    *("seven", "eight", "nine", "ten", "eleven", "twelve"),
+)
 _VULGAR = {"½": " 1/2", "¼": " 1/4", "¾": " 3/4"}
 _NUMBER = re.compile(
     r"""
@@ -27,6 +33,16 @@ _NUMBER = re.compile(
       | (?:(?P<whole>[0-9]+)\ )? (?P<over>[0-9]+) \ ?/\ ? (?P<under>0*[1-9][0-9]*)
       | (?:(?P<times>[0-9]+(?:\.[0-9]+)?) \ ?[*×x]\ ?)? 2 (?:\^|\*\*) \(?(?P<power>-?[0-9]{1,4})\)?
       | (?P<decimal>(?:[0-9]+\.?[0-9]*|\.[0-9]+) (?:e[+-]?[0-9]{1,3})?)
+    )
+    """,
+    re.VERBOSE,
+)
+_SPECIAL = re.compile(
+    r"""
+    (?: (?P<minus>-|minus|negative) | \+|plus|positive )? \ ?
+    (?: (?P<zero>zero|0+(?:\.0*)?)
+      | (?P<infinity>inf|infinity|infinite|∞)
+      | (?:quiet\ |signall?ing\ |[qs])?nan | not\ (?:a\ )?number
     )
     """,
     re.VERBOSE,
@@ -48,7 +64,7 @@ _AROUND_YES_OR_NO = {
     *("is", "does", "will", "wo", "would", "in", "a", "an", "small", "int"),
 }
 
-_FILLER = {"the", "a", "an", "it", "its", "it's", "is", "bit", "bits", "field", "part", "flag"}
+FILLER = {"the", "a", "an", "it", "its", "it's", "is", "bit", "bits", "field", "part", "flag"}
 _OTHER_NAMES = {
     "sign": {"signed"},
     "fraction": {"fractional", "mantissa", "m", "significand"},
@@ -64,13 +80,17 @@ _QUALIFIERS = {
     "box": {"nan"},
     "tag": {"low", "high", "nan"},
 }
-_NEAR_SPELLING = 0.87
+NEAR_SPELLING = 0.87
+
+
+class UnclearAnswerError(NanvizError):
+    """An answer that is neither right nor wrong. It costs no try, and a teacher must judge it."""
 
 
 def tidy(text: str) -> str:
     """The answer alone, in lower case, with plain signs and single spaces."""
     if len(text) > _LONGEST:
-        raise NanvizError("that is too long to be an answer")
+        raise UnclearAnswerError("that is too long to be an answer")
     text = " ".join(plain_minus(text.lower()).split()).rstrip(".!?")
     text = re.sub(f"^{LEAD_IN}", "", text)
     text = re.sub(f"[{_SUPERSCRIPTS}]+", r"^\g<0>", text)
@@ -78,30 +98,16 @@ def tidy(text: str) -> str:
     return (text[1:-1] if _ENCLOSED.fullmatch(text) else text).strip()
 
 
-def is_same_answer(given: str, right: str) -> bool:
-    """For a lesson's own question: the same number, or the same words but for case and marks."""
-    given, right = tidy(given), tidy(right)
-    if re.fullmatch("0x[0-9a-f]+", right):
-        with suppress(NanvizError):
-            return int(right, 16) in read_bits(given, width=4 * len(right.removeprefix("0x")))
-    if (number := read_number(right)) is not None:
-        return number == _spelled_number(" ".join(w for w in given.split() if w not in _FILLER))
-    if right in ("yes", "no"):
-        with suppress(NanvizError):
-            return read_yes_or_no(given) == (right == "yes")
-    return _gist(given) == _gist(right)
-
-
-def _gist(text: str) -> list[str]:
-    # A hyphen may join two words, but before one it is a minus.
-    words = re.findall(r"[^\s,\"']+", re.sub(r"(?<=[a-z])-(?=[a-z])", " ", text))
-    return [word for word in words if word not in _FILLER] or words
+def asks_for_help(text: str) -> bool:
+    return re.fullmatch(r"\?+|:?(?:hint|help)[?!.]*", text.strip().lower()) is not None
 
 
 def read_number(text: str) -> Fraction | None:
     """The exact value of 5.5, 11/2, 5 1/2, 1.375 × 2^2 or 0x10."""
     for vulgar, spelled in _VULGAR.items():
         text = " ".join(text.replace(vulgar, spelled).split())
+    if re.fullmatch("0x[0-9a-f]+|0b[01]+", bare_digits(text)):
+        text = bare_digits(text)
     if _THOUSANDS.fullmatch(text):
         text = text.replace(",", "")
     found = _NUMBER.fullmatch(text)
@@ -118,15 +124,25 @@ def read_number(text: str) -> Fraction | None:
     return size if found["sign"] in ("", "+") else -size
 
 
-def _spelled_number(text: str) -> Fraction | None:
+def read_spelled_number(text: str) -> Fraction | None:
     return Fraction(_NUMBER_WORDS.index(text)) if text in _NUMBER_WORDS else read_number(text)
+
+
+def read_value(text: str) -> Fraction | str | None:
+    """A number, or one of the floats that no fraction can be: "-0", "inf", "-inf" or "nan"."""
+    if found := _SPECIAL.fullmatch(text):
+        sign = "-" if found["minus"] else ""
+        if found["zero"]:
+            return "-0" if sign else Fraction(0)
+        return f"{sign}inf" if found["infinity"] else "nan"
+    return read_spelled_number(text)
 
 
 def read_count(text: str) -> int:
     said = re.sub(r" (?:heap )?(?:alloc\w*|(?:block|bignum|pair|object)s?)$", "", text)
-    number = _spelled_number("zero" if said in ("no", "none") else said)
+    number = read_spelled_number("zero" if said in ("no", "none") else said)
     if number is None or number < 0 or number.denominator != 1:
-        raise NanvizError("give a count, such as 0 or 3")
+        raise UnclearAnswerError("give a count, such as 0 or 3")
     return int(number)
 
 
@@ -138,16 +154,21 @@ def read_yes_or_no(text: str) -> bool:
             said.add(means)
     is_plain = gives_a_reason or set(re.findall("[a-z]+", text)) <= _AROUND_YES_OR_NO
     if len(said) != 1 or _HEDGE.search(text) or not is_plain:
-        raise NanvizError("answer either yes or no")
+        raise UnclearAnswerError("answer either yes or no")
     return said.pop()
+
+
+def bare_digits(text: str) -> str:
+    """Without what is put between digits to group them, or before them to mean "ends in"."""
+    return re.sub(r"^(?:…|\.{2,})|[ _'`|]", "", text)
 
 
 def read_bits(text: str, width: int) -> list[int]:
     """Each word that the text could mean, likeliest first: 10 may be hex, decimal or binary."""
-    digits = re.sub(r"[ _'`|]", "", text)
+    digits = bare_digits(text)
     is_binary = re.fullmatch("[01]+", digits)
     words = []
-    if is_binary and len(digits) >= min(width, _SURELY_BINARY):
+    if is_binary and len(digits) >= min(width, SURELY_BINARY):
         words.append(int(digits, 2))
     elif re.fullmatch("0x[0-9a-f]+|0b[01]+", digits):
         words.append(int(digits, 0))
@@ -161,13 +182,12 @@ def read_bits(text: str, width: int) -> list[int]:
         words.append(int(digits, 2))
     if re.fullmatch("-[1-9][0-9]*", text) and (~int(text)).bit_length() < width:
         words.append(int(text) % 2**width)
-    if not words and not text.startswith("-"):
+    if text and not words and not text.startswith("-") and read_double(text) is None:
         with suppress(NanvizError):  # Or it may be spelled as a debugger would.
-            reading = read_word(text)
-            words += [] if reading.read_as == "a double" else [reading.word]
+            words.append(read_word(text).word)
     words = [word for word in words if word.bit_length() <= width]
     if not words:
-        raise NanvizError(f"give the {width} bits, in hex or binary")
+        raise UnclearAnswerError(f"give the {width} bits, in hex or binary")
     return words
 
 
@@ -177,14 +197,14 @@ def read_field_name(text: str, fields: Collection[str], facts: Collection[str]) 
     for field in fields:
         if words == _words(field):
             return field
-    words = [word for word in words if word not in _FILLER]
+    words = [word for word in words if word not in FILLER]
     for field in fields:
         qualifiers = {*_QUALIFIERS.get(field, ()), *facts}
         naming = [word for word in words if _names(word, field)]
         if naming and all(word in naming or word in qualifiers for word in words):
             return field
     if len(words) != 1 or not words[0].isalpha() or words[0] in facts:
-        raise NanvizError("give the name of one field, such as sign")
+        raise UnclearAnswerError("give the name of one field, such as sign")
     return words[0]
 
 
@@ -196,4 +216,12 @@ def _names(word: str, field: str) -> bool:
     """A field may be cut to its initial, as diagrams cut it, or to three letters, or misspelt."""
     is_short_for = field.startswith(word) and len(word) != 2
     names = (field, f"{field}s", f"{field}bit", *_OTHER_NAMES.get(field, ()))
-    return is_short_for or bool(get_close_matches(word, names, cutoff=_NEAR_SPELLING))
+    return is_short_for or bool(get_close_matches(word, names, cutoff=NEAR_SPELLING))
+
+
+def is_same_answer(given: str, right: str) -> bool:
+    from nanviz.classroom.exercises.written import WrittenQuestion
+
+    with suppress(UnclearAnswerError):
+        return WrittenQuestion("", [right]).accepts(given)
+    return False

@@ -2,12 +2,13 @@
 
 import pytest
 
-from nanviz.classroom.answers import is_same_answer
+from nanviz.classroom.answers import UnclearAnswerError, read_bits
 from nanviz.classroom.exercises.marking import mark_answer
 from nanviz.classroom.exercises.question import immediate
 from nanviz.classroom.exercises.quiz import verdict_lines
 from nanviz.classroom.exercises.sums import allocations_question, overflow_question
 from nanviz.classroom.exercises.words import box_question, decode_question, field_question
+from nanviz.classroom.exercises.written import WrittenQuestion
 from nanviz.definition.catalogue import find_engine
 from nanviz.errors import NanvizError
 from nanviz.memory.rows import pasted_row
@@ -145,16 +146,60 @@ def test_the_quiz_keeps_score_without_a_terminal(nanviz, typed, score):
     assert f"Score: {score}" in nanviz("quiz", "--seed", "7", "--count", "3", stdin=typed).out
 
 
+def test_a_negative_word_must_fit_the_width_with_its_sign():
+    assert read_bits("-128", width=8) == [0x80]
+    with pytest.raises(UnclearAnswerError):
+        read_bits("-129", width=8)
+
+
+def outcome(question, answer):
+    try:
+        return "right" if mark_answer(question, answer).right else "wrong"
+    except UnclearAnswerError:
+        return "unclear"
+
+
 @pytest.mark.parametrize(
-    ("right", "same", "other"),
+    ("key", "right", "wrong", "unclear"),
     [
-        ("0x55", "0101 0101", "0x54"),
-        ("0.5", "1/2", "5"),
-        ("no", "it doesn't", "no, yes"),
-        ("3", "three bits", "3 4"),
-        ("0x2a", "101010", "21"),
-        ("no", "No, it fits", "no idea"),
+        (
+            "1011 000",
+            "1011000|0b1011000|0x58|0 1011 000|88|58|1011_000",
+            "1011 001|0x59|0x158",
+            "eh|?|hint|(+ 1 2)|:map|1.01E+15",
+        ),
+        ("1011000", "1011 000|0b1011000|0x58|88", "1011001", ""),
+        ("0x55", "0101 0101|85|55|0x0000000000000055", "0x54", "0x55 or 0x54"),
+        ("0x2a", "101010|$1 = 0x2a", "21", ""),
+        ("42", f"0x2a|0x0000_0000_0000_002a|0010 1010|{42:064b}|2a|the word 42", "21|0x42", "4 2"),
+        ("101", "…101|...101|0b101|0x5|tag 101|1 0 1|00000101", "110|…110|5", "101 or 110"),
+        ("10", "10|ten|0xa|0b10", "2|16", ""),
+        ("10000", "10,000|1e4", "16", ""),
+        (
+            "3",
+            "3 low bits|three bits|the lowest 3 bits|3.0|3-bit",
+            "4 low bits|-3|11",
+            "3 4|3 bytes|not 3|3 or 4|more than 3|3 thousand",
+        ),
+        ("0.5", "1/2|.5|2^-1|½", "5|0.05", "half of it"),
+        ("-0.0", "-0|negative zero|−0.0", "0|0.0", ""),
+        ("inf", "infinity|+∞|Inf", "-inf|nan|240", ""),
+        ("no", "it doesn't|No, it fits|FALSE", "yes", "no, yes|no idea"),
+        ("fraction", "the mantissa|Fraction.", "sign|the exponent", "sign or fraction"),
+        ("mark-sweep", "Mark sweep", "copying|mark compact", "mark-sweap|not mark-sweep"),
+        ("b", "B|(b)|b)", "a|c", "a b|b) a tag"),
+        ("(1 2 3)", "(1 2 3)|1 2 3", "(1 2)|(3 2 1)", ""),
     ],
 )
-def test_a_lessons_own_answer_may_be_spelled_otherwise(right, same, other):
-    assert (is_same_answer(same, right), is_same_answer(other, right)) == (True, False)
+def test_a_lessons_own_answer_may_be_spelled_otherwise(key, right, wrong, unclear):
+    question = WrittenQuestion("How many low bits are not in the tag?", (key,))
+    for expected, texts in {"right": right, "wrong": wrong, "unclear": unclear}.items():
+        texts = list(filter(None, texts.split("|")))
+        assert {text: outcome(question, text) for text in texts} == dict.fromkeys(texts, expected)
+
+
+def test_an_answer_is_unclear_only_if_no_key_can_judge_it():
+    question = WrittenQuestion("Which tag?", ("5", "closure"))
+    assert [outcome(question, text) for text in ("closure", "5", "pair", "?")] == [
+        *("right", "right", "wrong", "unclear")
+    ]

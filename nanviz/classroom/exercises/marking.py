@@ -1,14 +1,17 @@
-"""Marks an answer. A wrong one gets a hint about its own mistake, which keeps the answer back."""
+"""The one marker, for lessons, the quiz and homework.
+
+A wrong answer gets a hint about its own mistake, which keeps the right one back.
+"""
 
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from nanviz.classroom import answers
-from nanviz.classroom.exercises.question import Form, Question, immediate
+from nanviz.classroom.exercises.question import AnswerForm, Question, immediate
+from nanviz.classroom.exercises.written import WrittenQuestion
 from nanviz.codec.layout_file import CONSTANT_KINDS
 from nanviz.codec.word import Field, split
-from nanviz.errors import NanvizError
 from nanviz.memory.rows import Row, pasted_row
 from nanviz.wording import count
 
@@ -26,15 +29,19 @@ _BEFORE_TEXT = re.compile(
 _HOLDS_AN_ADDRESS = {"payload", "address", "pointer"}
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     right: bool
     hint: str = ""
     given: Row | None = None
     """The word that a wrong answer amounts to, to set beside the right one."""
 
 
-def mark_answer(question: Question, answer: str) -> Verdict:
-    """Raises an error if the answer cannot be read, which is neither right nor wrong."""
+def mark_answer(question: Question | WrittenQuestion, answer: str) -> Judgement:
+    """Raises `UnclearAnswerError` for an answer that is neither right nor wrong."""
+    if answers.asks_for_help(answer):
+        raise answers.UnclearAnswerError("that asks for help")
+    if isinstance(question, WrittenQuestion):
+        return Judgement(question.accepts(answer), question.hint)
     return _MARKERS[question.form](question, answer)
 
 
@@ -54,16 +61,16 @@ def _wrong_bits(wrong: Field) -> str:
     )
 
 
-def _word(question: Question, answer: str) -> Verdict:
+def _word(question: Question, answer: str) -> Judgement:
     row, answer = question.row, answers.tidy(answer)
     words = answers.read_bits(answer, row.engine.width)
     if row.word in words:
-        return Verdict(True)
+        return Judgement(True)
     given = pasted_row("", words[0], row.engine)
     kind = given.meaning.kind
     reading = "is invalid" if kind == "invalid" else f"reads as {given.meaning.phrase}"
     hint = f"Your word {reading}. It is wrong in {difference(row, given)}."
-    return Verdict(False, question.slips.get(given.word) or _miscount(row, answer) or hint, given)
+    return Judgement(False, question.slips.get(given.word) or _miscount(row, answer) or hint, given)
 
 
 def _miscount(row: Row, answer: str) -> str:
@@ -75,17 +82,17 @@ def _miscount(row: Row, answer: str) -> str:
     return ""
 
 
-def _text(question: Question, answer: str) -> Verdict:
+def _text(question: Question, answer: str) -> Judgement:
     """A character or a string. Case counts here, so the answer is not tidied."""
     text = _BEFORE_TEXT.sub("", answer.strip()).removesuffix(".").strip("\"'`“”‘’")
     right = str(question.row.meaning.value)
     advice = (
         "A capital has a code of its own." if text.lower() == right.lower() else question.advice
     )
-    return Verdict(text == right, question.slips.get(text, advice))
+    return Judgement(text == right, question.slips.get(text, advice))
 
 
-def _value(question: Question, answer: str) -> Verdict:
+def _value(question: Question, answer: str) -> Judgement:
     """A number, an address or a constant. If its type is named too, that must be right."""
     row, kind = question.row, question.row.meaning.kind
     constants, types = row.engine.constants, _TYPES | {row.term: kind, kind: kind}
@@ -103,20 +110,20 @@ def _value(question: Question, answer: str) -> Verdict:
         said = f"0x{said}"
     number = answers.read_number(said)
     if number is None and said not in constants and said not in CONSTANT_KINDS:
-        raise NanvizError("give one value, such as -8, 1.5 or 11/2")
+        raise answers.UnclearAnswerError("give one value, such as -8, 1.5 or 11/2")
 
     if (constants.get(said) == row.word) if expected is None else (number == expected):
         if wrong_types:
-            return Verdict(False, f"The value is right, but its type is not {min(wrong_types)}.")
-        return Verdict(True)
+            return Judgement(False, f"The value is right, but its type is not {min(wrong_types)}.")
+        return Judgement(True)
     given = immediate(row.engine, said) if question.kind == "decode" else None
     if given is None or given.word == row.word:  # A near miss may round to the right word.
-        return Verdict(False, question.slips.get(number, question.advice))
+        return Judgement(False, question.slips.get(number, question.advice))
     hint = f"Boxed, {said} is {given.hex}, which differs in {difference(row, given)}."
-    return Verdict(False, question.slips.get(number, hint), given)
+    return Judgement(False, question.slips.get(number, hint), given)
 
 
-def _field(question: Question, answer: str) -> Verdict:
+def _field(question: Question, answer: str) -> Judgement:
     row = question.row
     fields = [question.answer, *(field.name for field in row.fields)]
     kind = row.meaning.kind
@@ -128,21 +135,21 @@ def _field(question: Question, answer: str) -> Verdict:
         same = {question.answer}
     name = answers.read_field_name(answers.tidy(answer), [*fields, *sorted(same)], facts)
     hint = f"This word has no {name}. {question.advice}"
-    return Verdict(name in same, question.slips.get(name, hint))
+    return Judgement(name in same, question.slips.get(name, hint))
 
 
-def _yes_or_no(question: Question, answer: str) -> Verdict:
+def _yes_or_no(question: Question, answer: str) -> Judgement:
     said_yes = answers.read_yes_or_no(answers.tidy(answer))
-    return Verdict(said_yes == (question.answer == "yes"), question.advice)
+    return Judgement(said_yes == (question.answer == "yes"), question.advice)
 
 
-def _count(question: Question, answer: str) -> Verdict:
+def _count(question: Question, answer: str) -> Judgement:
     said, right = answers.read_count(answers.tidy(answer)), int(question.answer)
     hint = f"Too {'many' if said > right else 'few'}. {question.advice}"
-    return Verdict(said == right, question.slips.get(said, hint))
+    return Judgement(said == right, question.slips.get(said, hint))
 
 
-_MARKERS: dict[Form, Callable[[Question, str], Verdict]] = {
+_MARKERS: dict[AnswerForm, Callable[[Question, str], Judgement]] = {
     "word": _word,
     "value": _value,
     "text": _text,

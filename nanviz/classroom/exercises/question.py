@@ -13,12 +13,12 @@ from nanviz.progress import Progress
 from nanviz.vm.line_runner import LineRunner, Outcome
 
 Item = TypeVar("Item")
-Form = Literal["word", "value", "text", "field", "yes or no", "count"]
+AnswerForm = Literal["word", "value", "text", "field", "yes or no", "count"]
 
 
 class Question(NamedTuple):
     kind: str
-    form: Form
+    form: AnswerForm
     """What sort of thing the answer is."""
     prompt: str
     """Anything between backticks is code."""

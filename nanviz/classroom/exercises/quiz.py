@@ -4,7 +4,7 @@ from itertools import cycle
 
 from rich.text import Text
 
-from nanviz.classroom.exercises.marking import Verdict, difference, mark_answer
+from nanviz.classroom.exercises.marking import Judgement, difference, mark_answer
 from nanviz.classroom.exercises.question import Question
 from nanviz.classroom.exercises.reference import rules, tag_table
 from nanviz.classroom.exercises.sheet import Sheet
@@ -25,10 +25,10 @@ class Quiz:
     def __init__(self, sheet: Sheet) -> None:
         self.questions = sheet.questions
         self.options = " ".join(sheet.options)
-        self.verdicts: list[Verdict] = []
+        self.verdicts: list[Judgement] = []
         self.second_tries: set[int] = set()
         """The positions of the questions that needed a hint."""
-        self.first_try: Verdict | None = None
+        self.first_try: Judgement | None = None
         """The wrong answer to the current question, while the second try is awaited."""
         self.position = 0
 
@@ -41,7 +41,7 @@ class Quiz:
         return self.questions[self.position]
 
     @property
-    def verdict(self) -> Verdict | None:
+    def verdict(self) -> Judgement | None:
         """That on the current question, once it is settled."""
         return self.verdicts[self.position] if self.position < len(self.verdicts) else None
 
@@ -54,7 +54,7 @@ class Quiz:
 
     def answer(self, text: str) -> None:
         if text == GIVE_UP:
-            verdict = self.first_try or Verdict(False)
+            verdict = self.first_try or Judgement(False)
         else:
             verdict = mark_answer(self.question, text)
         if verdict.right or self.first_try or text == GIVE_UP:
@@ -108,11 +108,11 @@ def answer_figure(question: Question) -> list[Text]:
     return diagram(question.row.fields, Marks(question.marked))
 
 
-def hint_lines(first_try: Verdict, width: int) -> list[Text]:
+def hint_lines(first_try: Judgement, width: int) -> list[Text]:
     return wrap(plain("Not yet. ", "error") + plain(f"{first_try.hint} Try once more."), width)
 
 
-def verdict_lines(question: Question, verdict: Verdict, width: int) -> list[Text]:
+def verdict_lines(question: Question, verdict: Judgement, width: int) -> list[Text]:
     opening = plain("Right: ", "good") if verdict.right else plain("The answer is ", "error")
     lines = wrap(opening + plain(f"{question.answer}.", "strong"), width)
     lines += answer_figure(question)
