@@ -25,7 +25,7 @@ See how dynamic languages pack values into 64 bits. With no command, nanviz
 opens its app, or reads lines from a pipe. `nanviz COMMAND --help` says more."""
 _ENGINE_HELP = "one that `nanviz engines` lists, or a .toml file"
 _NEGATIVE_NUMBER = re.compile(r"-(?:[0-9.]|inf|nan)", re.IGNORECASE)
-_ONE_VALUE_ONLY = ("open", "repl", "compare", "lesson", "export")
+_ONE_VALUE_ONLY = ("open", "repl", "compare", "export")
 _ABOUT_ONE_ENGINE = ("check", "map", "header")
 
 # A fixed width spares argparse an import of shutil, which is a tenth of the time to start.

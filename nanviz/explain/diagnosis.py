@@ -113,7 +113,7 @@ def _tagged_top_byte(row: Row) -> Diagnosis | None:
             return Diagnosis(
                 "a pointer with a tagged top byte",
                 f"But for its top byte it would point at {cleaned.meaning.brief}. Some ARM "
-                "allocators keep a tag in that byte, which must be cleared before boxing.",
+                "allocators keep a tag in that byte and want it back, so boxing must not lose it.",
             )
     return None
 

@@ -97,7 +97,7 @@ def _cost(answer: Answer) -> Cost:
 
 
 def _plan(answers: Sequence[Answer], width: int, most_allocations: int) -> _Columns:
-    """Choose column widths. Drop the legend if bars or long values need its room."""
+    """Choose column widths. Digits come before bars, and both before the legend."""
     rows = [answer.row for answer in answers if answer.row]
     costs = [_cost(answer) for answer in answers if answer.cost is not None]
     type_width = max([6, *(len(row.meaning.kind) for row in rows)])
@@ -113,7 +113,9 @@ def _plan(answers: Sequence[Answer], width: int, most_allocations: int) -> _Colu
     else:
         fields = 0 if has_bars or longest > room - _LEGEND_WIDTH else _LEGEND_WIDTH
     room -= fields
-    bars = min(_LONGEST_BAR, room // 2) if has_bars else 0
+    # A value that could not be shown whole even with no bars takes only half of the room.
+    spare = room - longest if longest <= room else room
+    bars = min(_LONGEST_BAR, room // 2, spare) if has_bars else 0
     value = min(room - bars, max(longest, _USUAL_VALUE_WIDTH))
     return _Columns(type_width, value, word, fields, bars, allocations, size)
 

@@ -71,9 +71,9 @@ def gutter(selected: bool) -> tuple[str, str]:
 
 
 def bar(fraction: float, width: int) -> str:
-    """A bar in eighths of a cell. Anything above zero shows."""
-    eighths = max(round(fraction * width * 8), fraction > 0)
-    return ("█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()).ljust(width)
+    """Anything above zero shows. It is lower than its row, so that bars in a table stay apart."""
+    halves = max(round(fraction * width * 2), fraction > 0)
+    return ("▆" * (halves // 2) + "▖" * (halves % 2)).ljust(width)
 
 
 @cache

@@ -81,7 +81,8 @@ def _boxed_summary(session: Session, entry: Entry) -> str:
     summary = f"{count(len(entry.rows), 'token')} boxed"
     if len(entry.rows) == 1:
         meaning = first.meaning
-        summary = f"{meaning.kind} {clip(meaning.brief)}, {_place(meaning)}"
+        named = dict.fromkeys((meaning.kind, clip(meaning.brief)))  # Not "null null".
+        summary = f"{' '.join(named)}, {_place(meaning)}"
     advice = line_hint([session.rows[index].text for index in entry.rows[:3]], entry.format)
     return f"{summary}; {advice}" if advice else summary
 

@@ -30,6 +30,7 @@ _QUIZ_LENGTH = 10
 def open_quiz(screen: MainScreen, quiz: Quiz) -> None:
     from nanviz.tui.screens.quiz import QuizScreen
 
+    screen.state.quiz = quiz
     screen.app.push_screen(QuizScreen(quiz, partial(_help, screen, "")))
 
 
@@ -42,11 +43,17 @@ def open_palette(screen: MainScreen) -> None:
     screen.app.push_screen(menu)
 
 
-def _quiz(screen: MainScreen, _: str) -> None:
+def _quiz(screen: MainScreen, choice: str) -> None:
     from nanviz.classroom.exercises.quiz import Quiz
     from nanviz.classroom.exercises.sheet import make_sheet
 
-    open_quiz(screen, Quiz(make_sheet(None, _QUIZ_LENGTH, screen.state.bench.session.engine)))
+    quiz = screen.state.quiz
+    if choice.lower() not in ("", "new"):
+        raise NanvizError("write :quiz, or :quiz new to drop the one that you left")
+    if choice or quiz is None or quiz.finished:
+        # Not a lesson's engine, which may be faulty on purpose.
+        quiz = Quiz(make_sheet(None, _QUIZ_LENGTH, screen.state.own_bench.session.engine))
+    open_quiz(screen, quiz)
 
 
 def _help(screen: MainScreen, _: str) -> None:
@@ -82,17 +89,29 @@ def _lesson(screen: MainScreen, name: str) -> None:
         screen.perform(lambda state: state.start_lesson(load_lesson(source, state.bench.progress)))
         return
     own = [name for name in screen.host.own_files() if not is_path(name)]
-    choices = [
-        Choice(f":lesson {name}", visible(Path(name).stem), visible(load_lesson(name).title))
-        for name in (*own, *COURSE)
-    ]
-    choices.append(Choice(":quiz", "quiz", f"{_QUIZ_LENGTH} questions to test yourself"))
-    if screen.state.player:
+    player, quiz = screen.state.player, screen.state.quiz
+    # The cursor starts on the playing lesson, which keeps its page: clickers send this menu's key.
+    lessons = {name: load_lesson(name) for name in (*own, *COURSE)}
+    if player:
+        lessons[player.lesson.source] = player.lesson
+    choices: list[Choice] = []
+    first = 0
+    for name, lesson in lessons.items():
+        command = f":lesson {name}"
+        if player and lesson is player.lesson:
+            command, first = ":step", len(choices)
+        choices.append(Choice(command, visible(Path(name).stem), visible(lesson.title)))
+    about_quiz = f"{_QUIZ_LENGTH} questions to test yourself"
+    if quiz and not quiz.finished:
+        about_quiz = f"Go on from question {quiz.position + 1} of {len(quiz.questions)}"
+    choices.append(Choice(":quiz", "quiz", about_quiz))
+    if player:
         choices.append(Choice(":leave", "leave", "Go back to your own session"))
-    screen.app.push_screen(MenuScreen("Lessons", choices, screen.submit))
+    screen.app.push_screen(MenuScreen("Lessons", choices, screen.submit, first))
 
 
 def _turn(screen: MainScreen, _: str, by: int) -> None:
+    screen.prompt.drop_clicker_keys()
     if not screen.narration.turn(by):
         screen.perform(partial(_turn_page, by=by))
 
@@ -101,9 +120,12 @@ def _turn_page(state: AppState, by: int) -> None:
     """The course runs on from one lesson to the next, so one key gives the whole lecture."""
     from nanviz.classroom.lessons.lesson import load_lesson
 
-    lesson, position = state.playing.lesson, state.playing.position + by
+    player = state.playing
+    lesson, position = player.lesson, player.position + by
     neighbour = COURSE.index(lesson.source) + by if lesson.source in COURSE else -1
-    if 0 <= position < len(lesson.pages):
+    if by > 0 and player.awaits_answer and not player.next_page_reveals:
+        state.player = player.revealed()
+    elif 0 <= position < len(lesson.pages):
         state.start_lesson(lesson, position)
     elif 0 <= neighbour < len(COURSE):
         lesson = load_lesson(COURSE[neighbour])
@@ -196,7 +218,7 @@ APP_COMMANDS: tuple[Command[MainScreen], ...] = (
     Command("back", "go back a page", partial(_turn, by=-1)),
     Command("step [NUMBER]", "go to a step, or put this one back as it was", _as_job(_step)),
     Command("leave", "leave the lesson for your own session", _as_job(_leave)),
-    Command("quiz", "answer exercises", _quiz),
+    Command("quiz [new]", "answer exercises, going on from where you left", _quiz, ("new",)),
     Command("save FILE", "write your own lines, for nanviz open", partial(_save, overwrite=False)),
     Command("save! FILE", _REPLACING, partial(_save, overwrite=True)),
     Command("screenshot [FILE]", "save the screen as SVG", partial(_screenshot, overwrite=False)),

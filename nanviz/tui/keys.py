@@ -37,6 +37,10 @@ MAIN_KEYS = [
     Binding("pageup", "turn(-1)", "back", key_display="PgUp", priority=True),
     Binding("pagedown", "page(1)", show=False, priority=True),
     Binding("pageup", "page(-1)", show=False, priority=True),
+    # Other clickers send arrows, which turn the page when they have nothing else to do.
+    Binding("right,down", "arrow(1)", show=False, priority=True),
+    Binding("left", "arrow(-1)", show=False, priority=True),
+    Binding("up", "arrow_up", show=False, priority=True),
     Binding("escape", "close_view", "close", key_display="esc", tooltip=_ESCAPE),
     Binding("escape", "escape", show=False),
     command_key("f1", ":help", "help", "F1"),
@@ -115,5 +119,5 @@ QUIZ_KEYS = [
     Binding("f1", "help", "help", key_display="F1"),
     Binding("pagedown", "page(1)", show=False, priority=True),
     Binding("pageup", "page(-1)", show=False, priority=True),
-    Binding("escape", "dismiss", "leave the quiz", key_display="esc"),
+    Binding("escape", "dismiss", "leave for now", key_display="esc"),
 ]

@@ -12,6 +12,7 @@ from nanviz.session.workbench import Workbench
 
 # The Markdown parser is slow to import, and most sessions never open a lesson.
 if TYPE_CHECKING:
+    from nanviz.classroom.exercises.quiz import Quiz
     from nanviz.classroom.lessons.lesson import Lesson
     from nanviz.classroom.lessons.player import Player
 
@@ -20,6 +21,8 @@ class AppState:
     def __init__(self, engine: Engine) -> None:
         self.own_bench = Workbench(engine)
         self.player: Player | None = None
+        self.quiz: Quiz | None = None
+        """The latest one, which can be taken up again until it is finished."""
         self.error = ""
         self.partly_loaded: Path | None = None
         """A transcript that has lines which the session lacks. Saving over it would cut them."""
@@ -40,6 +43,11 @@ class AppState:
     def awaits_answer(self) -> bool:
         """Whether what is typed answers a lesson's question, instead of being entered."""
         return self.player is not None and self.player.awaits_answer
+
+    @property
+    def is_asking(self) -> bool:
+        """Whether a lesson's question is on screen, which nothing else there may answer."""
+        return self.player is not None and self.player.page.asks
 
     def clear_messages(self) -> None:
         self.error = self.bench.notice = ""
@@ -67,5 +75,4 @@ class AppState:
         from nanviz.classroom.lessons.player import open_at
 
         self.player = open_at(lesson, self._lesson_engine, position, self.bench.progress)
-        if problem := min(self.player.problems + lesson.mistakes, default=None):
-            raise NanvizError(lesson.locate(problem))
+        lesson.refuse(self.player.problems)

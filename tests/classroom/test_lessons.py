@@ -209,3 +209,18 @@ def test_check_says_when_a_lesson_seems_to_want_format_2(nanviz, line):
 
 def test_a_name_is_not_taken_for_a_new_form(nanviz):
     assert check(nanviz, "```nanviz\n(define vector 7)\n(+ vector 1)\n=> 8\n```").err == ""
+
+
+def test_check_takes_several_and_goes_on_past_one_that_cannot_be_read(nanviz):
+    Path("a.md").write_text("One.")
+    status, out, err = nanviz("lesson", "--check", "a.md", "lost.md", "boxing")
+    assert [line.partition(":")[0] for line in out.splitlines()] == ["a.md", "boxing"]
+    assert (status, "lost.md" in err) == (1, True)
+    assert nanviz("lesson", "a.md", "boxing").status == 2
+
+
+@pytest.mark.parametrize(("after", "is_whole"), [("", True), ("> Predict: then?", False)])
+def test_a_handout_has_all_of_a_bare_trace_unless_a_question_follows(after, is_whole):
+    lesson = parse_lesson(f"```nanviz\n(+ 1 2)\n:trace\n```\n{after}", "mine.md")
+    text = FORMATS[".md"](lesson_handout(lesson, find_engine()))
+    assert (" 1 test " in text, " result " in text) == (True, is_whole)

@@ -3,36 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from nanviz.classroom import COURSE
 from nanviz.classroom.exercises.quiz import Quiz
 from nanviz.classroom.exercises.sheet import make_sheet
-from nanviz.classroom.lessons.lesson import load_lesson
 from nanviz.definition.catalogue import find_engine
-from nanviz.memory.rows import Row
+from nanviz.syntax.formats import NEWEST_FORMAT
 from tests.driving import act, burst, entered, paste, running, screen_text, text_of
-
-
-@pytest.mark.parametrize("name", COURSE)
-async def test_every_page_shows_its_narration_and_its_bits_at_80_by_24(name):
-    lesson = load_lesson(name)
-    async with running(start=lambda state: state.start_lesson(lesson)) as (pilot, panes, state):
-        for page in lesson.pages:
-            assert (state.player.page, state.error) == (page, "")
-            narration = " ".join(text_of(panes.narration).split())
-            assert all(paragraph.text.plain in narration for paragraph in page.paragraphs)
-            subject = state.bench.subject
-            if "bits" not in state.bench.hidden and not getattr(subject, "board", ()):
-                width = subject.engine.width if isinstance(subject, Row) else 64
-                assert len(panes.bits.lines[2].plain.replace(" ", "")) == width
-            if state.bench.view.name == "compare":
-                answers = state.bench.view.comparison.answers
-                assert all(answer.engine.name in text_of(panes.view) for answer in answers)
-            if state.bench.view.name in ("map", "memory"):
-                assert panes.view.max_scroll_y == 0, "the picture would need scrolling"
-            if panes.bits.display:
-                assert panes.bits.max_scroll_y == 0, "the Bits pane would need scrolling"
-            await act(pilot, "<pagedown>")
-        assert state.player.lesson.source == (*COURSE, COURSE[-1])[COURSE.index(name) + 1]
 
 
 async def test_the_presenter_can_stray_resume_go_back_and_leave():
@@ -184,3 +159,71 @@ async def test_esc_cancels_the_reading_of_a_huge_lesson():
     async with running() as (pilot, _, state):
         await burst(pilot, ":lesson huge.md\r\x1b[27u")
         assert (state.error, state.player) == ("Cancelled.", None)
+
+
+ASK = "---\nformat: 2\n---\n> Question: what is 16?\n> Answer: 1011 000\n> Hint: Bias 7.\n"
+
+
+@pytest.mark.parametrize("after", ["", "\nSo it is.", "\n---\nNext."])
+async def test_page_down_shows_a_questions_answer(after):
+    Path("ask.md").write_text(ASK + after)
+    async with running() as (pilot, panes, _):
+        await act(pilot, ":lesson ask.md\n")
+        assert "PgDn reveal" in screen_text(pilot)
+        await act(pilot, "<pagedown>")
+        assert "The answer is 1011 000." in text_of(panes.narration)
+        assert "PgDn forward" in screen_text(pilot)
+
+
+async def test_a_detour_or_a_hint_costs_no_try_and_a_pasted_word_is_an_answer():
+    async with running() as (pilot, panes, state):
+        await act(pilot, ":lesson tags\n:step 2\n?\n")
+        assert "Hint: Shifting left" in text_of(panes.narration)
+        await act(pilot, "hint\n(+ 1 2)\n:map\n:tokens\n41\n")
+        assert entered(state)[-1] == "(+ 1 2)"
+        assert "Try once more" in text_of(panes.narration)
+        await paste(pilot, "0x000000000000002a")
+        await act(pilot, "\n")
+        assert "Right: 42" in text_of(panes.narration)
+
+
+async def test_the_quiz_has_the_students_engine_and_can_be_resumed():
+    async with running(engine=find_engine("ruby")) as (pilot, _, state):
+        await act(pilot, ":lesson tags\n:quiz\n")
+        quiz = state.quiz
+        assert quiz.question.row.engine.name == "ruby"
+        await act(pilot, "?\n\nhint\n")
+        assert "Hint: " in screen_text(pilot)
+        await act(pilot, "(+ 1 2)\n:map\n", "<escape>", ":quiz\n")
+        assert "Question 2 of 10" in screen_text(pilot)
+        assert (state.quiz, quiz.first_try, len(quiz.verdicts)) == (quiz, None, 1)
+        await act(pilot, "<escape>", ":quiz new\n")
+        assert "Question 1 of 10" in screen_text(pilot)
+
+
+async def test_a_clickers_keys_turn_pages_or_do_no_harm():
+    async with running() as (pilot, panes, state):
+        await act(pilot, "earlier\n:lesson overflow\n:step 3\n", "<right>", "<down>")
+        trace, place = text_of(panes.view), state.player.position
+        assert state.player.page.step == 5
+        await act(pilot, "<escape>", "<f5>", "<escape>", "<f5>", "<enter>", "b.")
+        assert (text_of(panes.view), state.player.position) == (trace, place)
+        await act(pilot, "<left>", "<up>")
+        assert (state.player.position, panes.prompt.value) == (place - 2, "")
+        await act(pilot, "big\n", "<up>")
+        assert (entered(state)[-1], panes.prompt.value) == ("big", "big")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "One.\n\n---\n```nanviz\n(list 1 2)\n```",
+        "```nanviz\n(list 1 2)\n=> pair\n```",
+        "> Question: which?\n\nAnswer: this",
+    ],
+)
+async def test_a_lesson_that_lacks_its_format_line_is_told_at_once(body):
+    Path("first.md").write_text(body)
+    async with running() as (pilot, panes, _):
+        await act(pilot, ":lesson first.md\n")
+        assert f'add "format: {NEWEST_FORMAT}"' in " ".join(text_of(panes.repl).split())

@@ -18,6 +18,7 @@ from nanviz.render.transcript import PROMPT, reply_lines
 from nanviz.render.verdict import verdict_page
 from nanviz.render.word import detail_lines, place_lines, word_card
 from nanviz.render.word_map.page import map_page
+from nanviz.session.commands import split_command
 from nanviz.session.engine_views import CheckView, MapView
 from nanviz.session.memory_view import MemoryView, Root
 from nanviz.session.session import Entry, Session
@@ -54,8 +55,8 @@ class Illustrator:
         self._withheld: set[str] = set()
         self._note_what_is_there()
 
-    def draw(self, typed: list[str]) -> list[Figure]:
-        """The figures for a page that has just entered these lines."""
+    def draw(self, typed: list[str], asks: bool) -> list[Figure]:
+        """The figures for a page that has just entered these lines, and may ask a question."""
         bench, session = self._bench, self._bench.session
         if session is not self._session:  # It was reset, or replayed under another engine.
             self._blocks = 0
@@ -65,7 +66,9 @@ class Illustrator:
         figures = [_entry_figure(session, entry, bench.hidden) for entry in added]
         if isinstance(bench.view, MemoryView) and bench.view.roots:
             figures.append(_memory_figure(bench.view, added))
-        figures += self._view_figures()
+        # A lesson that names no step shows them all, unless they would answer its question.
+        traces = [step for name, step in filter(None, map(split_command, typed)) if name == "trace"]
+        figures += self._view_figures(whole_trace=traces[-1:] == [""] and not asks)
         lists_heap = "heap" not in bench.hidden and not isinstance(bench.view, MemoryView)
         if lists_heap and len(session.heap) > self._blocks:
             figures.append(_heap_figure(session, self._blocks, _MOST_BLOCKS_IN_A_STEP))
@@ -84,7 +87,7 @@ class Illustrator:
         self._view: View = bench.view
         self._cursor = bench.view.cursor
 
-    def _view_figures(self) -> Iterator[Figure]:
+    def _view_figures(self, whole_trace: bool) -> Iterator[Figure]:
         view, row = self._bench.view, self._bench.subject
         if isinstance(view, CompareView):
             subject, answers = view.comparison
@@ -93,7 +96,7 @@ class Illustrator:
                 table += [Text(), *lines_table(answers, PAGE_WIDTH, selected=None)]
             yield [heading(subject, count(len(answers), "engine"), PAGE_WIDTH), *table]
         elif isinstance(view, TraceView):
-            lines = trace_page(view.steps[: view.cursor + 1], PAGE_WIDTH)
+            lines = trace_page(view.steps[: None if whole_trace else view.cursor + 1], PAGE_WIDTH)
             if view is self._view and view.cursor > self._cursor:
                 del lines[: len(trace_page(view.steps[: self._cursor + 1], PAGE_WIDTH))]
             yield [heading("Trace", view.line, PAGE_WIDTH), *lines]

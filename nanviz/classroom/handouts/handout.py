@@ -40,31 +40,26 @@ def lesson_handout(
 ) -> Handout:
     """A student's copy has no notes, and room to write in place of what each question reveals."""
     sections: list[list[Part]] = []
-    before, height = Page(step=0, start=0), 0
+    step, height = 0, 0
     illustrator = Illustrator(bench := Workbench(engine))
-    for page, problems in play(lesson, bench):
-        if problem := min(lesson.mistakes + problems, default=None):
-            raise NanvizError(lesson.locate(problem))
+    for position, (page, problems) in enumerate(play(lesson, bench)):
+        lesson.refuse(problems)
         _check_size(len(bench.session.rows), most_words)
         paragraphs, typed = page.paragraphs, [line.text for line in page.lines]
-        if student and _reveals(before, page):
+        if student and lesson.question_before(position):
             illustrator.withhold(typed)
             paragraphs = [paragraph for paragraph in paragraphs if paragraph.kind == "question"]
             typed = []
-        figures = illustrator.draw(typed) if typed else []
-        if page.step != before.step and lesson.steps > 1:
+        figures = illustrator.draw(typed, page.asks) if typed else []
+        if page.step != step and lesson.steps > 1:
             paragraphs = [Paragraph("heading", plain(f"Step {page.step}")), *paragraphs]
         closing = _room_to_write(page) if student else _presenters_notes(page)
         sections += _sections([*paragraphs, *figures, *closing])
-        before = page
+        step = page.step
         height += len(paragraphs) + sum(map(len, figures))
         if height > limits.HANDOUT_LINES:
             raise NanvizError(f"a handout may have at most {limits.HANDOUT_LINES:,} lines")
     return Handout(lesson.title, sections)
-
-
-def _reveals(before: Page, page: Page) -> bool:
-    return before.asks and before.step == page.step
 
 
 def _room_to_write(page: Page) -> list[Paragraph]:

@@ -9,10 +9,9 @@ from markdown_it.token import Token
 
 from nanviz.classroom.lessons.source import Line
 from nanviz.errors import InputError
-from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
+from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.syntax.parser import operators
 from nanviz.syntax.tokens import tokenise
-from nanviz.wording import clip
 
 _FENCE_NAME = "nanviz"
 _OUR_FENCE = re.compile(rf"\s*(?:```+|~~~+)\s*{_FENCE_NAME}\s*", re.IGNORECASE)
@@ -96,27 +95,18 @@ def not_kept_back(token: Token) -> Iterator[Line]:
         yield Line(number, "nothing waits here; to ask the class, open a paragraph with Predict:")
 
 
-def needs_a_later_format(line: Line) -> Iterator[Line]:
-    """A line of a format-1 lesson that would mean something else in the newest format."""
+def later_forms(line: Line, format_: int) -> list[str]:
+    """What in a line is only boxed in this format, and would mean something in the newest."""
     text = re.sub(r"^:\s*compare\b", "", line.text, flags=re.IGNORECASE)
     if text.startswith(":") or claim_in(line) is not None:
-        return
+        return []
     try:
-        old, new = tokenise(text, FIRST_FORMAT), tokenise(text, NEWEST_FORMAT)
+        old, new = tokenise(text, format_), tokenise(text, NEWEST_FORMAT)
     except InputError:
-        return  # Playing the line will report it.
-    forms = [f"({after} ...)" for token, after in pairwise(old) if token == "(" and _is_new(after)]
-    forms += sorted(set(new) - set(old))
-    if forms:
-        advice = f"to use it, add the line :format {NEWEST_FORMAT}"
-        yield Line(
-            line.number, f"{clip(forms[0])} means nothing in format {FIRST_FORMAT}; {advice}"
-        )
-
-
-def _is_new(operator: str) -> bool:
-    name = operator.lower()
-    return name in operators(NEWEST_FORMAT) and name not in operators(FIRST_FORMAT)
+        return []  # Playing the line will report it.
+    later = operators(NEWEST_FORMAT).keys() - operators(format_)
+    opened = [after for token, after in pairwise(old) if token == "(" and after.lower() in later]
+    return [f"({name} ...)" for name in opened] + sorted(set(new) - set(old))
 
 
 def _language(token: Token) -> str:

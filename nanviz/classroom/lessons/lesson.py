@@ -25,6 +25,10 @@ _COURSE_FOLDER = Path(__file__).parent / "course"
 _FORMAT_LINE = re.compile(r":\s*format\s+([0-9]{1,9})", re.IGNORECASE)
 # A label opens a paragraph. With a capital, it may also open a later line of one.
 _LABEL = re.compile(r"(?:^(?i:answer|hint)|(?<=\s)(?:Answer|Hint))\s?:")
+_ADD_A_FORMAT_LINE = (
+    f'add "format: {NEWEST_FORMAT}" between two --- lines at the top of the file, '
+    f'or ":format {NEWEST_FORMAT}" to its first nanviz block'
+)
 
 
 @dataclass
@@ -57,6 +61,8 @@ class Lesson(NamedTuple):
     mistakes: list[Line]
     warnings: list[Line]
     """What `--check` mentions, though the lesson plays."""
+    format_advice: list[Line]
+    """What to add, at each line that seems to be written for a later format."""
 
     @property
     def steps(self) -> int:
@@ -70,6 +76,17 @@ class Lesson(NamedTuple):
     def locate(self, problem: Line) -> str:
         """A problem after its file and line, as a compiler would give it."""
         return f"{self.source}:{problem.number}: {problem.text}"
+
+    def refuse(self, problems: list[Line]) -> None:
+        """Raise the first mistake or problem, after the missing format line if that comes first."""
+        if first := min(self.mistakes + problems, default=None):
+            causes = [line for line in self.format_advice[:1] if line.number <= first.number]
+            raise NanvizError(". Then ".join(map(self.locate, [*causes, first])))
+
+    def question_before(self, position: int) -> Page | None:
+        """The page whose question this one answers."""
+        page, before = self.pages[position], self.pages[position - 1]
+        return before if position and before.asks and before.step == page.step else None
 
 
 def load_lesson(
@@ -89,7 +106,8 @@ def load_lesson(
 def parse_lesson(text: str, name: str, progress: Progress | None = None) -> Lesson:
     progress = progress or Progress()
     source = read_source(text, name, progress)
-    reader = _Reader(_format(source, name))
+    marked_format = _marked_format(source, name)
+    reader = _Reader(marked_format or FIRST_FORMAT)
     for block in _top_level_blocks(source.tokens):
         progress.report(0.0)
         reader.read(block)
@@ -111,16 +129,20 @@ def parse_lesson(text: str, name: str, progress: Progress | None = None) -> Less
     # Beside blocks that run, an indented one may be an example. Alone, it is surely a slip.
     indented = [line for token in source.tokens for line in blocks.indented_blocks(token)]
     (warnings if any(page.lines for page in pages) else mistakes).extend(indented)
-    if reader.format == FIRST_FORMAT:
-        for line in (line for page in pages for line in page.lines):
-            warnings += blocks.needs_a_later_format(line)
+
+    too_new = reader.projected_answers
+    for line in (line for page in pages for line in page.lines):
+        for form in blocks.later_forms(line, reader.format)[:1]:
+            too_new.append(Line(line.number, f"{clip(form)} is only boxed"))
+    cure = f"change that to format {NEWEST_FORMAT}" if marked_format else _ADD_A_FORMAT_LINE
+    advice = [Line(at, f"{what} in format {reader.format}; {cure}") for at, what in sorted(too_new)]
 
     title = reader.title or source.settings.get("title", Line(0, "")).text or Path(name).stem
-    return Lesson(name, title, reader.format, pages, mistakes, sorted(warnings))
+    return Lesson(name, title, reader.format, pages, mistakes, sorted(warnings), advice)
 
 
-def _format(source: Source, name: str) -> int:
-    """A lesson with no marker is format 1. Other tools' `format: html` is no marker of ours."""
+def _marked_format(source: Source, name: str) -> int | None:
+    """Other tools' `format: html` is no marker of ours."""
     setting = source.settings.get("format")
     lines = [Line(setting.number, f":format {setting.text}")] if setting else []
     lines += [line for token in source.tokens for line in blocks.lines_to_enter(token)]
@@ -130,7 +152,7 @@ def _format(source: Source, name: str) -> int:
                 cause = f"this nanviz reads formats up to {NEWEST_FORMAT}, not {found[1]}"
                 raise NanvizError(f"{name}:{line.number}: {cause}")
             return int(found[1])
-    return FIRST_FORMAT
+    return None
 
 
 def _top_level_blocks(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -150,6 +172,8 @@ class _Reader:
         self.title = ""
         self.mistakes: list[Line] = []
         self.warnings: list[Line] = []
+        self.projected_answers: list[Line] = []
+        """Those that a later format would keep back, and mark."""
         self._pages: list[Page] = []
         self._page = Page(step=1, start=1)
         self._questions: list[tuple[int, Page]] = []
@@ -181,11 +205,12 @@ class _Reader:
     def _narrate(self, paragraphs: list[Paragraph], number: int, last_line: int) -> None:
         label = paragraphs[0].text.plain.lower().partition(":")[0].strip()
         is_marked = label == "question" and self.format > FIRST_FORMAT
-        is_projected = label in ("predict", "question") and not is_marked
-        if is_projected and any(_LABEL.search(paragraph.text.plain) for paragraph in paragraphs):
-            cure = "add :format 2" if label == "question" else "write Question: for Predict:"
-            advice = f"this answer is projected; to have it marked instead, {cure}"
+        has_answer = any(_LABEL.search(paragraph.text.plain) for paragraph in paragraphs)
+        if has_answer and label == "predict":
+            advice = "this answer is projected; to have it marked, write Question: for Predict:"
             self.warnings.append(Line(number, advice))
+        elif has_answer and label in ("question", "answer") and self.format == FIRST_FORMAT:
+            self.projected_answers.append(Line(number, "this answer is projected"))
         if label == "predict" or is_marked:
             page = self._page
             page.asks = True

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from rich.text import Text
+
 from nanviz.classroom.answers import is_same_answer
 from nanviz.classroom.lessons.blocks import claim_in
 from nanviz.classroom.lessons.claims import check_claim, latest
@@ -16,9 +18,12 @@ from nanviz.progress import CancelledError, Progress
 from nanviz.render.lines import plain
 from nanviz.session.origin import LessonFile
 from nanviz.session.script import run_line
+from nanviz.session.views import View
 from nanviz.session.workbench import Workbench
+from nanviz.syntax.parser import is_expression
+from nanviz.syntax.tokens import tokenise
 
-_TRIES = 2
+_ASKS_FOR_A_HINT = ("?", "hint", "help")
 
 
 class Check(NamedTuple):
@@ -27,7 +32,7 @@ class Check(NamedTuple):
     problems: list[Line]
 
 
-def play_page(bench: Workbench, page: Page) -> list[Line]:
+def _play_page(bench: Workbench, page: Page) -> list[Line]:
     """Enter a page's lines. The problems are false claims, and errors that none foresaw."""
     bench.highlight, bench.details = "", False
     problems = []
@@ -55,8 +60,12 @@ def play(lesson: Lesson, bench: Workbench) -> Iterator[tuple[Page, list[Line]]]:
     origin = LessonFile(lesson.folder, lesson.format)
     for page in lesson.pages:
         with bench.reading(origin):
-            problems = play_page(bench, page)
+            problems = _play_page(bench, page)
+        # A number line that the lesson has not asked for might answer its question.
+        kept_back = {"line"} - bench.hidden if page.asks and not bench.zoom else set()
+        bench.hidden |= kept_back
         yield page, problems
+        bench.hidden -= kept_back
 
 
 def check_lesson(lesson: Lesson, engine: Engine) -> Check:
@@ -72,40 +81,68 @@ class Player(NamedTuple):
     lesson: Lesson
     position: int
     bench: Workbench
+    view: View
+    """The one that the page itself shows."""
     problems: list[Line]
-    tries: tuple[bool, ...] = ()
-    """Whether each answer to this page's question was right."""
+    awaits_answer: bool
+    has_missed: bool = False
+    """Whether the first of the two tries has gone."""
+    reply: Text | None = None
 
     @property
     def page(self) -> Page:
         return self.lesson.pages[self.position]
 
     @property
-    def awaits_answer(self) -> bool:
-        return bool(self.page.answers) and not any(self.tries) and len(self.tries) < _TRIES
+    def paragraphs(self) -> list[Paragraph]:
+        """The narration, under the last page's answer and above any reply to this one's."""
+        asked = self.lesson.question_before(self.position)
+        answer = [Paragraph("text", _answer(asked))] if asked and asked.answers else []
+        reply = [Paragraph("text", self.reply)] if self.reply else []
+        return [*answer, *self.page.paragraphs, *reply]
 
     @property
-    def reply(self) -> list[Paragraph]:
-        """What the answers so far have earned, to be shown under the question."""
-        page = self.page
-        if not self.tries:
-            return []
-        if any(self.tries):
-            text = plain(f"Right: {page.answers[0]}.", "good")
-        elif self.awaits_answer:
-            text = plain("Not yet. ", "error") + plain(f"{page.hint} Try once more.".strip())
-        else:
-            text = plain("The answer is ", "error") + plain(f"{page.answers[0]}.", "strong")
-        return [Paragraph("text", text)]
+    def next_page_reveals(self) -> bool:
+        is_last = self.position + 1 == len(self.lesson.pages)
+        return not is_last and self.lesson.question_before(self.position + 1) is not None
+
+    def takes_as_answer(self, text: str) -> bool:
+        """An expression is a detour, unless the question asks for one."""
+        if not self.awaits_answer:
+            return False
+        wants_expression = any(is_expression(tokenise(answer)) for answer in self.page.answers)
+        return wants_expression or not is_expression(tokenise(text))
 
     def answered(self, text: str) -> "Player":
-        right = any(is_same_answer(text, answer) for answer in self.page.answers)
-        return self._replace(tries=(*self.tries, right))
+        page = self.page
+        if text.strip().lower() in _ASKS_FOR_A_HINT and text.strip() not in page.answers:
+            hint = f"Hint: {page.hint}" if page.hint else "There is no hint."
+            return self._replace(reply=plain(f"{hint} Page Down shows the answer."))
+        try:
+            is_right = any(is_same_answer(text, answer) for answer in page.answers)
+        except NanvizError as error:
+            return self._replace(reply=plain(f"Not counted: {error}.", "error"))
+        if is_right:
+            reply = plain(f"Right: {page.answers[0]}.", "good")
+            return self._replace(reply=reply, awaits_answer=False)
+        if self.has_missed:
+            return self.revealed()
+        reply = plain("Not yet. ", "error") + plain(f"{page.hint} Try once more.".strip())
+        return self._replace(reply=reply, has_missed=True)
+
+    def revealed(self) -> "Player":
+        return self._replace(reply=_answer(self.page), awaits_answer=False)
 
 
 def open_at(lesson: Lesson, engine: Engine, position: int, progress: Progress) -> Player:
     """Replaying from the top makes a page the same whatever was typed since the last one."""
     bench = Workbench(engine)
     bench.progress = progress
-    _, problems = next(islice(play(lesson, bench), position, None))
-    return Player(lesson, position, bench, problems)
+    page, problems = next(islice(play(lesson, bench), position, None))
+    if position == 0 and lesson.format_advice:
+        bench.notice = lesson.locate(lesson.format_advice[0])
+    return Player(lesson, position, bench, bench.view, problems, awaits_answer=bool(page.answers))
+
+
+def _answer(page: Page) -> Text:
+    return plain("The answer is ", "accent") + plain(f"{page.answers[0]}.", "strong")

@@ -7,13 +7,19 @@ from nanviz.classroom import COURSE
 from nanviz.classroom.lessons.lesson import load_lesson
 from nanviz.classroom.lessons.player import check_lesson
 from nanviz.cli.screens import launch
+from nanviz.cli.streams import WrongCallError, complain
 from nanviz.definition.catalogue import find_engine
+from nanviz.definition.engine import Engine
+from nanviz.errors import NanvizError
 from nanviz.wording import count, inert
 
 
 def run_lesson(arguments: Namespace) -> int:
     if arguments.check:
-        return max(_check(name, arguments.engine) for name in arguments.values or COURSE)
+        engine = find_engine(arguments.engine)
+        return max(_check(name, engine) for name in arguments.values or COURSE)
+    if arguments.values[1:]:
+        raise WrongCallError("lesson plays one lesson at a time; only --check takes several")
     if arguments.values:
         lesson = load_lesson(arguments.values[0], allow_pipes=True)
         return launch(arguments, lambda desk: desk.start_lesson(lesson))
@@ -23,18 +29,22 @@ def run_lesson(arguments: Namespace) -> int:
     return 0
 
 
-def _check(name: str, engine: str | None) -> int:
-    lesson = load_lesson(name, allow_pipes=True)
-    check = check_lesson(lesson, find_engine(engine))
-    for problem in check.problems:
-        print(inert(lesson.locate(problem)), file=sys.stderr)
-    for warning in lesson.warnings:
-        print(
-            inert(lesson.locate(warning._replace(text=f"warning: {warning.text}"))), file=sys.stderr
-        )
+def _check(name: str, engine: Engine) -> int:
+    try:
+        lesson = load_lesson(name, allow_pipes=True)
+    except NanvizError as error:
+        complain(str(error))  # And go on to the next.
+        return 1
+    check = check_lesson(lesson, engine)
+    warnings = [
+        line._replace(text=f"warning: {line.text}")
+        for line in lesson.warnings + lesson.format_advice
+    ]
+    for line in sorted(check.problems + warnings):
+        print(inert(lesson.locate(line)), file=sys.stderr)
     counts = (count(lesson.steps, "step"), count(check.lines, "line"), count(check.claims, "claim"))
     outcome = count(len(check.problems), "problem") if check.problems else "no problems"
-    if lesson.warnings:
-        outcome += f", {count(len(lesson.warnings), 'warning')}"
+    if warnings:
+        outcome += f", {count(len(warnings), 'warning')}"
     print(f"{inert(lesson.source)}: checked {', '.join(counts)}: {outcome}")
     return 1 if check.problems else 0

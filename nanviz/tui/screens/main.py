@@ -28,6 +28,8 @@ from nanviz.tui.widgets.prompt import Prompt
 from nanviz.tui.widgets.workspace import Workspace
 from nanviz.wording import split_lines
 
+_HOW_TO_ANSWER = "type your answer, or ? for a hint"
+
 
 class MainScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = "Prompt"
@@ -53,6 +55,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._app_commands = {command.name: command for command in app_commands}
         self._start = start
         self._offered: tuple[bool, ...] = ()
+        self._typed_on: tuple[str, int] | None = None
+        """The lesson's page on which the latest line was typed."""
 
     def compose(self) -> ComposeResult:
         yield self.workspace
@@ -74,7 +78,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if self.jobs.busy:
             self.status.show_progress(self.jobs.progress.fraction)
             return
-        self.prompt.placeholder = "type your answer" if self.state.awaits_answer else ""
+        self.prompt.takes_answer = self.state.awaits_answer
+        self.prompt.placeholder = _HOW_TO_ANSWER if self.state.awaits_answer else ""
         self.workspace.draw(self.app.size)
         self.status.show_commands(self.prompt.value, self.commands, self.app.size.width)
         offered = tuple(self.check_action(name, ()) for name in ("reveal", "turn", "close_view"))
@@ -108,7 +113,11 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         player, bench = self.state.player, self.state.bench
         if action == "reveal":
-            return player is not None and player.page.asks
+            return player is not None and (player.awaits_answer or player.next_page_reveals)
+        if action == "arrow":
+            return player is not None and self.focused is self.prompt and self.prompt.is_idle
+        if action == "arrow_up":  # Someone who has just typed a line wants it back.
+            return self.check_action("arrow", ()) and self._typed_on != self._place
         if action == "turn":
             return player is not None
         if action == "close_view":
@@ -130,6 +139,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if self.jobs.busy:
             self.jobs.cancel()
             self._preview()
+        elif self.state.player and self.state.bench.view is self.state.player.view:
+            self._focus_prompt()  # Clickers send this key too, and the page's picture must stay.
+            self.prompt.drop_clicker_keys()
         else:
             self._close_view()
 
@@ -141,6 +153,12 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def action_turn(self, by: int) -> None:
         self.submit(":forward" if by > 0 else ":back")
+
+    def action_arrow(self, by: int) -> None:
+        self.action_turn(by)
+
+    def action_arrow_up(self) -> None:
+        self.action_turn(-1)
 
     def action_page(self, by: int) -> None:
         (self.focused if isinstance(self.focused, Pane) else self.workspace.repl).page(by)
@@ -163,6 +181,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.value.strip():
             add_history(self.prompt.remember([event.value]))
+            self._typed_on = self._place
             self.submit(event.value)
         else:
             self.perform(self._go_on_with_lesson, on_screen=True)
@@ -197,6 +216,11 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def on_descendant_focus(self) -> None:
         self.redraw()
 
+    @property
+    def _place(self) -> tuple[str, int] | None:
+        player = self.state.player
+        return (player.lesson.source, player.position) if player else None
+
     def _dispatch(self, line: str) -> None:
         """Run one of the app's commands here, or send anything else to the workbench as a job."""
         self.state.clear_messages()
@@ -206,8 +230,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self._app_commands[name](self, argument)
         elif command and name not in COMMANDS:
             raise unknown_command(name, [known.name for known in self.commands])
-        elif not command and self.state.awaits_answer:
-            self.state.player = self.state.playing.answered(line)
+        elif not command and self.state.player and self.state.player.takes_as_answer(line):
+            self.state.player = self.state.player.answered(line)
         else:
             if name == "engine":
                 self.engine_watch.expect(argument)
@@ -224,7 +248,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def _preview(self) -> None:
         line, position = self.prompt.value, self.prompt.cursor_position
-        is_boxed = not split_command(line) and not self.state.awaits_answer
+        is_clicker = self.state.player and self.prompt.is_idle
+        is_boxed = not (split_command(line) or self.state.awaits_answer or is_clicker)
         line = line.replace("\ufeff", " ") if is_boxed else ""
         at_token = max(0, sum(start < position for start, _ in token_spans(line)) - 1)
         self.perform(lambda state: state.bench.preview(line, at_token), on_screen=True)

@@ -20,10 +20,16 @@ from nanviz.classroom.exercises.quiz import (
 )
 from nanviz.errors import NanvizError
 from nanviz.render.lines import plain, wrap
+from nanviz.session.commands import split_command
+from nanviz.syntax.parser import is_expression
+from nanviz.syntax.tokens import tokenise
 from nanviz.tui.keys import QUIZ_KEYS
 from nanviz.tui.widgets.footer import KeyFooter
 from nanviz.tui.widgets.heading import Heading
 from nanviz.tui.widgets.prompt import Prompt, PromptLine
+
+_HOW_TO_ANSWER = "your answer, hint, or ? to be shown"
+_DETOUR = "Not counted. To try that out, press esc; :quiz brings you back to this question."
 
 
 class QuizScreen(ModalScreen[None]):
@@ -36,7 +42,8 @@ class QuizScreen(ModalScreen[None]):
         self._heading, self._page = Heading(""), Static()
         self._scroller = VerticalScroll(self._page, can_focus=False)
         self._show_help = show_help
-        self._problem = ""
+        self._remark = Text()
+        """The reply to a line that was no answer."""
 
     def compose(self) -> ComposeResult:
         yield self._heading
@@ -76,7 +83,7 @@ class QuizScreen(ModalScreen[None]):
         return "next" if self.quiz.verdict else "answer"
 
     def _submit(self, answer: str) -> None:
-        self._problem = ""
+        self._remark = Text()
         self._scroller.scroll_home(animate=False, immediate=True)
         if answer.lower() == ":help":
             self._show_help()
@@ -87,13 +94,21 @@ class QuizScreen(ModalScreen[None]):
             return
         elif self._stage == "next":
             self.quiz.advance()
+        elif answer.lower() in ("hint", ":hint", "help"):
+            self._remark = plain("Hint: ", "accent") + plain(self.quiz.question.advice)
         elif answer:
-            self.prompt.remember([answer])
-            try:
-                self.quiz.answer(answer)
-            except NanvizError as error:
-                self._problem = f"Not counted: {error}. ↑ brings your answer back."
+            self._mark(answer)
         self._draw()
+
+    def _mark(self, answer: str) -> None:
+        self.prompt.remember([answer])
+        try:
+            if split_command(answer) or is_expression(tokenise(answer)):
+                self._remark = plain(_DETOUR, "accent")
+            else:
+                self.quiz.answer(answer)
+        except NanvizError as error:
+            self._remark = plain(f"Not counted: {error}. ↑ brings your answer back.", "error")
 
     def _draw(self) -> None:
         quiz, width = self.quiz, self.app.size.width
@@ -107,10 +122,10 @@ class QuizScreen(ModalScreen[None]):
             lines = [*question_lines(quiz.question, width), Text(), *question_figure(quiz.question)]
             if quiz.first_try:
                 lines += [Text(), *hint_lines(quiz.first_try, width)]
-            if self._problem:
-                lines += [Text(), *wrap(plain(self._problem, "error"), width)]
+            if self._remark:
+                lines += [Text(), *wrap(self._remark, width)]
             lines += [Text(), *reference_lines(quiz.question, width)]
-        self.prompt.placeholder = "your answer, or ? to be shown" if self._stage == "answer" else ""
+        self.prompt.placeholder = _HOW_TO_ANSWER if self._stage == "answer" else ""
         self._heading.show(title, quiz.score)
         self._page.update(Text("\n").join([Text(), *lines]))
         self.refresh_bindings()
@@ -120,12 +135,12 @@ class QuizScreen(ModalScreen[None]):
         lines = [plain(f" Score: {quiz.score}.", "strong"), Text()]
         for kind in dict.fromkeys(question.kind for question in quiz.questions):
             asked = [at for at, question in enumerate(quiz.questions) if question.kind == kind]
-            marks = map(self._mark, asked)
+            marks = map(self._tick, asked)
             lines += wrap(Text.assemble(f"{kind:<13}", *marks), width)
         again = plain(f"For these questions again, give nanviz quiz {quiz.options}.", "muted")
         return [*lines, Text(), *wrap(again, width)]
 
-    def _mark(self, position: int) -> tuple[str, str]:
+    def _tick(self, position: int) -> tuple[str, str]:
         if not self.quiz.verdicts[position].right:
             return "✗ ", "error"
         return ("(✓) " if position in self.quiz.second_tries else "✓ "), "good"

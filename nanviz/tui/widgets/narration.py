@@ -19,12 +19,12 @@ class NarrationPane(Pane):
         if self._wrapped.topic != (player, width):
             from nanviz.classroom.prose import prose_lines
 
-            paragraphs = [*player.page.paragraphs, *player.reply]
-            lines = prose_lines(paragraphs, min(width, _EASIEST_TO_READ))
+            lines = prose_lines(player.paragraphs, min(width, _EASIEST_TO_READ))
             for line in lines:
                 line.style = "selected"
             status = f"step {player.page.step} of {player.lesson.steps}"
-            self._wrapped = Sheet.of(player.lesson.title, status, lines, topic=(player, width))
+            sheet = Sheet.of(player.lesson.title, status, lines, topic=(player, width))
+            self._wrapped = sheet._replace(at_end=player.reply is not None)
         return self._wrapped
 
     def turn(self, by: int) -> bool:

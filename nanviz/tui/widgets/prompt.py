@@ -1,5 +1,6 @@
 """The `$> ` line, with history, completion, and pastes that keep all their lines."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -22,6 +23,8 @@ from nanviz.session.preferences import is_recallable
 from nanviz.syntax.parser import USAGE
 from nanviz.tui.keys import PROMPT_KEYS
 from nanviz.wording import split_lines
+
+_BLANKING_KEYS = re.compile(r"[bB.]*")
 
 
 class _Inert(Highlighter):
@@ -79,6 +82,8 @@ class Prompt(Input):
             suggester=completer,
         )
         self.cursor_blink = False
+        self.takes_answer = False
+        """Whether a word that is pasted is an answer to a question, and so not to be decoded."""
         self._completer = completer
         self._history = list(history)
         self._recalled = len(history)
@@ -98,6 +103,15 @@ class Prompt(Input):
         self._recalled = len(self._history)
         return new
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether it is empty, but for what a clicker's button for a blank screen sends."""
+        return _BLANKING_KEYS.fullmatch(self.value) is not None
+
+    def drop_clicker_keys(self) -> None:
+        if self.value and self.is_idle:
+            self.clear()
+
     def set_line(self, value: str) -> None:
         self.value = value
         self.cursor_position = len(value)
@@ -113,7 +127,7 @@ class Prompt(Input):
         text = text.strip("\r\n")
         whole = self.value[:start] + text + self.value[end:]
         several = len(split_lines(text)) > 1 or len(whole) > limits.PROMPT_CHARACTERS
-        if several or (not self.value and holds_raw_words(text)):
+        if several or (not self.value and not self.takes_answer and holds_raw_words(text)):
             self.clear()
             self.post_message(self.Pasted(whole))
         else:

@@ -29,7 +29,7 @@ class TokensPane(ViewPane[TokensView]):
     def sheet(self, width: int) -> Sheet:
         view = self.view
         status = f"nanviz · {view.session.engine.name}"
-        status += " · faulty" if view.session.warning else ""
+        status += " · faulty" if view.session.warning and not self.state.is_asking else ""
         if not view.length:
             return Sheet.of("Tokens", status, [] if self.state.player else _welcome())
         listed, cursor = view.listed, None if self.state.bench.orphan else view.line

@@ -17,9 +17,9 @@ class TracePane(ViewPane[TraceView]):
     VIEW = TraceView
 
     def sheet(self, width: int) -> Sheet:
-        view, player = self.view, self.state.player
+        view = self.view
         # While a lesson waits for a prediction, the steps to come would give it away.
-        last = view.cursor if player and player.page.asks else view.length
+        last = view.cursor if self.state.is_asking else view.length
 
         def lines(shown: range) -> list[Text]:
             return [

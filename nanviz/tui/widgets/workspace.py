@@ -8,6 +8,7 @@ from textual.geometry import Size
 from textual.widgets import ContentSwitcher
 
 from nanviz.render.tokens import ALL_BITS_WIDTH
+from nanviz.session.views import CompareView, TraceView
 from nanviz.tui import arrangement
 from nanviz.tui.arrangement import Needs
 from nanviz.tui.state import AppState
@@ -74,7 +75,7 @@ class Workspace(Vertical):
         if self._is_too_small:
             return
         self._switch_view()
-        hidden = self.state.bench.hidden - ({"repl"} if self.repl.is_urgent else set())
+        hidden = self._hidden_panes()
         beside = size.width >= ALL_BITS_WIDTH and not hidden & {"heap", "repl"}
         self.heap.set_class(beside, "-beside")
         repl_width = int(size.width * _REPL_WIDTH_SHARE) if beside else size.width
@@ -106,6 +107,14 @@ class Workspace(Vertical):
         if self.screen.focused not in (self.prompt, *self.focusable_panes):
             self.screen.set_focus(self.prompt, scroll_visible=False)
 
+    def _hidden_panes(self) -> set[str]:
+        hidden, view = set(self.state.bench.hidden), self.state.bench.view
+        if self.state.player and isinstance(view, CompareView):
+            hidden |= {"heap", "repl"}  # They would be left over from an earlier page.
+        if self.state.is_asking and isinstance(view, TraceView):
+            hidden.add("repl")  # It has the result that the trace is on its way to.
+        return hidden - {"repl"} if self.repl.is_urgent else hidden
+
     def _switch_view(self) -> None:
         if self._switcher.current != self.view.id:
             for pane in self._views.values():
@@ -120,4 +129,6 @@ class Workspace(Vertical):
         if self.view.TALL_ROWS:
             taken += max(0, view.rows - arrangement.TALL_VIEW)
         roomy, asked = size.height - taken >= arrangement.DETAILS_HEIGHT, self.state.bench.details
-        return (roomy or asked) if self.state.player else roomy != asked
+        if self.state.player is None:
+            return roomy != asked
+        return asked or (roomy and not self.state.is_asking)
