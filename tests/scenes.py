@@ -47,7 +47,7 @@ SCENES = {
     "erjang": Scene("1,000 allocations", ("(sum 1 1000)\n", "<f2>", "<enter>")),
     "error": Scene("badarg", ("(+ 1 (* 2 two))\n",)),
     "compare": Scene("Compare (+ 2147483647 1)", (OVERFLOW, "<f4>")),
-    "compare-bars": Scene("▆", (":compare (sum 1 1000)\n",), theme="light"),
+    "compare-bars": Scene("▄", (":compare (sum 1 1000)\n",), theme="light"),
     "decode": Scene(
         "3 words, read as hex",
         (":engine jsc\n", ":decode $1 = {0x3ffa000000000000, 0xfffe00000000002a, 0x7}\n"),

@@ -217,11 +217,3 @@ def _names(word: str, field: str) -> bool:
     is_short_for = field.startswith(word) and len(word) != 2
     names = (field, f"{field}s", f"{field}bit", *_OTHER_NAMES.get(field, ()))
     return is_short_for or bool(get_close_matches(word, names, cutoff=NEAR_SPELLING))
-
-
-def is_same_answer(given: str, right: str) -> bool:
-    from nanviz.classroom.exercises.written import WrittenQuestion
-
-    with suppress(UnclearAnswerError):
-        return WrittenQuestion("", [right]).accepts(given)
-    return False

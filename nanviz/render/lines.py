@@ -73,7 +73,7 @@ def gutter(selected: bool) -> tuple[str, str]:
 def bar(fraction: float, width: int) -> str:
     """Anything above zero shows. It is lower than its row, so that bars in a table stay apart."""
     halves = max(round(fraction * width * 2), fraction > 0)
-    return ("▆" * (halves // 2) + "▖" * (halves % 2)).ljust(width)
+    return ("▄" * (halves // 2) + "▖" * (halves % 2)).ljust(width)
 
 
 @cache

@@ -101,7 +101,7 @@ def test_decode_in_every_engine(nanviz):
         (["box", "[/]\x1b[31m"], '"[/]\\x1b[31m"'),
         (["eval", "(+ 2147483647 1)"], "bignum, 1 allocation, 16 bytes"),
         (["eval", "--trace", "(fact 20)"], "promote to a bignum"),
-        (["compare", "(sum 1 1000)"], "▆"),
+        (["compare", "(sum 1 1000)"], "▄"),
         (["decode", "--engine", "clox", "7ffc000000000000"], "Invalid: a box with no sign"),
         (["decode", "--engine", "all", "4045000000000000"], "Read as hex, because it has sixteen"),
         (["engines"], "SpiderMonkey 102"),

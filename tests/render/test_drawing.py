@@ -165,5 +165,5 @@ def test_a_walk_is_compared_in_bars_of_bytes_allocations_and_lines(width):
     for answer, line in zip(answers[:3], lines, strict=False):
         counts = answer.cost.bytes, answer.cost.allocations, answer.cache_lines
         assert re.findall(r"[\d,.]+", line.plain)[1:] == [f"{number:,}" for number in counts]
-    assert lines[0].plain.count("▆") < lines[1].plain.count("▆") < lines[2].plain.count("▆")
+    assert lines[0].plain.count("▄") < lines[1].plain.count("▄") < lines[2].plain.count("▄")
     assert "syntax" in lines[3].plain

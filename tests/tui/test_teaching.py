@@ -5,7 +5,10 @@ import pytest
 
 from nanviz.classroom.exercises.quiz import Quiz
 from nanviz.classroom.exercises.sheet import make_sheet
+from nanviz.classroom.lessons.lesson import load_lesson
+from nanviz.classroom.lessons.player import open_at
 from nanviz.definition.catalogue import find_engine
+from nanviz.progress import Progress
 from nanviz.syntax.formats import NEWEST_FORMAT
 from tests.driving import act, burst, entered, paste, running, screen_text, text_of
 
@@ -227,3 +230,14 @@ async def test_a_lesson_that_lacks_its_format_line_is_told_at_once(body):
     async with running() as (pilot, panes, _):
         await act(pilot, ":lesson first.md\n")
         assert f'add "format: {NEWEST_FORMAT}"' in " ".join(text_of(panes.repl).split())
+
+
+@pytest.mark.parametrize(
+    ("step", "answer"), [(2, "0b101010"), (7, "3 low bits"), (8, "…101"), (8, "0x5")]
+)
+def test_an_unclear_answer_costs_no_try_and_any_spelling_is_right(step, answer):
+    lesson = load_lesson("tags")
+    position = [page.step for page in lesson.pages].index(step)
+    player = open_at(lesson, find_engine(), position, Progress()).answered("no idea")
+    assert (player.reply.plain.startswith("Not counted"), player.has_missed) == (True, False)
+    assert player.answered(answer).reply.plain.startswith("Right")

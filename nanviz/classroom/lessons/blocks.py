@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from markdown_it.token import Token
 
-from nanviz.classroom.lessons.source import Line
+from nanviz.classroom.lessons.source import SourceLine
 from nanviz.errors import InputError
 from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.syntax.parser import operators
@@ -25,7 +25,7 @@ _NEAR_PREDICT = re.compile(r"^Prediction:|\n[*_]*Predict(?:ion)?[*_]*:")
 _DIAGRAM_LANGUAGES = ("mermaid", "math", "dot", "plantuml")
 
 
-def claim_in(line: Line) -> str | None:
+def claim_in(line: SourceLine) -> str | None:
     found = _CLAIM.fullmatch(line.text)
     return found[1].strip() if found else None
 
@@ -38,64 +38,72 @@ def first_line(token: Token) -> int:
     return token.map[0] + 1 if token.map else 1
 
 
-def lines_to_enter(token: Token) -> list[Line]:
+def lines_to_enter(token: Token) -> list[SourceLine]:
     if not is_ours(token):
         return []
     lines = enumerate(token.content.split("\n"), start=first_line(token) + 1)
-    return [Line(number, text.strip()) for number, text in lines if text.strip()]
+    return [SourceLine(number, text.strip()) for number, text in lines if text.strip()]
 
 
-def fence_mistakes(fence: Token) -> Iterator[Line]:
+def fence_mistakes(fence: Token) -> Iterator[SourceLine]:
     """Slips that would otherwise leave claims unchecked without a word."""
     start, end = fence.map or (0, 0)
     content = fence.content.removesuffix("\n").split("\n") if fence.content else []
     if end - start < len(content) + 2:
-        yield Line(start + 1, f"this block is never closed; end it with {fence.markup}")
+        yield SourceLine(start + 1, f"this block is never closed; end it with {fence.markup}")
     if not is_ours(fence) and get_close_matches(_language(fence)[:20], [_FENCE_NAME], cutoff=0.8):
-        yield Line(start + 1, f"this block is marked {_language(fence)}, not {_FENCE_NAME}")
+        yield SourceLine(start + 1, f"this block is marked {_language(fence)}, not {_FENCE_NAME}")
     for line in lines_to_enter(fence):
         if claim_in(line) is None and _NEAR_CLAIM.match(line.text):
-            yield Line(line.number, "this looks like a claim; start it with =>")
+            yield SourceLine(line.number, "this looks like a claim; start it with =>")
 
 
-def indented_blocks(token: Token) -> Iterator[Line]:
+def indented_blocks(token: Token) -> Iterator[SourceLine]:
     """Our blocks that an indent has turned into narration."""
     if token.type in ("code_block", "inline"):
         for number, text in enumerate(token.content.split("\n"), start=first_line(token)):
             if _OUR_FENCE.fullmatch(text):
-                yield Line(number, "this block is indented, so it is not run; remove the indent")
+                yield SourceLine(
+                    number, "this block is indented, so it is not run; remove the indent"
+                )
 
 
-def cannot_be_shown(token: Token) -> Iterator[Line]:
+def cannot_be_shown(token: Token) -> Iterator[SourceLine]:
     """What a terminal cannot draw as its author meant it."""
     number = first_line(token)
     if token.type == "fence" and _language(token) in _DIAGRAM_LANGUAGES:
-        yield Line(number, f"a {_language(token)} block cannot be drawn; it is shown as text")
+        yield SourceLine(number, f"a {_language(token)} block cannot be drawn; it is shown as text")
     for child in token.children or ():
         if child.type.endswith("break"):
             number += 1
         elif child.type == "image":
-            yield Line(number, "an image cannot be shown; its description stands in for it")
+            yield SourceLine(number, "an image cannot be shown; its description stands in for it")
         elif child.type == "text" and "<!--" in child.content:
-            yield Line(number, "this note is never closed, so it is projected; end it with -->")
+            yield SourceLine(
+                number, "this note is never closed, so it is projected; end it with -->"
+            )
         elif child.type == "text" and (tag := _HTML_TAG.search(child.content)):
             name = tag[1] or tag[2]
-            yield Line(number, f"HTML such as <{name}> cannot be drawn; it is shown as text")
+            yield SourceLine(number, f"HTML such as <{name}> cannot be drawn; it is shown as text")
         elif child.type == "text" and "$$" in child.content:
-            yield Line(number, "a formula cannot be typeset; it is shown as text")
+            yield SourceLine(number, "a formula cannot be typeset; it is shown as text")
 
 
-def not_kept_back(token: Token) -> Iterator[Line]:
+def not_kept_back(token: Token) -> Iterator[SourceLine]:
     """What its author seems to have meant to hide, though it is projected."""
     for line in lines_to_enter(token):
         if "<!--" in line.text:
-            yield Line(line.number, "a note in a nanviz block is entered; move it out of the block")
+            yield SourceLine(
+                line.number, "a note in a nanviz block is entered; move it out of the block"
+            )
     if token.type == "inline" and (found := _NEAR_PREDICT.search(token.content)):
         number = first_line(token) + token.content.count("\n", 0, found.end())
-        yield Line(number, "nothing waits here; to ask the class, open a paragraph with Predict:")
+        yield SourceLine(
+            number, "nothing waits here; to ask the class, open a paragraph with Predict:"
+        )
 
 
-def later_forms(line: Line, format_: int) -> list[str]:
+def later_forms(line: SourceLine, format_: int) -> list[str]:
     """What in a line is only boxed in this format, and would mean something in the newest."""
     text = re.sub(r"^:\s*compare\b", "", line.text, flags=re.IGNORECASE)
     if text.startswith(":") or claim_in(line) is not None:

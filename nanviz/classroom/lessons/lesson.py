@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from nanviz import limits
 from nanviz.classroom import COURSE
 from nanviz.classroom.lessons import blocks
-from nanviz.classroom.lessons.source import Line, Source, read_source
+from nanviz.classroom.lessons.source import Markdown, SourceLine, read_source
 from nanviz.classroom.prose import Paragraph, read_paragraphs
 from nanviz.errors import NanvizError
 from nanviz.files import exists, read_text
@@ -39,7 +39,7 @@ class Page:
     start: int
     """The number of its first line in the file."""
     paragraphs: list[Paragraph] = field(default_factory=list)
-    lines: list[Line] = field(default_factory=list)
+    lines: list[SourceLine] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """For the presenter alone."""
     asks: bool = False
@@ -58,10 +58,10 @@ class Lesson(NamedTuple):
     title: str
     format: int
     pages: list[Page]
-    mistakes: list[Line]
-    warnings: list[Line]
+    mistakes: list[SourceLine]
+    warnings: list[SourceLine]
     """What `--check` mentions, though the lesson plays."""
-    format_advice: list[Line]
+    format_advice: list[SourceLine]
     """What to add, at each line that seems to be written for a later format."""
 
     @property
@@ -73,11 +73,11 @@ class Lesson(NamedTuple):
         """Where the engine files that it names are."""
         return _COURSE_FOLDER if self.source in COURSE else Path(self.source).parent
 
-    def locate(self, problem: Line) -> str:
+    def locate(self, problem: SourceLine) -> str:
         """A problem after its file and line, as a compiler would give it."""
         return f"{self.source}:{problem.number}: {problem.text}"
 
-    def refuse(self, problems: list[Line]) -> None:
+    def refuse(self, problems: list[SourceLine]) -> None:
         """Raise the first mistake or problem, after the missing format line if that comes first."""
         if first := min(self.mistakes + problems, default=None):
             causes = [line for line in self.format_advice[:1] if line.number <= first.number]
@@ -133,18 +133,20 @@ def parse_lesson(text: str, name: str, progress: Progress | None = None) -> Less
     too_new = reader.projected_answers
     for line in (line for page in pages for line in page.lines):
         for form in blocks.later_forms(line, reader.format)[:1]:
-            too_new.append(Line(line.number, f"{clip(form)} is only boxed"))
+            too_new.append(SourceLine(line.number, f"{clip(form)} is only boxed"))
     cure = f"change that to format {NEWEST_FORMAT}" if marked_format else _ADD_A_FORMAT_LINE
-    advice = [Line(at, f"{what} in format {reader.format}; {cure}") for at, what in sorted(too_new)]
+    advice = [
+        SourceLine(at, f"{what} in format {reader.format}; {cure}") for at, what in sorted(too_new)
+    ]
 
-    title = reader.title or source.settings.get("title", Line(0, "")).text or Path(name).stem
+    title = reader.title or source.settings.get("title", SourceLine(0, "")).text or Path(name).stem
     return Lesson(name, title, reader.format, pages, mistakes, sorted(warnings), advice)
 
 
-def _marked_format(source: Source, name: str) -> int | None:
+def _marked_format(source: Markdown, name: str) -> int | None:
     """Other tools' `format: html` is no marker of ours."""
     setting = source.settings.get("format")
-    lines = [Line(setting.number, f":format {setting.text}")] if setting else []
+    lines = [SourceLine(setting.number, f":format {setting.text}")] if setting else []
     lines += [line for token in source.tokens for line in blocks.lines_to_enter(token)]
     for line in lines:
         if found := _FORMAT_LINE.fullmatch(line.text):
@@ -170,9 +172,9 @@ class _Reader:
     def __init__(self, format: int) -> None:
         self.format = format
         self.title = ""
-        self.mistakes: list[Line] = []
-        self.warnings: list[Line] = []
-        self.projected_answers: list[Line] = []
+        self.mistakes: list[SourceLine] = []
+        self.warnings: list[SourceLine] = []
+        self.projected_answers: list[SourceLine] = []
         """Those that a later format would keep back, and mark."""
         self._pages: list[Page] = []
         self._page = Page(step=1, start=1)
@@ -199,7 +201,9 @@ class _Reader:
         self._turn_page(0, new_step=True)
         for number, page in self._questions:
             if not page.answers:
-                self.mistakes.append(Line(number, "this question needs an Answer: line after it"))
+                self.mistakes.append(
+                    SourceLine(number, "this question needs an Answer: line after it")
+                )
         return self._pages
 
     def _narrate(self, paragraphs: list[Paragraph], number: int, last_line: int) -> None:
@@ -208,9 +212,9 @@ class _Reader:
         has_answer = any(_LABEL.search(paragraph.text.plain) for paragraph in paragraphs)
         if has_answer and label == "predict":
             advice = "this answer is projected; to have it marked, write Question: for Predict:"
-            self.warnings.append(Line(number, advice))
+            self.warnings.append(SourceLine(number, advice))
         elif has_answer and label in ("question", "answer") and self.format == FIRST_FORMAT:
-            self.projected_answers.append(Line(number, "this answer is projected"))
+            self.projected_answers.append(SourceLine(number, "this answer is projected"))
         if label == "predict" or is_marked:
             page = self._page
             page.asks = True

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from nanviz.classroom.answers import is_same_answer
+from nanviz.classroom.answers import UnclearAnswerError, asks_for_help
+from nanviz.classroom.exercises.marking import mark_answer
+from nanviz.classroom.exercises.written import written_question
 from nanviz.classroom.lessons.blocks import claim_in
 from nanviz.classroom.lessons.claims import check_claim, latest
 from nanviz.classroom.lessons.lesson import Lesson, Page
-from nanviz.classroom.lessons.source import Line
+from nanviz.classroom.lessons.source import SourceLine
 from nanviz.classroom.prose import Paragraph
 from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
@@ -23,16 +25,14 @@ from nanviz.session.workbench import Workbench
 from nanviz.syntax.parser import is_expression
 from nanviz.syntax.tokens import tokenise
 
-_ASKS_FOR_A_HINT = ("?", "hint", "help")
 
-
-class Check(NamedTuple):
+class Tally(NamedTuple):
     lines: int
     claims: int
-    problems: list[Line]
+    problems: list[SourceLine]
 
 
-def _play_page(bench: Workbench, page: Page) -> list[Line]:
+def _play_page(bench: Workbench, page: Page) -> list[SourceLine]:
     """Enter a page's lines. The problems are false claims, and errors that none foresaw."""
     bench.highlight, bench.details = "", False
     problems = []
@@ -50,12 +50,12 @@ def _play_page(bench: Workbench, page: Page) -> list[Line]:
         except CancelledError:
             raise
         except NanvizError as error:
-            problems.append(Line(line.number, str(error)))
+            problems.append(SourceLine(line.number, str(error)))
     bench.notice = ""
     return problems
 
 
-def play(lesson: Lesson, bench: Workbench) -> Iterator[tuple[Page, list[Line]]]:
+def play(lesson: Lesson, bench: Workbench) -> Iterator[tuple[Page, list[SourceLine]]]:
     """Each page and its problems, just after it has been played."""
     origin = LessonFile(lesson.folder, lesson.format)
     for page in lesson.pages:
@@ -68,11 +68,11 @@ def play(lesson: Lesson, bench: Workbench) -> Iterator[tuple[Page, list[Line]]]:
         bench.hidden -= kept_back
 
 
-def check_lesson(lesson: Lesson, engine: Engine) -> Check:
+def check_lesson(lesson: Lesson, engine: Engine) -> Tally:
     problems = [problem for _, found in play(lesson, Workbench(engine)) for problem in found]
     lines = [line for page in lesson.pages for line in page.lines]
     claims = sum(claim_in(line) is not None for line in lines)
-    return Check(len(lines) - claims, claims, sorted(lesson.mistakes + problems))
+    return Tally(len(lines) - claims, claims, sorted(lesson.mistakes + problems))
 
 
 class Player(NamedTuple):
@@ -83,7 +83,7 @@ class Player(NamedTuple):
     bench: Workbench
     view: View
     """The one that the page itself shows."""
-    problems: list[Line]
+    problems: list[SourceLine]
     awaits_answer: bool
     has_missed: bool = False
     """Whether the first of the two tries has gone."""
@@ -115,12 +115,12 @@ class Player(NamedTuple):
 
     def answered(self, text: str) -> "Player":
         page = self.page
-        if text.strip().lower() in _ASKS_FOR_A_HINT and text.strip() not in page.answers:
+        if asks_for_help(text) and text.strip() not in page.answers:
             hint = f"Hint: {page.hint}" if page.hint else "There is no hint."
             return self._replace(reply=plain(f"{hint} Page Down shows the answer."))
         try:
-            is_right = any(is_same_answer(text, answer) for answer in page.answers)
-        except NanvizError as error:
+            is_right = mark_answer(written_question(page), text).right
+        except UnclearAnswerError as error:
             return self._replace(reply=plain(f"Not counted: {error}.", "error"))
         if is_right:
             reply = plain(f"Right: {page.answers[0]}.", "good")

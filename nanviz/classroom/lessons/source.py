@@ -45,16 +45,16 @@ _CODE_OR_NOTE = re.compile(
 )
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     number: int
     text: str
 
 
-class Source(NamedTuple):
+class Markdown(NamedTuple):
     tokens: list[Token]
-    settings: dict[str, Line]
+    settings: dict[str, SourceLine]
     """The front matter's values, by key."""
-    notes: list[Line]
+    notes: list[SourceLine]
 
 
 def _let_user_cancel(state: StateBlock | StateInline, *_: object) -> bool:
@@ -69,7 +69,7 @@ _MARKDOWN.block.ruler.before("table", "cancel", _let_user_cancel)
 _MARKDOWN.inline.ruler.before("text", "cancel", _let_user_cancel)
 
 
-def read_source(text: str, name: str, progress: Progress) -> Source:
+def read_source(text: str, name: str, progress: Progress) -> Markdown:
     # Time and memory go with the number of marks. Plain text, however long, is cheap.
     if sum(map(text.count, _MARKS)) > limits.LESSON_MARKS:
         raise NanvizError(
@@ -77,17 +77,17 @@ def read_source(text: str, name: str, progress: Progress) -> Source:
             f"it has over {limits.LESSON_MARKS:,} lines and Markdown marks"
         )
     text, settings = _take_front_matter(_NO_BREAK_IN_MARKUP.sub(r"\1 ", text))
-    text, notes = _take_notes(text)
+    text, notes = take_notes(text)
     tokens = _MARKDOWN.parse(text, {"progress": progress})
     if tokens and all(token.type == "code_block" for token in tokens):
         raise NanvizError(
             f"{name}:1: every line is indented by four spaces or a tab, which Markdown "
             "reads as one block of code; remove the indent"
         )
-    return Source(tokens, settings, notes)
+    return Markdown(tokens, settings, notes)
 
 
-def _take_front_matter(text: str) -> tuple[str, dict[str, Line]]:
+def _take_front_matter(text: str) -> tuple[str, dict[str, SourceLine]]:
     found = _FRONT_MATTER.match(text)
     if found is None:
         return text, {}
@@ -97,7 +97,7 @@ def _take_front_matter(text: str) -> tuple[str, dict[str, Line]]:
         if (setting := _SETTING.fullmatch(line)) and setting[2] == _SEPARATORS[found[1]]:
             # After > or |, YAML has the value on the following lines.
             value = setting[3].partition(" #")[0].strip().strip("\"'")
-            settings[setting[1].lower()] = Line(number, "" if value[:1] in ">|" else value)
+            settings[setting[1].lower()] = SourceLine(number, "" if value[:1] in ">|" else value)
             is_sure = is_sure or bool(_SURE_KEY.fullmatch(setting[1]))
         elif line.strip() and not line.startswith(_CONTINUATION):
             return text, {}
@@ -106,14 +106,14 @@ def _take_front_matter(text: str) -> tuple[str, dict[str, Line]]:
     return _line_breaks(found[0]) + text[found.end() :], settings
 
 
-def _take_notes(text: str) -> tuple[str, list[Line]]:
+def take_notes(text: str) -> tuple[str, list[SourceLine]]:
     """HTML comments are the presenter's notes. One that is never closed stays in the text."""
     kept, notes = [], []
     position, number = 0, 1
     for found in _CODE_OR_NOTE.finditer(text):
         if found["closed"]:
             number += text.count("\n", position, found.start())
-            notes.append(Line(number, " ".join(found["note"].split())))
+            notes.append(SourceLine(number, " ".join(found["note"].split())))
             kept += [text[position : found.start()], _line_breaks(found[0])]
             number += found[0].count("\n")
             position = found.end()

@@ -10,7 +10,9 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from nanviz.classroom.answers import asks_for_help
 from nanviz.classroom.exercises.quiz import (
+    GIVE_UP,
     Quiz,
     hint_lines,
     question_figure,
@@ -94,7 +96,7 @@ class QuizScreen(ModalScreen[None]):
             return
         elif self._stage == "next":
             self.quiz.advance()
-        elif answer.lower() in ("hint", ":hint", "help"):
+        elif answer != GIVE_UP and asks_for_help(answer):
             self._remark = plain("Hint: ", "accent") + plain(self.quiz.question.advice)
         elif answer:
             self._mark(answer)
