@@ -7,9 +7,9 @@ exact result and from the working that `round_exact` returns.
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
-from nanviz.codec.floats import MODES, FloatFormat, Mode
+from nanviz.codec.floats import MODES, FloatFormat, Mode, format_of
 from nanviz.codec.rounding import (
     HALF,
     Rounded,
@@ -19,19 +19,72 @@ from nanviz.codec.rounding import (
     round_exact,
     subtracts,
 )
-from nanviz.explain.step import BoardRow
-from nanviz.wording import count
+from nanviz.explain.step import BoardRow, Phase, Register, Step
+from nanviz.vm import events
+from nanviz.vm.operators import NEGATE
+from nanviz.wording import brief_number, count
 
 # A double's 53 bits leave room in 80 columns for only a few more. Narrower formats show more.
 _MOST_PLACES = 58
 _MOST_EXTRA_PLACES = 24
 _SIGNS = {"+": "+", "-": "-", "*": "×", "/": "÷"}
+_BOARDS = {
+    Phase.ALIGN: ("the operands", "Each is a significand times a power of two."),
+    Phase.COMPUTE: (
+        "the exact result",
+        "Nothing is lost yet. Any bits after the gap will not fit.",
+    ),
+    Phase.NORMALISE: ("the exact result", "The same number, with one digit before the point."),
+    Phase.ROUND: (
+        "the rounded result",
+        "Guard and round are the next two bits; sticky is any 1 after.",
+    ),
+}
 
 
 class Stage(NamedTuple):
-    phase: str
+    phase: Phase
     text: str
     rows: tuple[BoardRow, ...] = ()
+
+
+def float_steps(event: events.FloatEvent) -> Iterator[Step]:
+    match event:
+        case events.ComputedDouble(op, _, right, result) if op is NEGATE:
+            yield Step(Phase.COMPUTE, f"-({right}) = {result}: only the sign changes", _raw(result))
+        case events.ComputedDouble():
+            yield from _worked(event)
+        case events.ComputedRatio(left, right, result):
+            quotient = f"{brief_number(left)} / {brief_number(right)}"
+            text = f"{quotient} exactly, with neither made a float, then rounded once: {result}"
+            yield Step(Phase.COMPUTE, text, _raw(result))
+        case events.KeptNegativeZero():
+            yield Step(
+                Phase.CHECK, "this zero has a sign, which no int can hold: use -0.0", _raw(-0.0)
+            )
+        case _:
+            assert_never(event)
+
+
+def _worked(event: events.ComputedDouble) -> Iterator[Step]:
+    op, left, right, result, mode = event
+    raw = _raw(result)
+    for phase, text, rows in work(format_of(result), op.symbol, left, right, result, mode):
+        if not rows:
+            yield Step(phase, text, None if phase is Phase.LOSS else raw)
+            continue
+        name, why = _BOARDS[phase]
+        register = raw._replace(name=name, why=why, board=rows)
+        if phase is Phase.ROUND and math.isfinite(result):
+            register = register._replace(rounded=(exact_result(op.symbol, left, right), result))
+        yield Step(phase, text, register)
+
+
+def _raw(value: float) -> Register:
+    format = format_of(value)
+    bits = format.bits(value)
+    why = f"Not yet boxed: {format.describe(bits)}."
+    return Register(f"the raw {format.noun}", bits, format.spans, why)
 
 
 def work(
@@ -40,10 +93,10 @@ def work(
     """Each stage of `left symbol right`, which gave `result`."""
     claim = f"{left} {symbol} {right}"
     if reason := _no_working(format, symbol, left, right):
-        return [Stage("compute", f"{claim} = {result}: {reason}")]
+        return [Stage(Phase.COMPUTE, f"{claim} = {result}: {reason}")]
     board = _Board(format, symbol, left, right, mode)
     align, compute = board.add(claim) if symbol in "+-" else board.multiply(claim)
-    losses = [Stage("loss", text) for text in board.losses(result)]
+    losses = [Stage(Phase.LOSS, text) for text in board.losses(result)]
     return [align, compute, board.normalise(), board.round(result), *losses]
 
 
@@ -112,8 +165,8 @@ class _Board:
             (self._row("was", Fraction(smaller), min(self.powers), str(smaller)),) if shift else ()
         )
         return (
-            Stage("align", text, (*operands, *before)),
-            Stage("compute", f"{claim}: {verb}", (*operands, total)),
+            Stage(Phase.ALIGN, text, (*operands, *before)),
+            Stage(Phase.COMPUTE, f"{claim}: {verb}", (*operands, total)),
         )
 
     def multiply(self, claim: str) -> tuple[Stage, Stage]:
@@ -126,13 +179,13 @@ class _Board:
         operands = self._operands(first, second)
         answer = self._row("=", self.exact, self.power if self._fits else self.rounded.power)
         return (
-            Stage("align", text, operands),
-            Stage("compute", f"{claim}: {verb} the significands", (*operands, answer)),
+            Stage(Phase.ALIGN, text, operands),
+            Stage(Phase.COMPUTE, f"{claim}: {verb} the significands", (*operands, answer)),
         )
 
     def normalise(self) -> Stage:
         if not self.exact:
-            return Stage("normalise", "every bit is 0, so there is no leading 1 to find")
+            return Stage(Phase.NORMALISE, "every bit is 0, so there is no leading 1 to find")
         power = self.rounded.power
         shift = power - self.power
         moved = f"shift {'right' if shift > 0 else 'left'} {count(abs(shift), 'place')}"
@@ -144,13 +197,13 @@ class _Board:
         else:
             text = "there is already one 1 before the point"
         before = (self._row("", self.exact, self.power),) if shift and self._fits else ()
-        return Stage("normalise", text, (*before, self._row("=", self.exact, power)))
+        return Stage(Phase.NORMALISE, text, (*before, self._row("=", self.exact, power)))
 
     def round(self, result: float) -> Stage:
         rounded = self.rounded
         if not self.exact:
             sign = "-0 when rounding down" if math.copysign(1, result) < 0 else "+0"
-            return Stage("round", f"exact: equal sizes cancel to {sign}")
+            return Stage(Phase.ROUND, f"exact: equal sizes cancel to {sign}")
         guard, round_bit, sticky = rounded.guard_round_sticky
         verdict = _why_rounded(rounded, self.mode) if rounded.dropped else "exact"
         text = f"guard {guard}, round {round_bit}, sticky {sticky}: {verdict}"
@@ -161,7 +214,7 @@ class _Board:
             if power > rounded.power:
                 text += "; the carry raises the exponent"
             rows.append(self._row("=", Fraction(result), power, str(result)))
-        return Stage("round", text, tuple(rows))
+        return Stage(Phase.ROUND, text, tuple(rows))
 
     def losses(self, result: float) -> Iterator[str]:
         format, rounded = self.format, self.rounded

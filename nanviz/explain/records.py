@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
 Record = dict[str, Any]
 
-_BOARD_PHASES = ("align", "compute", "normalise", "round")
-
 
 def word_record(row: Row) -> Record:
     """A word that was pasted also says how its text was read, and why it has its type."""
@@ -70,5 +68,4 @@ def _trace(steps: list[Step] | None) -> Record:
 
 
 def _board(step: Step) -> Record:
-    rows = getattr(step.subject, "board", ()) if step.phase in _BOARD_PHASES else ()
-    return {"board": list(map(str, rows))} if rows else {}
+    return {"board": list(map(str, step.board))} if step.board else {}

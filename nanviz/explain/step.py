@@ -1,11 +1,36 @@
 """One step of a trace, in words, and the bits to show beside it."""
 
+from enum import StrEnum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from nanviz.codec.word import Span
 
 if TYPE_CHECKING:
     from fractions import Fraction
+
+
+class Phase(StrEnum):
+    """What a step does. Lessons, `:step` and JSON call it by its name in lower case."""
+
+    TEST = auto()
+    UNBOX = auto()
+    DISPATCH = auto()
+    REDISPATCH = auto()
+    READ = auto()
+    ALIGN = auto()
+    COMPUTE = auto()
+    NORMALISE = auto()
+    ROUND = auto()
+    LOSS = auto()
+    CHECK = auto()
+    ALLOCATE = auto()
+    REUSE = auto()
+    BOX = auto()
+    GUARD = auto()
+    DEFINE = auto()
+    SKIP = auto()
+    RESULT = auto()
+    ERROR = auto()
 
 
 class BoardRow(NamedTuple):
@@ -40,10 +65,16 @@ class Register(NamedTuple):
 
 
 class Step(NamedTuple):
-    phase: str
+    phase: Phase
     text: str
     subject: int | Register | None = None
     """What the Bits pane shows. None keeps the subject of the step before."""
     operation: int = 0
     blocks: int = 0
     """How many blocks the heap held after this step."""
+
+    @property
+    def board(self) -> tuple[BoardRow, ...]:
+        """Its own piece of the blackboard. A later step may keep the subject, but adds nothing."""
+        is_working = self.phase in (Phase.ALIGN, Phase.COMPUTE, Phase.NORMALISE, Phase.ROUND)
+        return self.subject.board if is_working and isinstance(self.subject, Register) else ()

@@ -4,26 +4,26 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from nanviz.explain.step import Register, Step
+from nanviz.explain.step import Phase, Register, Step
 from nanviz.render.blackboard import board_lines
 from nanviz.render.lines import crop, gutter, plain, wrap
 from nanviz.render.word import register_figure
 
 _PHASE_ROLES = {
-    "test": "tag",
-    "unbox": "payload",
-    "box": "payload",
-    "dispatch": "exponent",
-    "redispatch": "exponent",
-    "align": "exponent",
-    "compute": "fraction",
-    "normalise": "exponent",
-    "round": "sign",
-    "loss": "accent",
-    "check": "sign",
-    "allocate": "accent",
-    "result": "good",
-    "error": "error",
+    Phase.TEST: "tag",
+    Phase.UNBOX: "payload",
+    Phase.BOX: "payload",
+    Phase.DISPATCH: "exponent",
+    Phase.REDISPATCH: "exponent",
+    Phase.ALIGN: "exponent",
+    Phase.COMPUTE: "fraction",
+    Phase.NORMALISE: "exponent",
+    Phase.ROUND: "sign",
+    Phase.LOSS: "accent",
+    Phase.CHECK: "sign",
+    Phase.ALLOCATE: "accent",
+    Phase.RESULT: "good",
+    Phase.ERROR: "error",
 }
 _LEAD_WIDTH = 17
 
@@ -64,7 +64,11 @@ def _is_worth_drawing(register: Register, following: Step) -> bool:
 
 
 def _failed_check(step: Step) -> bool:
-    return step.phase == "check" and isinstance(step.subject, Register) and step.subject.marked != 0
+    return (
+        step.phase is Phase.CHECK
+        and isinstance(step.subject, Register)
+        and step.subject.marked != 0
+    )
 
 
 def _lead(step: Step, number: int, selected: bool) -> Text:

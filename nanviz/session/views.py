@@ -14,7 +14,7 @@ from typing import ClassVar
 
 from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
-from nanviz.explain.step import Register
+from nanviz.explain.step import Phase, Register
 from nanviz.explain.steps import steps_of
 from nanviz.memory.rows import Row
 from nanviz.session.comparison import Comparison
@@ -193,7 +193,7 @@ class TraceView(View):
         return self.steps[self.cursor].blocks
 
     def selected_block(self, subject: Row | Register | None) -> int | None:
-        if self.steps[self.cursor].phase == "allocate":
+        if self.steps[self.cursor].phase is Phase.ALLOCATE:
             return self.visible_blocks - 1
         return super().selected_block(subject)
 
@@ -212,7 +212,9 @@ class TraceView(View):
                 return index
         if had_dispatch and (where.isdecimal() or where in _PHASES_OF_DISPATCH):
             phases_now = [step.phase for step in self.steps]
-            return phases_now.index("compute") if "compute" in phases_now else self.length - 1
+            return (
+                phases_now.index(Phase.COMPUTE) if Phase.COMPUTE in phases_now else self.length - 1
+            )
         phases = ", ".join(dict.fromkeys(step.phase for step in self.steps))
         raise NanvizError(f"this trace has steps 1 to {self.length}, in the phases {phases}")
 

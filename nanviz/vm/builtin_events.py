@@ -1,4 +1,4 @@
-"""What the forms for pairs, vectors and bits can do. `explain/builtin_steps.py` words these."""
+"""What the forms for pairs, vectors and bits can do. `explain/steps.py` words these."""
 
 from typing import NamedTuple
 

@@ -142,6 +142,7 @@ class Failed(NamedTuple):
 
 
 TagEvent = Tested | TestedForString | TestedBoth | Unpacked | Added
+FloatEvent = ComputedDouble | ComputedRatio | KeptNegativeZero
 Event = (
     Unboxed
     | TookRegister
@@ -149,9 +150,7 @@ Event = (
     | TagEvent
     | ComputedSmall
     | ComputedBig
-    | ComputedDouble
-    | ComputedRatio
-    | KeptNegativeZero
+    | FloatEvent
     | Narrowed
     | Compared
     | Boxed

@@ -73,3 +73,9 @@ def test_a_failed_evaluation_is_traced_up_to_the_refusal():
     *_, refusal, error = steps("(+ 1 x)")
     assert refusal.text == "Value.r_plus_small: the base class refuses"
     assert error.text.startswith("badarg")
+
+
+def test_an_exact_quotient_of_ints_has_its_step():
+    (division,) = (step for step in steps("(/ 1 3)", "cpython") if step.phase == "compute")
+    assert division.text.startswith("1 / 3 exactly")
+    assert division.text.endswith(repr(1 / 3))
