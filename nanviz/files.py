@@ -30,15 +30,15 @@ def is_same_file(one: Path, other: Path) -> bool:
         return False
 
 
-def read_text(path: Path, *, allow_pipes: bool = False) -> str:
+def read_text(path: Path, *, allow_pipes: bool = False, most: int = limits.FILE_CHARACTERS) -> str:
     """Read a UTF-8 file. Only the command line allows pipes, since one can block for ever."""
     with reporting("read", path):
         if not allow_pipes and not stat.S_ISREG(path.stat().st_mode):
             raise NanvizError(f"cannot read {path}: it is a folder, a pipe or a device")
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(limits.FILE_CHARACTERS + 1)
-    if len(text) > limits.FILE_CHARACTERS:
-        raise NanvizError(f"cannot read {path}: it has over {limits.FILE_CHARACTERS:,} characters")
+            text = file.read(most + 1)
+    if len(text) > most:
+        raise NanvizError(f"cannot read {path}: it has over {most:,} characters")
     # UTF-16 with no byte order mark passes for UTF-8 with a NUL beside each letter.
     if text.count("\0") > len(text) // 4:
         raise NanvizError(f"cannot read {path}: it is UTF-16 or binary; save it as UTF-8")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from nanviz import limits
 from nanviz.errors import InputError, LimitError
-from nanviz.pasted import hexdumps, registers, screens, structures
+from nanviz.pasted import dumps, hexdumps, registers, screens, structures
 from nanviz.pasted.bare import read_bare
 from nanviz.pasted.dumps import DUMP_LINE, Dump
 from nanviz.pasted.findings import Finding, ProseError, Refusal, Skipped
@@ -97,17 +97,22 @@ class _Paste:
     def _start(self, line: str) -> Iterator[Finding]:
         is_dump = DUMP_LINE.match(line) and not _value_line(line)
         is_news = self._command.prints_news and not HISTORY.match(line) and not is_dump
-        if is_news or _HEADINGS.fullmatch(line):
+        if dumps.course_line(line) or dumps.ROOTS_LINE.match(line):
+            yield from self._one_line(line)
+        elif is_news or _HEADINGS.fullmatch(line) or dumps.HEADING.fullmatch(line):
             yield Skipped(line)
         elif hexdumps.starts_hexdump(line):
             self._hexdump = [line]
         elif not registers.is_register_list(line) and (_value_line(line) or _ARGUMENTS.match(line)):
             yield from self._gather(line)
         else:
-            try:
-                yield from _titled([line], self._whole_line(line))
-            except InputError as error:
-                yield Skipped(line) if self._command.prints_news else _refusal(line, error)
+            yield from self._one_line(line)
+
+    def _one_line(self, line: str) -> Iterator[Finding]:
+        try:
+            yield from _titled([line], self._whole_line(line))
+        except InputError as error:
+            yield Skipped(line) if self._command.prints_news else _refusal(line, error)
 
     def _gather(self, line: str) -> Iterator[Finding]:
         """A printed value goes on until its brackets close."""
@@ -117,6 +122,10 @@ class _Paste:
             yield from self.finish()
 
     def _whole_line(self, line: str) -> Iterable[Finding]:
+        if course := dumps.course_line(line):
+            return [dumps.read_course_line(course, self._expected)]
+        if roots := dumps.ROOTS_LINE.match(line):
+            return dumps.read_roots(roots["words"], self._expected)
         if dump := DUMP_LINE.match(line):
             return self._dump.read(dump, self._command)
         if registers.is_register_list(line):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from nanviz.pasted import hexdumps, registers
 from nanviz.pasted.debuggers import HISTORY, read_pasted
-from nanviz.pasted.dumps import DUMP_LINE
+from nanviz.pasted.dumps import DUMP_LINE, course_line
 from nanviz.pasted.findings import Finding, Refusal, Skipped
 from nanviz.pasted.logs import Scanner, name_before
 from nanviz.pasted.prompts import PROMPT
@@ -60,7 +60,9 @@ def _logged_words(line: str, scanner: Scanner) -> Iterator[Reading]:
 def _is_marked(line: str) -> bool:
     if any(mark.match(line) for mark in (PROMPT, HISTORY, DUMP_LINE, _OTHER_MARKS)):
         return True
-    return registers.is_register_list(line) or hexdumps.starts_hexdump(line)
+    return bool(
+        course_line(line) or registers.is_register_list(line) or hexdumps.starts_hexdump(line)
+    )
 
 
 def _is_logged(line: str, scanners: Iterable[Scanner]) -> bool:

@@ -13,7 +13,9 @@ _NARROWEST_TERMINAL = 40
 
 def as_printed(raw: str) -> str:
     """A copied line without colours, odd spaces or gdb's offer of another page."""
-    return _PAGER.sub("", re.sub(r"[^\S\t]|\ufeff", " ", _COLOUR.sub("", raw))).rstrip()
+    if not (raw.isascii() and raw.replace("\t", " ").isprintable()):
+        raw = re.sub(r"[^\S\t]|\ufeff", " ", _COLOUR.sub("", raw))
+    return (_PAGER.sub("", raw) if "Type <" in raw else raw).rstrip()
 
 
 def indent(line: str) -> int:

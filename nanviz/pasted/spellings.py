@@ -148,7 +148,7 @@ def _read_integer(
         reading = _in_base(text, body, "hex", False, expected)
         return reading._replace(read_as=f"hex, because it has {spelled_count(len(body))} digits")
     base: str | None
-    if body[:2] in _PREFIXES:
+    if body[:2] in _PREFIXES and not (notation == "hex" and body[:2] == "0b"):
         base, digits = _PREFIXES[body[:2]], body[2:]
     elif re.fullmatch("([0-9][0-9a-f]*|[0-9a-f]{16})h", body):
         base, digits = "hex", body[:-1]

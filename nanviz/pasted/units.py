@@ -1,6 +1,7 @@
 """Memory is shown in units of 1 to 16 bytes. Words are cut from their bytes, little-endian."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from nanviz.errors import InputError
 from nanviz.pasted.spellings import Notation, Reading, WordType, read_word
@@ -11,6 +12,11 @@ def unit_bytes(units: Sequence[str], size: int, notation: Notation) -> bytes:
     """The bytes that the units stand for, in the order that they have in memory."""
     if notation == "double" and size != 8:
         raise InputError("these floats are not whole words; print their bits in hex")
+    if notation == "hex":
+        with suppress(ValueError, OverflowError):  # Else `read_word` will say what is wrong.
+            if size == 1 and len(units[0]) == 2:
+                return bytes.fromhex(" ".join(units))
+            return b"".join([int(unit, 16).to_bytes(size, "little") for unit in units])
     words = (read_word(unit, notation, WordType(8 * size)).word for unit in units)
     return b"".join(word.to_bytes(size, "little") for word in words)
 
