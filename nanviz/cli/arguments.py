@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from nanviz import __version__
-from nanviz.classroom import KINDS
+from nanviz.classroom import KINDS, LATER_KINDS
 from nanviz.codec.built_in import built_in_name, index
 from nanviz.codec.floats import MODES, ZOOMS
 from nanviz.definition.catalogue import UnknownEngineError, is_path
@@ -25,7 +25,7 @@ See how dynamic languages pack values into 64 bits. With no command, nanviz
 opens its app, or reads lines from a pipe. `nanviz COMMAND --help` says more."""
 _ENGINE_HELP = "one that `nanviz engines` lists, or a .toml file"
 _NEGATIVE_NUMBER = re.compile(r"-(?:[0-9.]|inf|nan)", re.IGNORECASE)
-_ONE_VALUE_ONLY = ("open", "repl", "compare", "export")
+_ONE_VALUE_ONLY = ("open", "repl", "compare", "export", "mark")
 _ABOUT_ONE_ENGINE = ("check", "map", "header")
 
 # A fixed width spares argparse an import of shutil, which is a tenth of the time to start.
@@ -174,9 +174,25 @@ def _add_teaching(commands: _Commands) -> None:
     )
     _add_sheet_options(worksheet)
     worksheet.add_argument("--answers", action="store_true", help="print the key instead")
-    worksheet.add_argument("-o", "--output", metavar="OUT", help="write a .md, .html or .svg file")
+    whose = worksheet.add_mutually_exclusive_group()
+    whose.add_argument("--for", dest="student", metavar="ID", help="that student's own sheet")
+    whose.add_argument("--roster", metavar="FILE", help="one for each ID in a CSV's first column")
+    worksheet.add_argument(
+        "-o", "--output", metavar="OUT", help="a .md, .html or .svg file; for a roster, a folder"
+    )
     worksheet.add_argument("--force", action="store_true", help="replace OUT if it exists")
     _add_json(worksheet)
+
+    mark = commands.add(
+        "mark", "commands.exercises", "score a class's answers", "answers.csv --seed 7 --personal"
+    )
+    mark.add_argument(
+        "values", metavar="FILE", nargs=1, help="CSV: a header, then each student's ID and answers"
+    )
+    _add_sheet_options(mark)
+    mark.add_argument("--personal", action="store_true", help="each student had their own sheet")
+    mark.add_argument("--lesson", metavar="FILE", help="mark a lesson's questions, not a sheet's")
+    _add_json(mark)
 
     export = commands.add(
         "export",
@@ -319,7 +335,10 @@ def _add_sheet_options(parser: ArgumentParser) -> None:
         "--count", type=_question_count, default=10, metavar="N", help="default: 10"
     )
     parser.add_argument(
-        "--kinds", type=_kinds, metavar="A,B", help=f"from {', '.join(KINDS)}; or all"
+        "--kinds",
+        type=_kinds,
+        metavar="A,B",
+        help=f"from {', '.join(KINDS + LATER_KINDS)}; all means the first {len(KINDS)}",
     )
 
 
@@ -332,10 +351,11 @@ def _question_count(text: str) -> int:
 def _kinds(text: str) -> tuple[str, ...]:
     """A kind may be cut short, as `round` is, if it still means only one."""
     kinds: list[str] = []
+    known = KINDS + LATER_KINDS
     for name in text.lower().replace(",", " ").split() or [text]:
-        meant = [kind for kind in KINDS if kind.startswith(name)]
+        meant = [kind for kind in known if kind.startswith(name)]
         if len(meant) != 1 and name != "all":
-            raise ArgumentTypeError(f"choose from {', '.join(KINDS)} or all, not {inert(name)!r}")
+            raise ArgumentTypeError(f"choose from {', '.join(known)} or all, not {inert(name)!r}")
         kinds += KINDS if name == "all" else meant
     return tuple(dict.fromkeys(kinds))
 

@@ -19,7 +19,7 @@ def sketch(layout: Layout) -> list[tuple[str, str]]:
         bits = range(top, max(top - WORD_BITS, -1), -1)
         lines.append((_ruler(bits), ""))
         lines += [
-            ("".join(_letter(case, bit) for bit in bits), case.constant or case.name)
+            ("".join(bit_letter(case, bit) for bit in bits), case.constant or case.name)
             for case in layout.cases
             if case.kind != "invalid"
         ]
@@ -40,7 +40,7 @@ def _ruler(bits: range) -> str:
     return numbers[: len(bits) - len(last)] + last
 
 
-def _letter(case: Case, bit: int) -> str:
+def bit_letter(case: Case, bit: int) -> str:
     if (case.test.mask >> bit) & 1:
         return str((case.test.match >> bit) & 1)
     payload = case.payload

@@ -4,6 +4,7 @@ Name some of `PARTS` to run only those.
 """
 
 import compileall
+import csv
 import os
 import re
 import subprocess
@@ -16,6 +17,7 @@ from pathlib import Path
 from statistics import median
 
 import nanviz
+from nanviz.classroom.exercises.sheet import PersonalSheets
 from nanviz.definition.check import check
 from nanviz.progress import Progress
 from nanviz.vm.line_runner import LineRunner
@@ -72,10 +74,10 @@ def keystroke(command, ready):
         return latency(terminal, ("5", "\x7f"))
 
 
-def run_time(command, source=os.devnull):
+def run_time(command, source=os.devnull, errors=None):
     with Path(source).open("rb") as stdin:
         started = time.perf_counter()
-        subprocess.run(command, stdin=stdin, stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(command, stdin=stdin, stdout=subprocess.DEVNULL, stderr=errors, check=True)
         return time.perf_counter() - started
 
 
@@ -175,6 +177,20 @@ def bench_debugging(folder):
         report("Loading into gdb / 50 ms", median(load for load, _ in times), 0.05, 1)
 
 
+def bench_marking(folder):
+    """Each student has a sheet of their own, and takes every fourth answer from the one before."""
+    sheets, path = PersonalSheets(7, 20, ENGINES["classic"]), folder / "answers.csv"
+    keys = [[q.answer for q in sheets.sheet_for(f"s{at}").questions] for at in range(1000)]
+    rows = [["student", *range(1, 21)]]
+    for at, key in enumerate(keys):
+        rows.append([f"s{at}", *(key[q] if q % 4 else keys[at - 1][q] for q in range(20))])
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
+    command = [*NANVIZ, "mark", path, "--seed", "7", "--count", "20", "--personal"]
+    (whole,) = alternate(3, partial(run_time, command, errors=subprocess.DEVNULL))
+    report("mark, 1,000 sheets of 20 / 10 s", whole, 10, 1)
+
+
 def bench_page(folder):
     with page.visits(folder) as visit:
         rounds = [(*visit("ours"), *visit("floor")) for _ in range(9)]
@@ -194,6 +210,7 @@ PARTS = {
     "arithmetic": bench_arithmetic,
     "engines": bench_engines,
     "debugging": bench_debugging,
+    "marking": bench_marking,
     "page": bench_page,
 }
 

@@ -1,17 +1,24 @@
-"""Questions about a float's limits: what a number rounds to, and whether a product overflows."""
+"""Questions about rounding: of a number, of a product that is too big, of another format's word."""
 
+from collections.abc import Hashable
 from fractions import Fraction
 
-from nanviz.classroom.exercises.question import Dice, Question, every_digit, run
-from nanviz.codec.floats import MODES, FloatFormat, Mode
-from nanviz.codec.rounding import floor_log2, power_of_two, round_exact
+from nanviz.classroom.exercises.question import Dice, Question, every_digit, exactly, run
+from nanviz.classroom.exercises.working import significand_of
+from nanviz.codec.floats import EXPONENT_WIDTHS, MODES, STANDARD_FORMATS, FloatFormat, Mode
+from nanviz.codec.rounding import Rounded, floor_log2, power_of_two, round_exact
+from nanviz.codec.word import hex_word
 from nanviz.definition.engine import Engine
+from nanviz.memory.rows import pasted_row
+from nanviz.wording import count
 
 _MODES: tuple[Mode, ...] = ("even", "even", "even", "even", "zero", "up", "down")
 _EIGHTHS = (1, 2, 3, 4, 4, 4, 5, 6, 7)
 _TIE = Fraction(1, 2)
 _LARGEST_FAMILIAR_POWER = 10
 _MOST_GAPS = 99
+# How many more bits of exponent and of fraction the other format of a conversion has.
+_RESHAPINGS = ((1, -1), (-1, 1), (0, 2), (1, 2), (1, 3))
 
 
 def rounding(dice: Dice, engine: Engine) -> Question | None:
@@ -31,12 +38,7 @@ def rounding(dice: Dice, engine: Engine) -> Question | None:
     if row is None:
         return None
 
-    if mode != "even":
-        rule = f"The mode is {MODES[mode]}, however near the other neighbour is."
-    elif rounded.dropped == _TIE:
-        rule = "It is a tie, so take the neighbour whose last bit is 0."
-    else:
-        rule = "Take the nearer neighbour."
+    rule = _rule(rounded, mode)
     literal = f"{exact}.0" if exact.denominator == 1 else every_digit(exact)
     return Question(
         kind="rounding",
@@ -57,6 +59,14 @@ def rounding(dice: Dice, engine: Engine) -> Question | None:
         f"2^({rounded.power} - {format.fraction_bits}) = {every_digit(gap)}.",
         shows=frozenset({row.word}),
     )
+
+
+def _rule(rounded: Rounded, mode: Mode = "even") -> str:
+    if mode != "even":
+        return f"The mode is {MODES[mode]}, however near the other neighbour is."
+    if rounded.dropped == _TIE:
+        return "It is a tie, so take the neighbour whose last bit is 0."
+    return "Take the nearer neighbour."
 
 
 def _float_and_gap(dice: Dice, format: FloatFormat) -> tuple[Fraction, Fraction]:
@@ -114,3 +124,73 @@ def _scientific(number: Fraction) -> str:
     if power <= _LARGEST_FAMILIAR_POWER:
         return every_digit(number)
     return f"{every_digit(number / 2**power)} × 2^{power}"
+
+
+def convert(dice: Dice, engine: Engine) -> Question | None:
+    """A word of another format, which may need rounding, or fall among the subnormals."""
+    target = engine.layout.float_format
+    source = _other_format(dice, target) if engine.layout.is_float_format else None
+    if source is None:
+        return None
+    bits = round_exact(source, _number_to_convert(dice, target), "zero").bits
+    value = source.value(bits)
+    rounded = round_exact(target, Fraction(value))
+    if value == 0 or rounded.bits == bits or (rounded.overflowed and target.infinity is None):
+        return None
+    row = pasted_row("", rounded.bits, engine)
+
+    slips: dict[Hashable, str] = {bits: f"That is the {source.name} word. Find its value first."}
+    if rounded.overflowed:
+        outcome = f"That rounds to more than {exactly(target.value(target.largest))}, so overflows."
+        slips[round_exact(target, rounded.exact, "zero").bits] = "Overflow does not saturate."
+    elif rounded.dropped:
+        outcome = f"That lies between two floats. {_rule(rounded)}"
+        other = rounded.bits - 1 if rounded.grew else rounded.bits + 1
+        slips[other] = f"That is the other neighbour. {_rule(rounded)}"
+    else:
+        outcome = "That needs no rounding."
+    if source.bias != target.bias:
+        unbiased = round_exact(target, rounded.exact * power_of_two(source.bias - target.bias))
+        hint = f"The bias changes too, from {source.bias} to {target.bias}."
+        slips.setdefault(unbiased.bits, hint)
+    power = source.scientific(bits)[1]
+    return Question(
+        kind="convert",
+        form="word",
+        prompt=f"The format {source.name} has a sign bit, {source.exponent_bits} bits e with a "
+        f"bias of {source.bias}, and {count(source.fraction_bits, 'bit')} f. Convert its word "
+        f"`{hex_word(bits, source.width)}` to {engine.name}, rounding {MODES['even']}. "
+        "What is the word?",
+        answer=row.hex,
+        why=f"In {source.name} it is {exactly(value)}. {outcome} {row.why}",
+        row=row,
+        advice="",
+        slips=slips,
+        working=f"In binary, its size is {significand_of(source, bits)} × 2^{power}. "
+        f"{engine.name} keeps {count(target.fraction_bits, 'bit')} after the point, "
+        f"at a power of at least {target.least_power}.",
+        shows=frozenset({row.word}),
+    )
+
+
+def _other_format(dice: Dice, format: FloatFormat) -> FloatFormat | None:
+    """Standard formats go with each other. Any other goes with one of nearly its own shape."""
+    others = [each for each in STANDARD_FORMATS.values() if each.shape != format.shape]
+    if format.width >= min(STANDARD_FORMATS):
+        return dice.pick(others)
+    more_exponent, more_fraction = dice.pick(_RESHAPINGS)
+    exponent, fraction = format.exponent_bits + more_exponent, format.fraction_bits + more_fraction
+    if exponent not in EXPONENT_WIDTHS or fraction < 1:
+        return None
+    return FloatFormat(f"e{exponent}m{fraction}", exponent, fraction)
+
+
+def _number_to_convert(dice: Dice, format: FloatFormat) -> Fraction:
+    """Its bits are few: some after the point, and some on each side of the format's last."""
+    least, top = format.least_power, format.scientific(format.largest)[1]
+    middle = dice.between(max(least, -4), max(least, min(top, 6)))
+    power = dice.pick((least - 2, least - 1, middle, middle, middle, top, top + 1))
+    fraction = Fraction(dice.between(0, 7), 8)
+    fraction += dice.between(0, 7) * power_of_two(-format.fraction_bits - 2)
+    sign = dice.pick((1, 1, -1)) if format.signed else 1
+    return sign * (1 + fraction) * power_of_two(power)

@@ -3,6 +3,7 @@
 A wrong answer gets a hint about its own mistake, which keeps the right one back.
 """
 
+import math
 import re
 from collections.abc import Callable
 from typing import NamedTuple
@@ -28,6 +29,8 @@ _BEFORE_TEXT = re.compile(
 )
 _HOLDS_AN_ADDRESS = {"payload", "address", "pointer"}
 
+AnyQuestion = Question | WrittenQuestion
+
 
 class Judgement(NamedTuple):
     right: bool
@@ -36,7 +39,7 @@ class Judgement(NamedTuple):
     """The word that a wrong answer amounts to, to set beside the right one."""
 
 
-def mark_answer(question: Question | WrittenQuestion, answer: str) -> Judgement:
+def mark_answer(question: AnyQuestion, answer: str) -> Judgement:
     """Raises `UnclearAnswerError` for an answer that is neither right nor wrong."""
     if answers.asks_for_help(answer):
         raise answers.UnclearAnswerError("that asks for help")
@@ -64,13 +67,18 @@ def _wrong_bits(wrong: Field) -> str:
 def _word(question: Question, answer: str) -> Judgement:
     row, answer = question.row, answers.tidy(answer)
     words = answers.read_bits(answer, row.engine.width)
-    if row.word in words:
-        return Judgement(True)
     given = pasted_row("", words[0], row.engine)
+    if row.word in words or (_is_nan(row) and _is_nan(given)):
+        return Judgement(True)
     kind = given.meaning.kind
     reading = "is invalid" if kind == "invalid" else f"reads as {given.meaning.phrase}"
     hint = f"Your word {reading}. It is wrong in {difference(row, given)}."
     return Judgement(False, question.slips.get(given.word) or _miscount(row, answer) or hint, given)
+
+
+def _is_nan(row: Row) -> bool:
+    value = row.meaning.value
+    return isinstance(value, float) and math.isnan(value)
 
 
 def _miscount(row: Row, answer: str) -> str:
@@ -101,14 +109,14 @@ def _value(question: Question, answer: str) -> Judgement:
     wrong_types = {types[word.strip("()")] for word in words if is_type[word]} - {kind}
     said = " ".join(word for word in words if not is_type[word])
 
-    expected = answers.read_number(question.answer)
+    expected = answers.read_value(question.answer)
     if (
         question.answer.startswith("0x")
         and re.fullmatch("[0-9a-f]+", said)
         and said != str(expected)
     ):
         said = f"0x{said}"
-    number = answers.read_number(said)
+    number = answers.read_value(said)
     if number is None and said not in constants and said not in CONSTANT_KINDS:
         raise answers.UnclearAnswerError("give one value, such as -8, 1.5 or 11/2")
 
@@ -119,7 +127,7 @@ def _value(question: Question, answer: str) -> Judgement:
     given = immediate(row.engine, said) if question.kind == "decode" else None
     if given is None or given.word == row.word:  # A near miss may round to the right word.
         return Judgement(False, question.slips.get(number, question.advice))
-    hint = f"Boxed, {said} is {given.hex}, which differs in {difference(row, given)}."
+    hint = f"The word for {said} is {given.hex}, which differs in {difference(row, given)}."
     return Judgement(False, question.slips.get(number, hint), given)
 
 

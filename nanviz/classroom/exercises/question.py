@@ -1,5 +1,6 @@
 """What a question is, and what every maker of questions needs: dice, and an engine to ask."""
 
+import math
 from collections.abc import Hashable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -11,6 +12,8 @@ from nanviz.definition.engine import Engine
 from nanviz.memory.rows import Row
 from nanviz.progress import Progress
 from nanviz.vm.line_runner import LineRunner, Outcome
+
+_MOST_PLACES = 24
 
 Item = TypeVar("Item")
 AnswerForm = Literal["word", "value", "text", "field", "yes or no", "count"]
@@ -38,13 +41,20 @@ class Question(NamedTuple):
     """Lines of memory that the question needs."""
     shows: frozenset[Hashable] = frozenset()
     """The words or numbers that it turns on. Two questions that share one answer each other."""
+    subject: str = ""
+    """What it says of its row, if it does not give the word: a value, or "the largest float"."""
+
+    @property
+    def keys(self) -> Sequence[str]:
+        return [self.answer]
 
 
 class Dice:
     """Uses only `random()`, the one method whose sequence Python promises never to change."""
 
-    def __init__(self, seed: int) -> None:
-        self._random = Random(seed if seed >= 0 else str(seed)).random
+    def __init__(self, seed: int | str) -> None:
+        # Random ignores an int's sign.
+        self._random = Random(seed if isinstance(seed, int) and seed >= 0 else str(seed)).random
 
     def between(self, low: int, high: int) -> int:
         return low + int(self._random() * (high - low + 1))
@@ -68,3 +78,16 @@ def every_digit(number: Fraction | float) -> str:
     exact = Fraction(number)
     places = exact.denominator.bit_length() - 1
     return f"{Decimal(f'{exact.numerator * 5**places}e-{places}'):f}"
+
+
+def exactly(value: float) -> str:
+    """Any float, with nothing rounded. One with too many digits is a multiple of a power of two."""
+    if value == 0 or not math.isfinite(value):
+        return repr(float(value))
+    multiple, denominator = value.as_integer_ratio()
+    if denominator <= 2**_MOST_PLACES and abs(value) < 2**64:
+        return every_digit(value)
+    zeros = (multiple & -multiple).bit_length() - 1
+    multiple, power = multiple >> zeros, zeros - (denominator.bit_length() - 1)
+    factor = {1: "", -1: "-"}.get(multiple, f"{multiple} × ")
+    return f"{factor}2^{power}"

@@ -1,5 +1,6 @@
 """A run of questions, the score so far, and how each question and verdict looks."""
 
+import shlex
 from itertools import cycle
 
 from rich.text import Text
@@ -15,7 +16,7 @@ from nanviz.render.diagram import diagram
 from nanviz.render.lines import heading, plain, wrap
 
 GIVE_UP = "?"
-_ABOUT_ONE_WORD = ("box", "decode", "field", "adding")
+_ABOUT_ONE_WORD = ("box", "decode", "field", "adding", "edges", "convert")
 _WIDE_GROUP = 16
 
 
@@ -24,7 +25,7 @@ class Quiz:
 
     def __init__(self, sheet: Sheet) -> None:
         self.questions = sheet.questions
-        self.options = " ".join(sheet.options)
+        self.options = shlex.join(sheet.options)
         self.verdicts: list[Judgement] = []
         self.second_tries: set[int] = set()
         """The positions of the questions that needed a hint."""
@@ -83,7 +84,7 @@ def question_figure(question: Question, labelled: bool = True) -> list[Text]:
     if question.form == "field" or not labelled:
         # The fields' names and colours would be the answer, to this question or to another.
         fields = tuple(field._replace(name="") for field in fields)
-    blank = "_" if question.form == "word" else ""
+    blank = "_" if question.form == "word" or question.subject else ""
     lines = diagram(fields, Marks(question.marked), blank)
     return [line for line in lines if line.plain.strip(" └─┘")]
 

@@ -1,17 +1,20 @@
 """What a student needs to answer with no computer: the tags, the bias and the ranges."""
 
+import re
+
 from nanviz.classroom.exercises.question import run
 from nanviz.classroom.exercises.working import spell_steps
 from nanviz.codec import Layout
 from nanviz.codec.cases import Case
+from nanviz.codec.floats import FloatFormat
 from nanviz.codec.payloads import Address, Constant, Double, Unsigned
 from nanviz.definition.engine import Engine
-from nanviz.memory.rows import pasted_row
+from nanviz.definition.sketch import bit_letter
+from nanviz.memory.rows import Row, pasted_row
 from nanviz.wording import count
 
 _NAME_WIDTH = 8
 _BITS_TO_A_LINE = 64
-_MOST_ONES = 10
 _OVERFLOW = {
     "error": "is an error",
     "wrap": "wraps round",
@@ -35,6 +38,11 @@ def tag_table(engine: Engine, group: int = 8) -> list[str]:
             bits = " ".join(groups[start : start + to_a_line])
             lines.append(f"{'' if start else name:<{_NAME_WIDTH}} {bits}")
     return lines
+
+
+def is_in_table(row: Row) -> bool:
+    """Whether the table prints this very word, as it does a constant's."""
+    return isinstance(row.engine.layout.case(row.word).payload, Constant)
 
 
 def rules(engine: Engine) -> dict[str, str]:
@@ -78,22 +86,15 @@ def _in_groups(bits: str, size: int) -> list[str]:
 
 
 def _pattern(case: Case, layout: Layout) -> str:
-    """The word's fixed bits, with a letter for each of the others."""
-    payload, letters = case.payload, {}
-    if case.kind == "float" and isinstance(payload, Double | Unsigned):
-        is_moved = not _is_plain_float(case)
+    """The case's sketch, with v for its value. A float's own fields are drawn only if they stay."""
+    letters = [bit_letter(case, bit) for bit in range(layout.width)]
+    payload = case.payload
+    if _is_plain_float(case) and isinstance(payload, Double | Unsigned):
         for name, high, low in case.format.spans:
-            for bit in range(low, high + 1):
-                letters[payload.low + bit] = "d" if is_moved else name[0]
-    elif isinstance(payload, Unsigned | Address):
-        letter = "a" if case.points else "v"
-        letters = {bit: letter for bit in range(layout.width) if (payload.mask >> bit) & 1}
-    return "".join(
-        letters[bit]
-        if bit in letters and (_is_plain_float(case) or not (case.test.mask >> bit) & 1)
-        else str((case.test.match >> bit) & 1)
-        for bit in reversed(range(layout.width))
-    )
+            letters[payload.low + low : payload.low + high + 1] = name[0] * (high + 1 - low)
+    pattern = "".join(reversed(letters)).replace("-", "0")
+    is_moved_float = case.kind == "float" and not _is_plain_float(case)
+    return re.sub("[psef]", "d", pattern) if is_moved_float else pattern.replace("p", "v")
 
 
 def _int_rules(engine: Engine) -> list[str]:
@@ -121,19 +122,27 @@ def _float_rules(engine: Engine, cases: list[Case]) -> list[str]:
         return []
     format = engine.layout.float_format
     sign_bit, sign = ("a bit s, ", "(-1)^s × ") if format.signed else ("", "")
-    significand, top = format.scientific(format.largest)
-    ones = f"{significand:b}"[1:] if format.fraction_bits <= _MOST_ONES else "11…1"
     sentences = [
         f"A float has {sign_bit}{format.exponent_bits} bits e",
         f"and {count(format.fraction_bits, 'bit')} f.",
         f"The bias is {format.bias}, so its value is {sign}1.f × 2^(e - {format.bias}),",
         f"or {sign}0.f × 2^{format.least_power} when e is 0.",
-        f"The largest is 1.{ones} × 2^{top}, in binary.",
+        _specials_rule(format),
     ]
     for case in cases:
         if isinstance(case.payload, Double) and case.payload.steps:
             sentences.append(f"For the bits marked d, take those and {spell_steps(case.payload)}.")
     return sentences
+
+
+def _specials_rule(format: FloatFormat) -> str:
+    if format.infinity is not None:
+        return "When e is all ones, it is an infinity if f is 0, and otherwise a NaN."
+    if format.nan is None:
+        return "There is no infinity and no NaN."
+    if format.nan == format.sign_bit:
+        return "There is no infinity, and a NaN takes the place of negative zero."
+    return "There is no infinity, and it is a NaN only when e and f are all ones."
 
 
 def _heap_rules(engine: Engine, cases: list[Case]) -> list[str]:

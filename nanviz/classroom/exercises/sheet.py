@@ -1,20 +1,31 @@
-"""Chooses the questions of a worksheet or a quiz. The codec and the evaluator give the answers."""
+"""Chooses the questions of a worksheet or a quiz. The codec and the evaluator give the answers.
+
+A key may be printed weeks after its sheet, so the same options must always give the same questions.
+Better ones are therefore kept for options that no earlier release had: a later kind, or a student.
+"""
 
 import random
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from functools import cache
 from typing import NamedTuple
+from unicodedata import normalize
 
-from nanviz.classroom import KINDS
-from nanviz.classroom.exercises import floats, heaps, sums, words
+from nanviz.classroom import KINDS, LATER_KINDS
+from nanviz.classroom.exercises import edges, floats, heaps, sums, words
 from nanviz.classroom.exercises.first_edition import first_edition
 from nanviz.classroom.exercises.question import Dice, Question
+from nanviz.classroom.exercises.reference import is_in_table
+from nanviz.classroom.exercises.working import float_in
 from nanviz.definition.catalogue import find_engine, find_engines
 from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 
+Maker = Callable[[Dice, Engine], Question | None]
+
 # A maker gives None when its throw of the dice does not suit the engine.
-_MAKERS: dict[str, Callable[[Dice, Engine], Question | None]] = {
+_MAKERS: dict[str, Maker] = {
     "box": words.box,
     "decode": words.decode,
     "field": words.field,
@@ -24,28 +35,41 @@ _MAKERS: dict[str, Callable[[Dice, Engine], Question | None]] = {
     "adding": sums.adding,
     "heap": heaps.heap,
 }
+_LATER_MAKERS = _MAKERS | {"box": words.encode, "edges": edges.edges, "convert": floats.convert}
+# There is no `field`: the table above it has its answer, and it costs other figures their labels.
+_BEST_KINDS = (
+    *("box", "decode", "edges", "adding", "rounding", "convert"),
+    *("overflow", "allocations", "heap"),
+)
 _FEW_ANSWERS = ("field", "yes or no", "count")
-_MANY_TYPES = ("box", "decode")
+_MANY_TYPES = ("box", "decode", "edges")
 _TRIES = 200
 _CANDIDATES = 10
 _SHORT_SEEDS = 10_000
+_POOL_OF_EACH_KIND = 256
 
 
 class Sheet(NamedTuple):
     seed: int
     kinds: Sequence[str] | None
-    """Those that were asked for, or None for the first edition."""
+    """None for the first edition."""
+    engine: Engine | None
+    """The one that was named, if any."""
     questions: list[Question]
     shortfall: str = ""
     """What was asked for and could not be given."""
+    student: str = ""
 
     @property
     def options(self) -> list[str]:
-        """Those that give these questions again, in the same engine."""
-        if self.kinds is None:
-            return ["--seed", str(self.seed)]
-        kinds = "all" if self.kinds == KINDS else ",".join(self.kinds)
-        return ["--seed", str(self.seed), "--kinds", kinds]
+        """Those that give these questions again."""
+        options = ["--seed", str(self.seed)]
+        if self.kinds:
+            options += ["--kinds", "all" if self.kinds == KINDS else ",".join(self.kinds)]
+        options += ["--count", str(len(self.questions))]
+        if self.engine:
+            options += ["--engine", self.engine.path or self.engine.name]
+        return options
 
 
 def make_sheet(
@@ -53,27 +77,68 @@ def make_sheet(
 ) -> Sheet:
     """A seed that is picked here is short, so that it can be noted and used again."""
     if seed is not None and kinds is None and _is_in_first_edition(engine):
-        return Sheet(seed, None, first_edition(seed, total, engine))
-    seed = random.randrange(_SHORT_SEEDS) if seed is None else seed
-    chooser = _Chooser(Dice(seed), engine or find_engine())
-    wanted = kinds or KINDS
-    turns = list(wanted)
-    while turns and len(chooser.questions) < total:
-        kind = turns.pop(0)
-        if chooser.add(kind):
-            turns.append(kind)
+        return Sheet(seed, None, engine, first_edition(seed, total, engine))
+    chosen = engine or find_engine()
+    if seed is None:
+        seed, kinds = random.randrange(_SHORT_SEEDS), kinds or _best_kinds(chosen)
+    kinds, dice = kinds or KINDS, Dice(seed)
+    make = _make_later if set(kinds) & set(LATER_KINDS) else _make
+    chooser = _Chooser(dice, lambda kind: make(kind, dice, chosen))
+    shortfall = chooser.fill(kinds, total, chosen.name)
+    return Sheet(seed, kinds, engine, chooser.questions, shortfall)
 
-    name, questions = chooser.engine.name, chooser.questions
-    made = {question.kind for question in questions}
-    missing = " or ".join(kind for kind in wanted if kind not in made and kind not in turns)
-    if not questions:
-        raise NanvizError(f"{name} has no questions of the kind {missing}")
-    shortfall = ""
-    if len(questions) < total:
-        shortfall = f"{name} gives only {len(questions)} such questions without repeating itself"
-    elif missing and tuple(wanted) != KINDS:
-        shortfall = f"{name} has no questions of the kind {missing}"
-    return Sheet(seed, wanted, questions, shortfall)
+
+class PersonalSheets:
+    """A sheet for each student, all of one seed.
+
+    They draw on one pool of questions, so that a class of a thousand is soon marked.
+    """
+
+    def __init__(
+        self, seed: int, total: int, engine: Engine | None, kinds: Sequence[str] | None = None
+    ) -> None:
+        self._seed, self._total, self._engine = seed, total, engine or find_engine()
+        self._kinds = kinds or _best_kinds(self._engine)
+        self._from_pool = cache(self._make)
+
+    def sheet_for(self, student: str) -> Sheet:
+        dice = Dice(f"{self._seed} for {same_student(student)}")
+        chooser = _Chooser(
+            dice, lambda kind: self._from_pool(kind, dice.between(1, _POOL_OF_EACH_KIND))
+        )
+        shortfall = chooser.fill(self._kinds, self._total, self._engine.name)
+        if len(chooser.questions) < self._total:
+            raise NanvizError(f"{shortfall}; ask for fewer, so that each student has as many")
+        return Sheet(self._seed, self._kinds, self._engine, chooser.questions, shortfall, student)
+
+    def _make(self, kind: str, number: int) -> Question | None:
+        return _make_later(kind, Dice(f"{self._seed} {kind} {number}"), self._engine)
+
+
+def same_student(student: str) -> str:
+    """An ID, less what a keyboard or a spreadsheet may change: case, spaces and leading zeros."""
+    plain = "".join(normalize("NFKC", student).casefold().split()).lstrip("'")
+    number = re.fullmatch(r"0*([0-9]+)(?:\.0+)?", plain)
+    return number[1] if number else plain
+
+
+def _make(kind: str, dice: Dice, engine: Engine) -> Question | None:
+    return _MAKERS[kind](dice, engine)
+
+
+def _make_later(kind: str, dice: Dice, engine: Engine) -> Question | None:
+    """Its answer is not in the sheet's table, and no word that it prints is another's answer."""
+    question = _LATER_MAKERS[kind](dice, engine)
+    if question is None or (kind in _MANY_TYPES and is_in_table(question.row)):
+        return None
+    printed = re.findall("0x[0-9a-f]+", " ".join([question.prompt, *question.listing]))
+    return question._replace(shows=question.shows | {int(word, 16) for word in printed})
+
+
+def _best_kinds(engine: Engine) -> tuple[str, ...]:
+    dice = Dice(0)
+    trial = _Chooser(dice, lambda kind: _make_later(kind, dice, engine))
+    return tuple(kind for kind in _BEST_KINDS if trial.add(kind)) or KINDS
 
 
 def _is_in_first_edition(engine: Engine | None) -> bool:
@@ -83,13 +148,29 @@ def _is_in_first_edition(engine: Engine | None) -> bool:
 class _Chooser:
     """Keeps questions from repeating, from answering each other, and from having a usual answer."""
 
-    def __init__(self, dice: Dice, engine: Engine) -> None:
-        self.engine = engine
+    def __init__(self, dice: Dice, make: Callable[[str], Question | None]) -> None:
         self.questions: list[Question] = []
-        self._dice = dice
+        self._dice, self._make = dice, make
         self._prompts: set[str] = set()
         self._shown: set[Hashable] = set()
-        self._sorts: dict[str, Counter[str]] = {kind: Counter() for kind in KINDS}
+        self._sorts: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def fill(self, kinds: Sequence[str], total: int, engine_name: str) -> str:
+        """The kinds come round in turn. The result says what could not be given, if anything."""
+        turns = list(kinds)
+        while turns and len(self.questions) < total:
+            kind = turns.pop(0)
+            if self.add(kind):
+                turns.append(kind)
+
+        made = {question.kind for question in self.questions}
+        missing = " or ".join(kind for kind in kinds if kind not in made and kind not in turns)
+        lack = f"{engine_name} has no questions of the kind {missing}"
+        if not made:
+            raise NanvizError(lack)
+        if (given := len(self.questions)) < total:
+            return f"{engine_name} gives only {given} such questions without repeating itself"
+        return lack if missing and tuple(kinds) != KINDS else ""
 
     def add(self, kind: str) -> bool:
         """Add a question of the sort that has come up least. False if there are no more."""
@@ -116,7 +197,7 @@ class _Chooser:
         by_sort: dict[str, Question] = {}
         found = 0
         for _ in range(_TRIES):
-            question = _MAKERS[kind](self._dice, self.engine)
+            question = self._make(kind)
             if not question or question.prompt in self._prompts or question.shows & self._shown:
                 continue
             by_sort.setdefault(_sort(question), question)
@@ -137,4 +218,7 @@ def _sort(question: Question) -> str:
     if question.form in _FEW_ANSWERS:
         return question.answer
     kind = question.row.meaning.kind
+    if question.kind == "edges" and kind == "float":
+        format = question.row.engine.layout.float_format
+        return format.classify(format.bits(float_in(question.row))).split()[-1]
     return kind if kind in ("int", "float") else "other"

@@ -25,7 +25,7 @@ def some_word(dice: Dice, engine: Engine) -> Row | None:
     return maker(dice, engine)
 
 
-def box_question(row: Row) -> Question:
+def box_question(row: Row, verb: str = "Box") -> Question:
     meaning, name = row.meaning, row.engine.name
     value = f"`{row.text}`"
     if meaning.address is not None:
@@ -35,7 +35,7 @@ def box_question(row: Row) -> Question:
     return Question(
         kind="box",
         form="word",
-        prompt=f"Box {value} in {name}. What is the word?",
+        prompt=f"{verb} {value} in {name}. What is the word?",
         answer=row.hex,
         why=row.why,
         row=row,
@@ -43,6 +43,7 @@ def box_question(row: Row) -> Question:
         slips=boxing_slips(row),
         working=by_hand(row, boxing=True),
         shows=_shown(row),
+        subject=value,
     )
 
 
@@ -95,6 +96,13 @@ def place(field: Field) -> str:
 def box(dice: Dice, engine: Engine) -> Question | None:
     row = some_word(dice, engine)
     return box_question(row) if row else None
+
+
+def encode(dice: Dice, engine: Engine) -> Question | None:
+    """The same question, but a float format has no box to put anything in."""
+    row = some_word(dice, engine)
+    verb = "Encode" if engine.layout.is_float_format else "Box"
+    return box_question(row, verb) if row else None
 
 
 def decode(dice: Dice, engine: Engine) -> Question | None:

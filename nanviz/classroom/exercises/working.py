@@ -3,15 +3,22 @@
 from collections.abc import Hashable
 from fractions import Fraction
 
-from nanviz.classroom.exercises.question import every_digit
+from nanviz.classroom.exercises.question import exactly
 from nanviz.codec.floats import FloatFormat
 from nanviz.codec.payloads import Double, Signed
 from nanviz.codec.word import hex_word
 from nanviz.memory.rows import Row
 
+_SHORT_FRACTION = 4
 _FORGOT_THE_TAG = "That is the value with no tag. The word must also say what type it is."
 _STILL_BINARY = "Those digits are binary. Turn them into decimal."
 _HIDDEN_ONE = "A normal number has a 1 before the point, which is not stored."
+
+
+def float_in(row: Row) -> float:
+    value = row.meaning.value
+    assert isinstance(value, float)
+    return value
 
 
 def by_hand(row: Row, boxing: bool) -> str:
@@ -56,7 +63,7 @@ def _amount(number: int) -> str:
 def _float_to_bits(format: FloatFormat, value: float) -> str:
     bits = format.bits(value)
     exponent, power = format.split(bits)[1], format.scientific(bits)[1]
-    form = f"{every_digit(abs(value))} is {_significand(format, bits)} × 2^{power} in binary."
+    form = f"{exactly(abs(value))} is {significand_of(format, bits)} × 2^{power} in binary."
     if exponent == 0:
         return f"{form} With no leading 1 it is subnormal, so the exponent field is 0."
     stored = f"{power} + {format.bias} = {exponent}, or {exponent:0{format.exponent_bits}b}"
@@ -73,13 +80,14 @@ def _bits_to_float(format: FloatFormat, value: float) -> str:
         start = (
             f"The exponent is {stored}. Take off the bias: {exponent} - {format.bias} = {power}."
         )
-    product = f"{_significand(format, bits)} × 2^{power} is {every_digit(abs(value))}"
+    product = f"{significand_of(format, bits)} × 2^{power} is {exactly(abs(value))}"
     return f"{start} In binary, {product}{', and the sign bit is set' if value < 0 else ''}."
 
 
-def _significand(format: FloatFormat, bits: int) -> str:
+def significand_of(format: FloatFormat, bits: int) -> str:
     digits = f"{format.scientific(bits)[0]:0{format.fraction_bits + 1}b}"
-    return f"{digits[0]}.{digits[1:].rstrip('0') or '0'}"
+    fraction = digits[1:] if format.fraction_bits <= _SHORT_FRACTION else digits[1:].rstrip("0")
+    return f"{digits[0]}.{fraction or '0'}"
 
 
 def boxing_slips(row: Row) -> dict[Hashable, str]:
@@ -130,11 +138,9 @@ def decoding_slips(row: Row) -> dict[Hashable, str]:
     slips: dict[Hashable, str] = {}
     if isinstance(value, float):
         format, exact = row.engine.layout.float_format, Fraction(value)
-        exponent, power = (
-            format.split(format.bits(value))[1],
-            format.scientific(format.bits(value))[1],
-        )
-        digits = Fraction(_significand(format, format.bits(value))) * (-1 if value < 0 else 1)
+        bits = format.bits(value)
+        exponent, power = format.split(bits)[1], format.scientific(bits)[1]
+        digits = Fraction(significand_of(format, bits)) * (-1 if value < 0 else 1)
         for base in (2, 10):  # 1.011 × 2^2, and 101.1.
             slips[digits * Fraction(base) ** power] = _STILL_BINARY
         for miss in (-4, -3, -2, -1, 1, 2, 3, 4, -power):
@@ -145,6 +151,7 @@ def decoding_slips(row: Row) -> dict[Hashable, str]:
             slips[exact - leading_one] = f"You left out the leading 1. {_HIDDEN_ONE}"
         else:
             slips[exact + leading_one] = "The exponent field is 0, so there is no leading 1."
+            slips[exact / 2] = f"A subnormal's power is 1 - {format.bias}, not 0 - {format.bias}."
         slips[-exact] = "The size is right. Look again at the sign bit."
     elif isinstance(value, int) and isinstance(payload, Signed):
         slips[int(f"{value:b}")] = _STILL_BINARY

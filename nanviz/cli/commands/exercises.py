@@ -1,12 +1,16 @@
-"""`nanviz quiz` and `nanviz worksheet`: the same questions, on screen or on paper."""
+"""`nanviz quiz`, `worksheet` and `mark`: the same questions, on screen, on paper and handed in."""
 
-import shlex
+import re
 import sys
 from argparse import Namespace
+from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from rich.text import Text
 
+from nanviz.classroom.answers import asks_for_help
+from nanviz.classroom.exercises.marking import AnyQuestion
 from nanviz.classroom.exercises.quiz import (
     GIVE_UP,
     Quiz,
@@ -15,17 +19,26 @@ from nanviz.classroom.exercises.quiz import (
     question_lines,
     verdict_lines,
 )
-from nanviz.classroom.exercises.sheet import Sheet, make_sheet
-from nanviz.classroom.handouts.handout import lesson_handout
+from nanviz.classroom.exercises.sheet import PersonalSheets, Sheet, make_sheet
+from nanviz.classroom.exercises.written import written_question
+from nanviz.classroom.handouts.formats import FORMATS
+from nanviz.classroom.handouts.handout import Handout, lesson_handout
 from nanviz.classroom.handouts.worksheet import question_records, worksheet
-from nanviz.classroom.lessons.lesson import parse_lesson
+from nanviz.classroom.homework.scores import as_csv, mark_script, report
+from nanviz.classroom.homework.spreadsheet import read_answers, read_roster
+from nanviz.classroom.lessons.lesson import load_lesson, parse_lesson
 from nanviz.cli.commands.export import check_suffix, save_handout
 from nanviz.cli.printer import Printer
 from nanviz.cli.screens import launch
 from nanviz.cli.streams import WrongCallError, complain, filled_lines, is_interactive
 from nanviz.definition.catalogue import find_engine
-from nanviz.errors import NanvizError
+from nanviz.definition.engine import Engine
+from nanviz.errors import NanvizError, reporting
+from nanviz.files import exists, write_text
 from nanviz.render.lines import PAGE_WIDTH
+from nanviz.wording import count, inert
+
+_LONGEST_NAME = 50
 
 
 def run_quiz(arguments: Namespace) -> int:
@@ -46,7 +59,7 @@ def run_quiz(arguments: Namespace) -> int:
         try:
             quiz.answer(answer)
         except NanvizError as error:
-            complain(str(error))
+            complain(question.advice if question.advice and asks_for_help(answer) else str(error))
         if quiz.verdict:
             printer.draw(verdict_lines(question, quiz.verdict, PAGE_WIDTH))
             quiz.advance()
@@ -55,36 +68,135 @@ def run_quiz(arguments: Namespace) -> int:
 
 
 def run_worksheet(arguments: Namespace) -> int:
-    if arguments.answers and arguments.seed is None:
+    is_personal = arguments.student is not None or arguments.roster is not None
+    if arguments.seed is None and is_personal:
+        raise WrongCallError("a student's own sheet needs a --seed; keep it, to mark with")
+    if arguments.seed is None and arguments.answers:
         raise WrongCallError("--answers needs the sheet's --seed; run the command at its foot")
     if arguments.json and arguments.output:
         raise WrongCallError("--json prints to standard output, so it does not go with -o")
+    if arguments.roster is not None:
+        return _run_roster(arguments)
     output = check_suffix(Path(arguments.output)) if arguments.output else None
-    sheet = _sheet(arguments)
+    sheet = _sheet(arguments) if not is_personal else _sheets_for([arguments.student], arguments)[0]
     if arguments.json:
-        printer = Printer(arguments)
-        for record in question_records(sheet):
-            printer.record(record)
-        return 0
-    markdown = worksheet(sheet, _key_command(sheet, arguments), arguments.answers)
-    if output:
-        handout = lesson_handout(parse_lesson(markdown, "the worksheet"), find_engine())
-        save_handout(handout, output, arguments.force)
+        _print_records([sheet], arguments)
+    elif output:
+        save_handout(_handout(sheet, arguments.answers), output, arguments.force)
     else:
-        sys.stdout.write(markdown)
+        sys.stdout.write(worksheet(sheet, arguments.answers))
     return 0
 
 
-def _sheet(arguments: Namespace) -> Sheet:
+def _run_roster(arguments: Namespace) -> int:
+    if not arguments.output and not arguments.json:
+        raise WrongCallError("--roster needs -o and a folder for the sheets")
+    students, problems = read_roster(Path(arguments.roster))
+    sheets = _sheets_for(students, arguments)
+    for problem in problems:
+        complain(problem)
+    if arguments.json:
+        _print_records(sheets, arguments)
+        return 1 if problems else 0
+
+    paths = _sheet_paths(Path(arguments.output), students, arguments.answers)
+    if not arguments.force and (taken := next(filter(exists, paths), None)):
+        raise NanvizError(f"{taken} exists; add --force to replace it")
+    folder = paths[0].parent
+    with reporting("make the folder", folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    for sheet, path in zip(sheets, paths, strict=True):
+        text = worksheet(sheet, arguments.answers)
+        if path.suffix != ".md":
+            text = FORMATS[path.suffix](_handout(sheet, arguments.answers))
+        write_text(path, text, overwrite=True)
+    written = count(len(paths), "key" if arguments.answers else "sheet")
+    print(f"Wrote {written} in {inert(str(folder))}.")
+    return 1 if problems else 0
+
+
+def _sheet_paths(output: Path, students: list[str], answers: bool) -> list[Path]:
+    """The folder `week3` gets `week3/ID.md`, and `week3/a.html` gives `week3/a-ID.html`."""
+    folder, start, suffix = output, "", ".md"
+    if output.suffix.lower() in FORMATS and not output.is_dir():
+        folder, start, suffix = output.parent, f"{output.stem}-", output.suffix.lower()
+    names: dict[str, str] = {}
+    for student in students:
+        # An ID is anyone's text: it must not leave the folder, or take another's file.
+        name = re.sub(r"[^\w@.-]|^[.-]", "_", student)[:_LONGEST_NAME]
+        while name.lower() in names:
+            name += "_"
+        names[name.lower()] = name
+    return [folder / f"{start}{name}{'.key' if answers else ''}{suffix}" for name in names.values()]
+
+
+def run_mark(arguments: Namespace) -> int:
+    path, questions_for = Path(arguments.values[0]), _questions_to_mark(arguments)
+    total = len(questions_for("anyone"))
+    table = read_answers(path, total)
+    header = table.header
+    if header and mark_script(header, questions_for(header.student)).score:
+        raise NanvizError(f"{path}:{header.line}: this row has answers; put a header above it")
+    scripts = [mark_script(row, questions_for(row.student)) for row in table.submissions]
+    if arguments.json:
+        for script in scripts:
+            Printer(arguments).record(script.record)
+    else:
+        print(as_csv(scripts, total), end="", flush=True)
+    for line in report(scripts, arguments.personal) if scripts else ():
+        print(inert(line), file=sys.stderr)
+    for problem in table.problems:
+        complain(problem)
+    return 1 if table.problems else 0
+
+
+def _questions_to_mark(arguments: Namespace) -> Callable[[str], Sequence[AnyQuestion]]:
+    """Those that each student was asked."""
+    if arguments.lesson is not None:
+        if arguments.seed is not None or arguments.kinds or arguments.personal:
+            raise WrongCallError("a lesson has its own questions, so leave out the sheet's options")
+        lesson = load_lesson(arguments.lesson)
+        if lesson.mistakes:
+            raise NanvizError(lesson.locate(min(lesson.mistakes)))
+        written = [written_question(page) for page in lesson.pages if page.answers]
+        if not written:
+            raise NanvizError(
+                f"{lesson.source} has no Question: to mark; try nanviz lesson --check"
+            )
+        return lambda _: written
+    if arguments.seed is None:
+        raise WrongCallError("give the sheet's own --seed and other options, or a --lesson")
+    if arguments.personal:
+        sheets = PersonalSheets(*_sheet_options(arguments))
+        return lambda student: sheets.sheet_for(student).questions
+    shared = _sheet(arguments).questions
+    return lambda _: shared
+
+
+def _sheet_options(arguments: Namespace) -> tuple[int, int, Engine | None, Sequence[str] | None]:
     engine = find_engine(arguments.engine) if arguments.engine else None
-    sheet = make_sheet(arguments.seed, arguments.count, engine, arguments.kinds)
+    return arguments.seed, arguments.count, engine, arguments.kinds
+
+
+def _sheet(arguments: Namespace) -> Sheet:
+    sheet = make_sheet(*_sheet_options(arguments))
     if sheet.shortfall:
         complain(sheet.shortfall)
     return sheet
 
 
-def _key_command(sheet: Sheet, arguments: Namespace) -> str:
-    words = ["nanviz", "worksheet", *sheet.options, "--count", str(arguments.count)]
-    if arguments.engine:
-        words += ["--engine", arguments.engine]
-    return shlex.join([*words, "--answers"])
+def _sheets_for(students: list[str], arguments: Namespace) -> list[Sheet]:
+    sheets = list(map(PersonalSheets(*_sheet_options(arguments)).sheet_for, students))
+    if sheets[0].shortfall:
+        complain(sheets[0].shortfall)
+    return sheets
+
+
+def _print_records(sheets: list[Sheet], arguments: Namespace) -> None:
+    printer = Printer(arguments)
+    for record in chain.from_iterable(map(question_records, sheets)):
+        printer.record(record)
+
+
+def _handout(sheet: Sheet, answers: bool) -> Handout:
+    return lesson_handout(parse_lesson(worksheet(sheet, answers), "the worksheet"), find_engine())

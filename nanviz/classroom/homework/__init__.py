@@ -1,0 +1,1 @@
+"""Marks a whole class at once, from the spreadsheet that a form tool exports."""
