@@ -22,6 +22,10 @@ MPFR_OPERATIONS = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
 DTYPES = {
     "e2m1fn": ml_dtypes.float4_e2m1fn,
     "e4m3fn": ml_dtypes.float8_e4m3fn,
+    "e4m3fnuz": ml_dtypes.float8_e4m3fnuz,
+    "e5m2fnuz": ml_dtypes.float8_e5m2fnuz,
+    "e3m2fn": ml_dtypes.float6_e3m2fn,
+    "e2m3fn": ml_dtypes.float6_e2m3fn,
     "e3m4": ml_dtypes.float8_e3m4,
     "e4m3": ml_dtypes.float8_e4m3,
     "e5m2": ml_dtypes.float8_e5m2,

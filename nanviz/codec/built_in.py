@@ -1,6 +1,7 @@
 """The engines that come with nanviz. Each is a file, which is read only when it is asked for."""
 
 import os
+import re
 import tomllib
 from functools import cache
 from typing import Any
@@ -22,6 +23,15 @@ def built_in_name(name: str) -> str | None:
     name = name.strip().lower()
     name = index()["aliases"].get(name, name)
     return name if name in built_in_names() or is_shape(name) else None
+
+
+def not_modelled(name: str) -> str:
+    """If this names a float format that nanviz lacks, a sentence that says so."""
+    name = name.strip().lower()
+    for family in index()["not_modelled"]:
+        if re.fullmatch(family["names"], name):
+            return f"{name[:40]} is not modelled: {family['why']}"
+    return ""
 
 
 def built_in_text(name: str) -> str:

@@ -25,8 +25,9 @@ MODES: dict[Mode, str] = {
 }
 
 # What the exponent of all ones is kept for. A format with few words may want them for numbers:
-# "nan" keeps only the word of all ones, and "none" keeps nothing.
-Specials = Literal["ieee", "nan", "none"]
+# "nan" keeps only the word of all ones, and "none" keeps nothing. Nor does "fnuz", which has its
+# one NaN in the place of -0.
+Specials = Literal["ieee", "nan", "none", "fnuz"]
 
 # How much of a format a number line shows: a float's two neighbours, a few more, all that lie
 # between it and zero, or every one.
@@ -35,7 +36,9 @@ ZOOMS: tuple[Zoom, ...] = ("near", "wider", "zero", "all")
 
 EXPONENT_WIDTHS = range(2, 12)
 FRACTION_WIDTHS = range(1, 53)
+LARGEST_BIAS = 1023
 
+_MOST_DIGITS_WRITTEN = 23
 _SHAPE = r"(u?)e(0|[1-9][0-9]{0,3})m(0|[1-9][0-9]{0,3})"
 
 
@@ -56,13 +59,15 @@ class FloatFormat:
         fraction_bits: int,
         signed: bool = True,
         specials: Specials = "ieee",
+        bias: int | None = None,
     ) -> None:
         self.name = name
         self.exponent_bits = exponent_bits
         self.fraction_bits = fraction_bits
         self.signed = signed
         self.specials = specials
-        self.shape = (exponent_bits, fraction_bits, signed, specials)
+        self.bias = (1 << (exponent_bits - 1)) - 1 if bias is None else bias
+        self.shape = (exponent_bits, fraction_bits, signed, specials, self.bias)
         """All but the name, so two formats with the same shape are the same format."""
 
         unsigned_width = exponent_bits + fraction_bits
@@ -70,22 +75,32 @@ class FloatFormat:
         self.is_double = self.width == 64 and specials == "ieee"
         self.sign_bit = 1 << unsigned_width if signed else 0
         self.quiet_bit = 1 << (fraction_bits - 1)
-        self.bias = (1 << (exponent_bits - 1)) - 1
         self.least_power = 1 - self.bias
         """The power of two of the smallest normal number, which the subnormals share."""
 
-        # Three positive words. A format may lack the last two.
         all_ones = (1 << unsigned_width) - 1
         full_exponent = (all_ones >> fraction_bits) << fraction_bits
-        self.largest = {"ieee": full_exponent - 1, "nan": all_ones - 1, "none": all_ones}[specials]
-        self.infinity = full_exponent if specials == "ieee" else None
-        self.nan = {"ieee": full_exponent | self.quiet_bit, "nan": all_ones}.get(specials)
+        # Three words. A format may lack the last two.
+        self.largest, self.infinity, self.nan = {
+            "ieee": (full_exponent - 1, full_exponent, full_exponent | self.quiet_bit),
+            "nan": (all_ones - 1, None, all_ones),
+            "none": (all_ones, None, None),
+            "fnuz": (all_ones, None, self.sign_bit),
+        }[specials]
+        self.has_negative_zero = signed and specials != "fnuz"
 
     def __repr__(self) -> str:
         return f"<FloatFormat {self.name}>"
 
     def named(self, name: str) -> "FloatFormat":
         return FloatFormat(name, *self.shape)
+
+    def with_bias(self, bias: int) -> "FloatFormat":
+        least = max(0, (self.largest >> self.fraction_bits) - LARGEST_BIAS)
+        if bias < least:
+            raise OutOfRangeError(f"with a bias under {least}, {self.name} would outgrow a double")
+        sizes = (self.exponent_bits, self.fraction_bits)
+        return FloatFormat(self.name, *sizes, self.signed, self.specials, bias)
 
     @property
     def noun(self) -> str:
@@ -107,10 +122,12 @@ class FloatFormat:
         return 1 if bits & self.sign_bit else 0, exponent, fraction
 
     def is_finite(self, bits: int) -> bool:
-        return (bits & ~self.sign_bit) <= self.largest
+        return (bits & ~self.sign_bit) <= self.largest and bits != self.nan
 
     def classify(self, bits: int) -> ieee754.DoubleClass:
         _, exponent, fraction = self.split(bits)
+        if bits == self.nan:
+            return "quiet NaN"
         if exponent == 0:
             return "subnormal" if fraction else "zero"
         if self.is_finite(bits):
@@ -134,6 +151,8 @@ class FloatFormat:
         if self.is_finite(bits):
             significand, power = self.scientific(bits)
             size = math.ldexp(significand, power - self.fraction_bits)
+        elif self.infinity is None:
+            size = math.nan  # Its fraction is no payload, since there is no other to choose.
         else:
             widened = fraction << (ieee754.FRACTION_BITS - self.fraction_bits)
             size = ieee754.bits_to_double(ieee754.EXPONENT_MASK | widened)
@@ -145,20 +164,23 @@ class FloatFormat:
         """A clause that says how these bits come to have their value."""
         value = self.value(bits)
         sign = "negative" if bits & self.sign_bit else "positive"
-        significand, power = self.scientific(bits)
         quiet_bit = f"bit {self.fraction_bits - 1}"
         match self.classify(bits):
+            case "zero" if self.specials == "fnuz":
+                return "an empty exponent and fraction mean zero, which has no sign"
             case "zero":
                 return f"an empty exponent and fraction mean {sign} zero"
             case "subnormal":
-                steps = -significand if bits & self.sign_bit else significand
-                product = f"{steps} × 2^{power - self.fraction_bits} {_equals(value)} {value}"
+                product = f"{self._subnormal(bits)} {_equals(value)} {value}"
                 return f"exponent 0 makes it subnormal, with no leading 1: {product}"
             case "normal":
+                _, power = self.scientific(bits)
                 scaled = value / 2.0**power
                 return f"{scaled} × 2^{power} {_equals(scaled, value)} {value}"
             case "infinity":
                 return f"a full exponent and an empty fraction mean {sign} infinity"
+            case "quiet NaN" if self.specials == "fnuz":
+                return "the word that would be -0 is its only NaN"
             case "quiet NaN" if self.infinity is None:
                 return "a full exponent and a full fraction are its only NaN"
             case "quiet NaN":
@@ -167,6 +189,15 @@ class FloatFormat:
                 return f"a full exponent with {quiet_bit} set is a quiet NaN{origin}"
             case "signalling NaN":
                 return f"a full exponent, some fraction and {quiet_bit} clear make a signalling NaN"
+
+    def _subnormal(self, bits: int) -> str:
+        """As a textbook writes it. Digits too many to read are counted in gaps instead."""
+        sign, _, fraction = self.split(bits)
+        minus, digits = "-" if sign else "", f"{fraction:0{self.fraction_bits}b}"
+        if len(digits) <= _MOST_DIGITS_WRITTEN:
+            return f"binary {minus}0.{digits} × 2^{self.least_power}"
+        in_gaps = f"{minus}{fraction} × 2^{self.least_power - self.fraction_bits}"
+        return f"{minus}0.{digits[:2]}…{digits[-2:]} × 2^{self.least_power} = {in_gaps}"
 
     # From a value to bits
 
@@ -199,6 +230,8 @@ class FloatFormat:
         """With no sign bit, a number below zero has no word: it is not a number."""
         if negative and magnitude and not self.signed:
             return self.nan_with(negative=False)
+        if magnitude == 0 and not self.has_negative_zero:
+            return 0
         return magnitude | self.sign_bit if negative else magnitude
 
     def nan_with(self, negative: bool, fraction: int = 0) -> int:
@@ -226,10 +259,10 @@ class FloatFormat:
         """The next value up, or with -1 down. There is none past the end, or beside a NaN."""
         end = self.infinity or self.largest
         rank = self.rank(bits) + step
-        if abs(self.rank(bits)) > end or not (-end if self.signed else 0) <= rank <= end:
+        if math.isnan(self.value(bits)) or not (-end if self.signed else 0) <= rank <= end:
             return None
         # Coming to zero from below, it is -0.
-        return self.at_rank(rank) if rank else bits & self.sign_bit
+        return self.at_rank(rank) if rank else self.with_sign(step > 0, 0)
 
     @property
     def finite_ranks(self) -> tuple[int, int]:
@@ -256,6 +289,8 @@ def shaped_format(name: str, specials: Specials = "ieee") -> FloatFormat | None:
         raise OutOfRangeError(f"{name}: a format has 2 to 11 exponent bits and 1 to 52 of fraction")
     if specials != "ieee" and exponent_bits == EXPONENT_WIDTHS[-1]:
         raise OutOfRangeError(f"{name} needs its infinity: without one it would outgrow a double")
+    if specials == "fnuz" and found[1]:
+        raise OutOfRangeError(f"{name} has no sign bit, so it has no -0 to keep a NaN in")
     return FloatFormat(name, exponent_bits, fraction_bits, not found[1], specials)
 
 

@@ -7,10 +7,17 @@ from typing import get_args
 
 from nanviz.codec import advice, ieee754
 from nanviz.codec.bit_fields import BitField, pattern_of, read_bit_fields, spans_of
-from nanviz.codec.built_in import built_in_name, built_in_text
+from nanviz.codec.built_in import built_in_name, built_in_text, not_modelled
 from nanviz.codec.cases import EVERY_WORD, Case, Pattern
 from nanviz.codec.errors import CodecError, OutOfRangeError
-from nanviz.codec.floats import DOUBLE, STANDARD_FORMATS, FloatFormat, Specials, shaped_format
+from nanviz.codec.floats import (
+    DOUBLE,
+    LARGEST_BIAS,
+    STANDARD_FORMATS,
+    FloatFormat,
+    Specials,
+    shaped_format,
+)
 from nanviz.codec.layout import Layout
 from nanviz.codec.payloads import Address, Constant, Double, Payload, Signed, Transform, Unsigned
 from nanviz.codec.reasons import default_reason, with_article
@@ -32,6 +39,7 @@ CONSTANT_KINDS: dict[str, Kind] = {
 _CASE_KEYS = ("type", "name", "why", "bits", "fields", "value", "literal")
 _ADDRESS_KEYS = ("shift", "offset", "relative", "anywhere")
 _MOST_SHIFT_RIGHT = 16
+_FORMAT_KEYS = ("format", "specials", "bias")
 _CONSTANT_NAME = re.compile(rf"(?!(?:nan|inf|infinity)$)[a-z_#][\w#!?-]{{0,{LONGEST_NAME - 1}}}")
 # TOML puts a key in whichever table was opened last, so these end up among the constants.
 _NOT_CONSTANTS = ("format", "width", "version", "summary", "overflow", "type", "bits")
@@ -45,7 +53,7 @@ def get_layout(name: str) -> Layout:
     """The layout of a built-in engine, by any name that `nanviz engines` lists."""
     known = built_in_name(name)
     if known is None:
-        raise CodecError(f"there is no layout named {name!r}")
+        raise CodecError(not_modelled(name) or f"there is no layout named {name!r}")
     return _built_in_layout(known)
 
 
@@ -107,7 +115,7 @@ def _constant_fields(word: int, width: int, cases: Sequence[Case]) -> tuple[Span
 
 
 def _read_case(table: Table, width: int, usual_fields: tuple[Span, ...], base: int | None) -> Case:
-    table.allow(*_CASE_KEYS, *_ADDRESS_KEYS, "steps", "format", "specials")
+    table.allow(*_CASE_KEYS, *_ADDRESS_KEYS, "steps", *_FORMAT_KEYS)
     kind: Kind = table.choice("type", get_args(Kind))
     table.place += f" ({kind})"
     bits: Sequence[BitField] = ()
@@ -217,7 +225,7 @@ def _read_payload(
 def _read_format(table: Table, kind: Kind, holders: dict[str, BitField], width: int) -> FloatFormat:
     """The format that the case names, or else the standard one that fills its room."""
     if kind != "float" or "address" in holders:
-        for key in ("format", "specials", "steps"):
+        for key in (*_FORMAT_KEYS, "steps"):
             if key in table:
                 raise table.mistake(f"{key} is for a float that is held in the word")
         return DOUBLE
@@ -233,6 +241,10 @@ def _read_format(table: Table, kind: Kind, holders: dict[str, BitField], width: 
         raise table.mistake(f"a float has {room} bits here; {advice}")
     if format.width != room and "value" not in table:
         raise table.mistake(f"{format.name} needs {format.width} bits, and this has {room}")
+    try:
+        format = format.with_bias(table.number("bias", format.bias, 0, LARGEST_BIAS))
+    except OutOfRangeError as error:
+        raise table.mistake(str(error)) from None
     return DOUBLE if format.is_double else format.named(table.name("name", format.name))
 
 

@@ -84,6 +84,14 @@ def convert(format: FloatFormat, number: float | Fraction, mode: Mode = "even") 
     return format.value(round_exact(format, Fraction(number), mode).bits)
 
 
+def recode(source: FloatFormat, bits: int, target: FloatFormat, mode: Mode = "even") -> int:
+    """A word of one format as a word of another. As in a processor, a NaN comes out quiet."""
+    value = source.value(bits)
+    word = target.bits(convert(target, value, mode))
+    is_ieee_nan = math.isnan(value) and target.infinity is not None
+    return word | target.quiet_bit if is_ieee_nan else word
+
+
 def calculate(format: FloatFormat, symbol: str, left: float, right: float, mode: Mode) -> float:
     """One of + - * / as IEEE 754 defines it: the exact answer, rounded once.
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from nanviz.codec.built_in import built_in_name, built_in_names, built_in_text, index
+from nanviz.codec.built_in import built_in_name, built_in_names, built_in_text, index, not_modelled
 from nanviz.codec.errors import CodecError
 from nanviz.definition.engine import Engine
 from nanviz.definition.loader import parse_engine
@@ -20,7 +20,7 @@ class UnknownEngineError(NanvizError):
         advice = f"did you mean {near[0]}?" if near else "`nanviz engines` lists them"
         if not name.isalnum():
             advice = f"the name of an engine's file ends in {SUFFIX}"
-        super().__init__(f"there is no engine named {clip(name)}; {advice}")
+        super().__init__(not_modelled(name) or f"there is no engine named {clip(name)}; {advice}")
 
 
 def is_path(name: str) -> bool:

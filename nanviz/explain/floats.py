@@ -164,7 +164,7 @@ def _nan_facts(format: FloatFormat, bits: int) -> str:
     if format.infinity and format.fraction_bits > 1:
         top, held = format.fraction_bits - 2, bits & (format.quiet_bit - 1)
         spare = f" Bits {top}-0 hold {held:#x}, and mean nothing to the processor."
-    if bits & format.quiet_bit:
+    if format.classify(bits) == "quiet NaN":
         return f"arithmetic passes it on, and it equals nothing, not even itself.{spare}"
     quiet = format.fraction_bits - 1
     return f"arithmetic on it raises the invalid flag and sets bit {quiet}.{spare}"

@@ -76,9 +76,12 @@ class FloatUnit:
         if fraction is None:
             usual = self.engine.layout.canonical_nan ^ (SIGN_BIT if negative else 0)
             return format.value(format.bits(bits_to_double(usual)))
-        most = 2**format.fraction_bits - 1
-        if not (1 if format.infinity else most) <= fraction <= most:
-            allowed = f"0x1 to {most:#x}" if format.infinity and most > 1 else f"only {most:#x}"
+        if format.infinity:
+            least, most = 1, 2**format.fraction_bits - 1
+        else:
+            least = most = format.split(format.nan)[2]
+        if not least <= fraction <= most:
+            allowed = f"0x1 to {most:#x}" if least < most else f"only {most:#x}"
             raise InputError(f"{clip(token)}: the fraction of a {format.noun}'s NaN is {allowed}")
         return format.value(format.nan_with(negative, fraction))
 

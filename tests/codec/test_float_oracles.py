@@ -7,12 +7,25 @@ from fractions import Fraction
 
 import pytest
 
+from nanviz.codec.built_in import built_in_text
 from nanviz.codec.decimals import exact_literal, shortest
 from nanviz.codec.floats import MODES
-from nanviz.codec.rounding import OPERATIONS, calculate, convert, round_exact
-from tests.float_oracles import DTYPES, Mpfr, dtype_values, format_of, gmpy2, numpy, same, shapes
+from nanviz.codec.rounding import OPERATIONS, calculate, convert, recode, round_exact
+from nanviz.definition.loader import parse_engine
+from tests.float_oracles import (
+    DTYPES,
+    Mpfr,
+    dtype_values,
+    format_of,
+    gmpy2,
+    ml_dtypes,
+    numpy,
+    same,
+    shapes,
+)
 
 WIDE = ["binary16", "bfloat16", "binary32", "binary64", "e11m1", "e2m52", "ue8m30"]
+FINITE = [name for name in DTYPES if "fn" in name]
 
 
 def sweeps(names, quick):
@@ -81,7 +94,7 @@ def test_each_pair_of_operands_is_as_in_mpfr(name, some):
             seen.add(exact)
 
 
-@sweeps(["e2m1fn", "e4m3fn"], quick=["e2m1fn", "e4m3fn"])
+@sweeps(FINITE, quick=FINITE)
 def test_each_pair_of_operands_is_as_in_ml_dtypes(name, some):
     format, dtype = format_of(name), DTYPES[name]
     with numpy.errstate(all="ignore"):
@@ -90,6 +103,32 @@ def test_each_pair_of_operands_is_as_in_ml_dtypes(name, some):
                 if symbol != "/" or right:
                     theirs = operation(dtype(left), dtype(right))
                     assert same(calculate(format, symbol, left, right, "even"), theirs)
+
+
+@sweeps(DTYPES, quick=DTYPES)
+def test_each_word_goes_to_each_other_format_as_in_ml_dtypes(name, some):
+    source = format_of(name)
+    with numpy.errstate(all="ignore"):
+        singles = dtype_values(name).astype(numpy.float32)
+        for other, dtype in DTYPES.items():
+            target, theirs = format_of(other), singles.astype(dtype).astype(float)
+            for bits in some(range(len(singles))):
+                if target.nan is not None or not math.isnan(singles[bits]):
+                    assert same(target.value(recode(source, bits, target)), theirs[bits])
+
+
+@pytest.mark.parametrize("name", DTYPES)
+def test_each_name_in_ml_dtypes_is_an_alias(name):
+    assert format_of(DTYPES[name].__name__) is format_of(name)
+
+
+def test_a_bias_of_ones_own_is_as_in_ml_dtypes():
+    text = built_in_text("e4m3fnuz").replace("bias = 8", "bias = 11")
+    format = parse_engine("mine", text, "mine.toml").layout.float_format
+    dtype = ml_dtypes.float8_e4m3b11fnuz
+    for bits, theirs in enumerate(numpy.arange(256, dtype=numpy.uint8).view(dtype)):
+        assert same(format.value(bits), theirs)
+        assert same(convert(format, bits / 7), dtype(bits / 7))
 
 
 def awkward_values(format, rng, how_many):

@@ -28,7 +28,7 @@ _NARROW_FLOAT = """\
 /* Line the fraction up with a double's, and multiply to mend the bias. */
 static inline double ${p}_from_$name(uint64_t bits) {
     uint64_t magnitude = bits & $magnitude_mask, wide = magnitude << $spare_bits;
-    double d = magnitude > $largest ? ${p}_from_bits(wide | (UINT64_C(0x7ff) << 52))
+    double d = $is_special ? ${p}_from_bits(wide | (UINT64_C($special_bits) << 48))
         : ${p}_from_bits(wide) * 0x1p$rebias;
     return bits == magnitude ? d : -d;
 }
@@ -57,9 +57,11 @@ def helper(template: str, prefix: str, **blanks: object) -> str:
 def narrow_float(prefix: str, name: str, format: FloatFormat) -> str:
     """Conversions between a double and a format that C has no type for."""
     nan = f"{format.nan or 0:#x}"
-    if format.signed:
-        signed = f"magnitude | ((bits >> 63) << {format.width - 1})"
-    else:
+    is_special = f"magnitude > {format.largest:#x}"
+    signed = f"magnitude | ((bits >> 63) << {format.width - 1})"
+    if format.specials == "fnuz":
+        is_special, signed = f"bits == {nan}", f"magnitude ? {signed} : 0"
+    elif not format.signed:
         signed = f"(d < 0 && magnitude) ? {nan} : magnitude"
     return helper(
         _NARROW_FLOAT,
@@ -72,6 +74,8 @@ def narrow_float(prefix: str, name: str, format: FloatFormat) -> str:
         least_exponent=DOUBLE.bias + format.least_power,
         largest=f"{format.largest:#x}",
         beyond_largest=f"{format.beyond_largest:#x}",
+        is_special=is_special,
+        special_bits="0x7ff0" if format.infinity else "0x7ff8",
         nan=nan,
         signed=signed,
     )

@@ -70,8 +70,11 @@ def _of_a_format(territory: Territory) -> Iterator[Holding]:
         ("infinity", "constant", format.largest + 1, first_nan),
         ("NaN", "pointer", first_nan, magnitude + 1),
     )
+    # A format may keep its NaN out of order, in the place of -0.
+    nan = space.nothing if format.nan is None else territory.one_float(format.nan, format)
     for name, kind, start, stop in sorts:
         words = space.at_least(start, magnitude) - space.at_least(stop, magnitude)
+        words = words | nan if name == "NaN" else words - nan
         yield Holding(name, kind, words, words.size)
 
 
