@@ -1,5 +1,7 @@
 """How long work tells another thread where it has got to, and learns that it should stop."""
 
+from collections import deque
+
 from nanviz.errors import NanvizError
 
 
@@ -13,6 +15,8 @@ class Progress:
 
     def __init__(self) -> None:
         self.cancelled = False
+        self.lines_left: deque[str] = deque()
+        """Those of the user's lines that it has yet to enter, with the running one first."""
         self._part, self._parts, self._within = 0, 1, 0.0
 
     @property

@@ -20,8 +20,10 @@ from nanviz.cli.streams import WrongCallError, complain, is_interactive
 from nanviz.definition.catalogue import find_engine
 from nanviz.errors import NanvizError
 from nanviz.files import read_text
-from nanviz.session.recovery import keep_recovery, take_recovery_notice
+from nanviz.session.preferences import settings_notice
+from nanviz.session.recovery import keep_recovery, recovery_text, take_recovery_notice
 from nanviz.session.script import is_lesson
+from nanviz.wording import inert
 
 if TYPE_CHECKING:
     from nanviz.classroom.exercises.quiz import Quiz
@@ -67,7 +69,8 @@ def launch(
         if start:
             start(state)
         bench = state.bench
-        bench.notice = take_recovery_notice() or bench.notice or bench.session.engine.note
+        notices = take_recovery_notice(), settings_notice(), bench.notice
+        bench.notice = " ".join(filter(None, notices)) or bench.session.engine.note
 
     app = NanvizApp(find_engine(arguments.engine), arguments.theme, begin, quiz)
     _tolerate_bad_bytes()
@@ -91,22 +94,36 @@ class _Ending:
 
     def __init__(self, app: NanvizApp) -> None:
         self._app = app
-        self._kept: Path | None = None
+        self._has_tried = False
+        self._message = self._unsaved = ""
 
     def keep_lines(self) -> None:
-        self._kept = self._kept or keep_recovery(self._app.state.own_bench.session)
+        if self._has_tried:
+            return
+        self._has_tried = True
+        state, unfinished = self._app.state, self._app.main.jobs.stop()
+        # What is typed during a lesson is no part of the user's session.
+        text = recovery_text(state.own_bench.session, [] if state.player else unfinished)
+        try:
+            if text:
+                path = keep_recovery(text)
+                self._message = f"your lines are kept; nanviz open {path} brings them back"
+        except NanvizError as error:
+            self._unsaved = "".join(f"{inert(line)}\n" for line in text.splitlines())
+            self._message = f"your lines could not be kept, so they are printed above: {error}"
 
     def report(self) -> None:
-        if self._kept:
+        if self._message:
             with suppress(OSError):  # The terminal may be gone.
-                complain(f"your lines are kept; nanviz open {self._kept} brings them back")
+                sys.stderr.write(self._unsaved)
+                complain(self._message)
 
     def on_signal(self, number: int, _: object) -> None:
         """Close as a quit does, so that the terminal is put back."""
         self.keep_lines()
         status = _KILLED_BY_SIGNAL + number
         # Textual would wait for ever to write to a terminal that is gone.
-        last_resort = threading.Timer(_SECONDS_TO_CLOSE, os._exit, [status])
+        last_resort = threading.Timer(_SECONDS_TO_CLOSE, self._give_up, [status])
         last_resort.daemon = True
         last_resort.start()
         if not self._app.is_running:
@@ -114,6 +131,13 @@ class _Ending:
         # From another thread, since that wakes the event loop.
         close = partial(self._app.call_from_thread, self._app.exit, status)
         threading.Thread(target=close, daemon=True).start()
+
+    def _give_up(self, status: int) -> None:
+        # Standard error may be a log, or a terminal that will never take the words.
+        reporter = threading.Thread(target=self.report, daemon=True)
+        reporter.start()
+        reporter.join(_SECONDS_BETWEEN_LOOKS)
+        os._exit(status)
 
 
 def _watch_for_hang_up() -> None:

@@ -10,8 +10,9 @@ from difflib import get_close_matches
 from typing import Generic, NamedTuple, TypeVar
 
 from nanviz import limits
-from nanviz.codec.built_in import built_in_names
+from nanviz.codec.built_in import built_in_name, built_in_names
 from nanviz.codec.floats import MODES, ZOOMS
+from nanviz.definition.catalogue import is_path
 from nanviz.errors import NanvizError
 from nanviz.session.comparing import open_comparison
 from nanviz.session.decoding import read_for_session
@@ -72,7 +73,12 @@ def unknown_command(name: str, known: Iterable[str]) -> NanvizError:
 
 
 def _engine(bench: Workbench, name: str) -> None:
-    engine = bench.origin.find_engine(name)
+    is_new = bench.origin.carried_lines or name not in bench.carried
+    engine = bench.origin.find_engine(name) if is_new else bench.carried[name]
+    if not (engine.built_in or engine.path):
+        # A built-in engine keeps its name, and a name that ends in .toml still means a file.
+        is_taken = built_in_name(engine.name) or is_path(engine.name)
+        bench.carried[f"{engine.name} (carried)" if is_taken else engine.name] = engine
     bench.switch_engine(engine)
     if bench.session.warning or engine.note:
         bench.notice = bench.session.warning or engine.note

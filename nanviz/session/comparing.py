@@ -47,6 +47,8 @@ def _choose_engines(bench: Workbench, text: str) -> tuple[list[Engine], str]:
 def _find(bench: Workbench, name: str) -> list[Engine]:
     if name == bench.session.engine.name:
         return [bench.session.engine]
+    if name in bench.carried:
+        return [bench.carried[name]]
     # Only the origin knows which files these lines may open.
     return [bench.origin.find_engine(name)] if is_path(name) else find_engines(name)
 

@@ -11,7 +11,7 @@ from platformdirs import user_config_path, user_state_path
 
 from nanviz import limits
 from nanviz.errors import NanvizError
-from nanviz.files import read_text, write_text
+from nanviz.files import exists, read_text, write_text
 
 THEMES = ("dark", "light", "mono")
 
@@ -25,13 +25,23 @@ def history_path() -> Path:
 
 
 def load_theme() -> str:
-    theme = str(_load_settings().get("theme")).strip().lower()
+    theme = _theme_in(_settings_if_any())
     return theme if theme in THEMES else THEMES[0]
+
+
+def settings_notice() -> str:
+    """Why the user's settings are being passed over, if they are."""
+    try:
+        if _theme_in(_read_settings()) not in THEMES:
+            raise NanvizError(f"the theme in {settings_path()} is none of {', '.join(THEMES)}")
+    except NanvizError as error:
+        return f"Your settings are ignored: {error}. Mend the file, or :theme writes a new one."
+    return ""
 
 
 def save_theme(theme: str) -> None:
     # Keys that this version does not know are kept for one that does.
-    _store(settings_path(), json.dumps(_load_settings() | {"theme": theme}, indent=2) + "\n")
+    _store(settings_path(), json.dumps(_settings_if_any() | {"theme": theme}, indent=2) + "\n")
 
 
 def load_history() -> list[str]:
@@ -57,12 +67,26 @@ def add_history(lines: list[str]) -> None:
             file.writelines(f"{line}\n" for line in lines)
 
 
-def _load_settings() -> dict[str, object]:
-    with suppress(NanvizError, ValueError, RecursionError):
-        settings = json.loads(read_text(settings_path()))
-        if isinstance(settings, dict):
-            return settings
+def _theme_in(settings: dict[str, object]) -> str:
+    return str(settings.get("theme", THEMES[0])).strip().lower()
+
+
+def _settings_if_any() -> dict[str, object]:
+    with suppress(NanvizError):
+        return _read_settings()
     return {}
+
+
+def _read_settings() -> dict[str, object]:
+    path = settings_path()
+    text = read_text(path).rstrip() if exists(path) else ""
+    try:
+        settings = json.loads(text or "{}")
+    except (ValueError, RecursionError) as error:
+        raise NanvizError(f"{path} is not JSON ({error})") from None
+    if not isinstance(settings, dict):
+        raise NanvizError(f'{path} should be like {{"theme": "light"}}')
+    return settings
 
 
 def _store(path: Path, text: str) -> None:

@@ -1,6 +1,7 @@
 """Enters lines as if they were typed: from the prompt, a paste, a transcript or a lesson."""
 
 import re
+from collections import deque
 from collections.abc import Sequence
 
 from nanviz.definition.catalogue import find_engine
@@ -10,6 +11,7 @@ from nanviz.session.commands import COMMANDS, split_command
 from nanviz.session.origin import Origin
 from nanviz.session.session import Session
 from nanviz.session.workbench import Workbench
+from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.wording import clip, count, split_lines
 
 _LESSON_FENCE = re.compile(r"^ {0,3}(?:`{3,9}|~{3,9}) ?nanviz\b", re.MULTILINE | re.IGNORECASE)
@@ -38,17 +40,22 @@ def run_line(bench: Workbench, line: str) -> None:
 def run_lines(bench: Workbench, lines: Sequence[str], source: str) -> None:
     """Enter every line, carry on past bad ones, and then report the first of those."""
     problems = []
+    left = bench.progress.lines_left = deque(lines)
     for index, line in enumerate(lines):
         try:
             bench.progress.start_part(index, len(lines))
             run_line(bench, line)
         except CancelledError:
+            if bench.origin.format != NEWEST_FORMAT:
+                left.appendleft(f":format {bench.origin.format}")
+                left.append(f":format {NEWEST_FORMAT}")
             total = len(lines) if lines[-1] else len(lines) - 1
             raise NanvizError(
                 f"Cancelled: only {index:,} of {count(total, 'line')} of {source} loaded."
             ) from None
         except NanvizError as error:
             problems.append(f"{source}:{index + 1}: {error}")
+        left.popleft()
     if problems:
         more = f" (and {count(len(problems) - 1, 'more line')})" if problems[1:] else ""
         raise NanvizError(problems[0] + more)

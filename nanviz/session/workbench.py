@@ -40,6 +40,8 @@ class Workbench:
         self.zoom: Zoom | None = None
         """That of the number line. With none, it is drawn only where it is the point."""
         self.notice = ""
+        self.carried: dict[str, Engine] = {}
+        """The engines that came as text and have no file, by the name that brings each back."""
         self._parked: dict[str, Session] = {}
 
     # What is there

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from nanviz.classroom.exercises.quiz import Quiz
 
 _QUIZ_LENGTH = 10
+_OWN = "Your own"
 
 
 def open_quiz(screen: MainScreen, quiz: Quiz) -> None:
@@ -65,19 +66,22 @@ def _help(screen: MainScreen, _: str) -> None:
 def _engines(screen: MainScreen, _: str) -> None:
     from nanviz.tui.screens.menu import Choice, MenuScreen
 
+    bench = screen.state.bench
+    current = bench.session.engine
     choices = [
-        Choice(f":engine {engine.name}", engine.name, engine.summary, family)
+        Choice(f":engine {engine.name}", engine.name, engine.summary, family, engine is current)
         for family, engines in families().items()
         for engine in engines
     ]
-    current = screen.state.bench.session.engine
-    names = [choice.name for choice in choices]
-    after_current = names.index(current.name) + 1 if current.name in names else 0
     paths = [*filter(is_path, screen.host.own_files()), current.path or screen.engine_watch.path]
     for path in dict.fromkeys(filter(None, paths)):
-        choices.append(Choice(f":engine {path}", Path(path).stem, visible(path), "Your own"))
-    title = "Replay under which engine?"
-    screen.app.push_screen(MenuScreen(title, choices, screen.submit, after_current))
+        in_use = path == current.path
+        choices.append(Choice(f":engine {path}", Path(path).stem, visible(path), _OWN, in_use))
+    for name, engine in bench.carried.items():
+        about = visible(engine.summary)
+        choices.append(Choice(f":engine {name}", engine.name, about, _OWN, engine == current))
+    title, ahead = "Replay under which engine?", int(screen.host.offers_next_engine)
+    screen.app.push_screen(MenuScreen(title, choices, screen.submit, ahead))
 
 
 def _lesson(screen: MainScreen, name: str) -> None:
@@ -90,24 +94,22 @@ def _lesson(screen: MainScreen, name: str) -> None:
         return
     own = [name for name in screen.host.own_files() if not is_path(name)]
     player, quiz = screen.state.player, screen.state.quiz
-    # The cursor starts on the playing lesson, which keeps its page: clickers send this menu's key.
     lessons = {name: load_lesson(name) for name in (*own, *COURSE)}
     if player:
         lessons[player.lesson.source] = player.lesson
     choices: list[Choice] = []
-    first = 0
     for name, lesson in lessons.items():
-        command = f":lesson {name}"
-        if player and lesson is player.lesson:
-            command, first = ":step", len(choices)
-        choices.append(Choice(command, visible(Path(name).stem), visible(lesson.title)))
+        # To choose the playing lesson keeps its page, since clickers send this menu's key.
+        playing = player is not None and lesson is player.lesson
+        command, title = ":step" if playing else f":lesson {name}", visible(lesson.title)
+        choices.append(Choice(command, visible(Path(name).stem), title, in_use=playing))
     about_quiz = f"{_QUIZ_LENGTH} questions to test yourself"
     if quiz and not quiz.finished:
         about_quiz = f"Go on from question {quiz.position + 1} of {len(quiz.questions)}"
     choices.append(Choice(":quiz", "quiz", about_quiz))
     if player:
         choices.append(Choice(":leave", "leave", "Go back to your own session"))
-    screen.app.push_screen(MenuScreen("Lessons", choices, screen.submit, first))
+    screen.app.push_screen(MenuScreen("Lessons", choices, screen.submit))
 
 
 def _turn(screen: MainScreen, _: str, by: int) -> None:

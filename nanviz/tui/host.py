@@ -14,6 +14,8 @@ class Host:
     """A computer with threads, files and a whole keyboard. `web/` has another kind."""
 
     can_quit = True
+    offers_next_engine = True
+    """Whether the engines' menu opens one past the current, so that F2 and Enter go round them."""
     taken_keys: tuple[str, ...] = ()
     """Keys that never reach the app, so that it should not offer them."""
 

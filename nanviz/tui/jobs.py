@@ -6,8 +6,8 @@ state is not theirs to read, and only the progress bar moves.
 """
 
 from collections import deque
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
 from typing import NamedTuple
 
 from textual.message_pump import MessagePump
@@ -17,12 +17,15 @@ from nanviz.tui.host import Host
 from nanviz.tui.state import AppState
 
 _POLL_SECONDS = 0.05
+_SECONDS_TO_STOP = 1
 
 
 class Job(NamedTuple):
     run: Callable[[], object]
     on_screen: bool = False
     """Such a job is quick and may touch widgets, so it runs on the screen's own thread."""
+    lines: Sequence[str] = ()
+    """What the user entered, which a recovery keeps if the app ends before the job does."""
 
 
 class JobRunner:
@@ -54,6 +57,15 @@ class JobRunner:
         self.progress.cancelled = True
         self._waiting.clear()
 
+    def stop(self) -> list[str]:
+        """Cancel everything, for the app is ending. Gives the lines that were never entered."""
+        waiting = [line for job in list(self._waiting) for line in job.lines]
+        self.cancel()
+        if self._running is None:
+            return waiting
+        wait([self._running], _SECONDS_TO_STOP)
+        return [*self.progress.lines_left, *waiting]
+
     def _advance(self) -> None:
         while self._is_free() and self._waiting:
             self._start(self._waiting.popleft())
@@ -71,6 +83,7 @@ class JobRunner:
 
     def _start(self, job: Job) -> None:
         self.progress = self._state.bench.progress = self._host.make_progress()
+        self.progress.lines_left += job.lines
         if job.on_screen:
             self._next_jobs = []
             self._run(job)
@@ -83,5 +96,6 @@ class JobRunner:
     def _run(self, job: Job) -> None:
         try:
             job.run()
+            self.progress.lines_left.clear()
         except NanvizError as error:
             self._state.error = str(error)

@@ -65,7 +65,9 @@ def test_damaged_preferences_are_no_obstacle(damage):
         path.parent.mkdir()
         path.write_bytes(damage)
     assert preferences.load_theme() == "dark"
+    assert "settings.json" in preferences.settings_notice()
     preferences.save_theme("mono")
+    assert preferences.settings_notice() == ""
     preferences.add_history(["", "42"])
     assert (preferences.load_theme(), preferences.load_history()[-1]) == ("mono", "42")
 

@@ -117,3 +117,21 @@ async def test_a_faulty_engine_runs_and_says_so_until_it_is_mended():
         assert "mine is faulty: " in text_of(panes.repl)
         await save(pilot, sound, "Reloaded")
         assert "faulty" not in screen_text(pilot)
+
+
+@pytest.mark.parametrize("name", ["toy", "ruby"])
+async def test_an_engine_that_came_in_a_transcript_stays_in_the_menu(name):
+    text = 'summary = "a carried scheme"\n' + SCHEME.format(width=32, tag="101")
+    carried = "".join(f":| {line}\n" for line in text.splitlines())
+    transcript = f":format 2\n{carried}:engine {name}\n5\n"
+
+    def start(state):
+        state.open_transcript(Path("saved.txt"), transcript)
+
+    async with running(start=start) as (pilot, _, state):
+        await act(pilot, ":engine ruby\n")
+        assert state.bench.selected.word == 11
+        await act(pilot, "<f2>", "carried\n")
+        assert state.bench.selected.word == 0b101_101
+        await act(pilot, "<f2>", "carried")
+        assert "✓ a carried scheme" in screen_text(pilot)

@@ -140,7 +140,7 @@ async def test_a_lesson_can_hide_punctuation():
 
 
 @pytest.mark.parametrize(
-    ("second", "reply"), [("Sign-bit.", "Right: sign"), ("sign tag", "The answer is sign")]
+    ("second", "reply"), [("Sign-bit.", "Right: sign"), ("payload", "The answer is sign")]
 )
 async def test_a_lessons_own_question_is_marked(second, reply):
     question = "> Question: which field is bit 63?\n> Answer: sign\n> Hint: Think of -1.5."

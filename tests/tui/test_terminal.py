@@ -12,7 +12,7 @@ from tests.bench.terminal import Terminal
 
 COMMAND = [sys.executable, "-m", "nanviz"]
 ENTER_SCREEN, LEAVE_SCREEN, SHOW_CURSOR = b"\x1b[?1049h", b"\x1b[?1049l", b"\x1b[?25h"
-
+SLOW = "\r".join(["(fact 9000)", "(sum 1 100000)"] * 40)
 
 CRASHING = """
 import sys
@@ -51,6 +51,39 @@ def test_the_terminal_is_restored_and_a_signal_loses_no_lines(way_out):
             terminal.process.send_signal(number := signal.Signals[way_out])
             assert (finish(terminal), recovered()) == (128 + number, ["mine"])
         assert b"Traceback" not in terminal.output
+
+
+def test_a_signal_keeps_the_line_that_is_running_and_those_that_wait():
+    with Terminal(COMMAND) as terminal:
+        terminal.wait_for("F1 help")
+        terminal.send(f"mine\r\x1b[200~1\r{SLOW}\r2\x1b[201~")
+        terminal.wait_for("Working")
+        terminal.send("3\r:help\r:round up\rtyped")
+        terminal.wait_for("typed")
+        terminal.process.send_signal(signal.SIGHUP)
+        finish(terminal)
+    (path,) = Path().rglob("recovery-*.txt")
+    lines = path.read_text().splitlines()
+    assert lines[2:] == ["mine", "1", *SLOW.split("\r"), "2", "3", ":round up"]
+
+
+def test_lines_that_cannot_be_kept_are_printed_with_the_cause():
+    Path("xdg").write_text("a file, where a folder should be")
+    with Terminal(COMMAND) as terminal:
+        terminal.send("mine\r")
+        terminal.wait_for("in a block of")
+        terminal.process.terminate()
+        finish(terminal)
+        *_, line, complaint = terminal.output.decode().splitlines()
+    assert line == "mine"
+    assert re.search("could not be kept.*not a directory", complaint)
+
+
+def test_bad_settings_are_mentioned_at_the_start():
+    Path("xdg/nanviz").mkdir(parents=True)
+    Path("xdg/nanviz/settings.json").write_text("{theme: light}")
+    with Terminal(COMMAND) as terminal:
+        terminal.wait_for("Your settings are ignored")
 
 
 def test_a_crash_keeps_the_lines_and_the_next_start_says_so():

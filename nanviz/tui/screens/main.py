@@ -72,7 +72,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.perform(AppState.warn_of_faults)
 
     def on_unmount(self) -> None:
-        self.jobs.cancel()
+        self.jobs.progress.cancelled = True  # The jobs that wait are left for a recovery.
 
     def redraw(self) -> None:
         if self.jobs.busy:
@@ -92,7 +92,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def submit(self, line: str) -> None:
         """Run a line, whether it was typed or a key stood for it."""
-        self.perform(lambda _: self._dispatch(line), on_screen=True)
+        self.jobs.submit(Job(partial(self._dispatch, line), on_screen=True, lines=[line]))
 
     def begin(self, command: Command[Any]) -> None:
         """Run a command, or start it at the prompt if it needs an argument."""
@@ -195,7 +195,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         else:
             add_history(self.prompt.remember(lines))
             self.perform(AppState.clear_messages, on_screen=True)
-            self.perform(lambda state: run_paste(state.bench, lines))
+            self.jobs.submit(Job(lambda: run_paste(self.state.bench, lines), lines=lines))
 
     def on_paste(self, event: events.Paste) -> None:
         self._focus_prompt()
@@ -235,7 +235,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         else:
             if name == "engine":
                 self.engine_watch.expect(argument)
-            self.perform(lambda state: run_line(state.bench, line))
+            self.jobs.submit(Job(lambda: run_line(self.state.bench, line), lines=[line]))
             self.perform(lambda _: self._focus_view_opened_by(name), on_screen=True)
 
     def _go_on_with_lesson(self, state: AppState) -> None:

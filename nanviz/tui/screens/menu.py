@@ -27,20 +27,26 @@ class Choice(NamedTuple):
     name: str
     description: str
     group: str = ""
+    in_use: bool = False
+
+    @property
+    def words(self) -> str:
+        return f"{self.name} {self.description} {self.group}".lower()
 
 
 class MenuScreen(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*MENU_KEYS]
 
     def __init__(
-        self, title: str, choices: Sequence[Choice], run: Callable[[str], None], first: int = 0
+        self, title: str, choices: Sequence[Choice], run: Callable[[str], None], ahead: int = 0
     ) -> None:
-        """`run` is given the command that is chosen. The cursor starts at choice `first`."""
+        """`run` is given the command that is chosen. The cursor starts `ahead` of that in use."""
         super().__init__()
         self.options = OptionList()
         self.options.can_focus = False
         self._filter = Prompt(placeholder="type to filter")
         self._title, self._choices, self._run_command = title, choices, run
+        first = next((at + ahead for at, choice in enumerate(choices) if choice.in_use), 0)
         self._first = choices[first % len(choices)]
         self._listed = choices
 
@@ -58,7 +64,7 @@ class MenuScreen(ModalScreen[None]):
     def on_input_changed(self, event: Input.Changed) -> None:
         """The cursor goes to the best match: a whole name, the start of one, or else any part."""
         typed = event.value.strip().lower()
-        found = [choice for choice in self._choices if typed in " ".join(choice[1:]).lower()]
+        found = [choice for choice in self._choices if typed in choice.words]
         ranked = sorted(
             found,
             key=lambda c: (c.name != typed, not c.name.startswith(typed), typed not in c.name),
@@ -108,4 +114,5 @@ class MenuScreen(ModalScreen[None]):
 
 def _line(choice: Choice, selected: bool) -> Text:
     name = (fit(choice.name, _NAME_WIDTH), "strong")
-    return Text.assemble(gutter(selected), name, " ", choice.description)
+    mark = ("✓ " if choice.in_use else "  ", "good")
+    return Text.assemble(gutter(selected), name, mark, choice.description)

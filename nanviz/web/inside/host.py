@@ -43,6 +43,7 @@ class DeferringExecutor(Executor):
 
 class PageHost(Host):
     can_quit = False
+    offers_next_engine = False
 
     def __init__(
         self,
