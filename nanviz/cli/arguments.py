@@ -281,6 +281,7 @@ def _add_debugging(commands: _Commands) -> None:
         "--engine ruby crash.log",
     )
     annotate.add_argument("values", metavar="FILE", nargs="*", help="else standard input")
+    annotate.add_argument("--every", action="store_true", help="also mark each number after =")
     _add_json(annotate)
 
     debugger = commands.add(

@@ -1,5 +1,6 @@
 """The standard streams, any of which may be a terminal, a pipe, or closed."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,6 +14,8 @@ from nanviz.wording import inert
 _CHUNK_BYTES = 1 << 14
 # Enough bytes to be sure that a line is over the limit, whatever its characters.
 _LONGEST_LINE_BYTES = 4 * (limits.LINE_CHARACTERS + 1)
+# A byte order mark, or letters with a NUL beside each. PowerShell's > writes such files.
+_UTF_16 = re.compile(rb"\xff\xfe|\xfe\xff|\0?(?:[\t-~]\0){3}")
 
 
 class WrongCallError(NanvizError):
@@ -63,10 +66,16 @@ def standard_input() -> BufferedIOBase:
     return cast(BufferedIOBase, sys.stdin.buffer)
 
 
+def is_utf_16(start: bytes) -> bool:
+    return _UTF_16.match(start) is not None
+
+
 def line_batches(stream: BufferedIOBase, name: str) -> Iterator[list[str]]:
     """Whole lines as soon as they arrive, in batches, so that a pipe is both live and fast."""
     with reporting("read", name):
-        for raw_lines in _raw_batches(stream):
+        for index, raw_lines in enumerate(_raw_batches(stream)):
+            if index == 0 and is_utf_16(raw_lines[0]):
+                raise NanvizError(f"cannot read {name}: it is UTF-16; save it as UTF-8")
             batch: list[str] = []
             try:
                 batch.extend(map(_decode, raw_lines))

@@ -35,7 +35,10 @@ _GDB_REGISTER = re.compile(
     re.IGNORECASE,
 )
 _HEADINGS = re.compile(r"[\w -]+ (?:Registers|Extensions):|\d+: x/.*|st\d +.*\(raw 0x\w+\)")
-_PROSE = re.compile(r"#\d+ |.*│|.*(?<![\w'])(?!inf\b|nan\b)[a-f]*[g-z][a-z]", re.IGNORECASE)
+_AS_OD_PRINTS_UNITS = re.compile(r"(?: [0-9a-f]{4}){4,}|(?: [0-9a-f]{8}){2,}")
+_PROSE = re.compile(
+    rf"#\d+ |{registers.REGISTER} |.*│|.*(?<![\w'])(?!inf\b|nan\b)[a-f]*[g-z][a-z]", re.IGNORECASE
+)
 
 
 def read_pasted(lines: Iterable[str], expected: WordType = WORD_64) -> Iterator[Finding]:
@@ -137,6 +140,8 @@ class _Paste:
             raise InputError("this dump lacks offsets or plain numbers; use hexdump -C")
         if self._command.prints_bare_numbers and len(line.split()) == 1:
             return [read_word(line, self._command.notation, self._expected)]
+        if _AS_OD_PRINTS_UNITS.fullmatch(self._last_line) and self._expected.width >= 64:
+            raise InputError(f"{hexdumps.NO_OFFSETS}; if this is one word, put 0x before it")
         return read_bare(line, self._expected)
 
     def _printed(self, lines: list[str], is_open: bool) -> list[Finding]:
@@ -165,7 +170,7 @@ class _Paste:
             error = InputError(f"the text ends inside a value, so {cut} may have lost digits")
             found.append(Refusal(cut, error.failure))
         if all(isinstance(finding, Skipped) for finding in found):
-            raise InputError("this value has no whole word in it; dump its memory with x/gx")
+            raise InputError("this value has no whole word in it; dump its memory with x/2gx")
         return found
 
     def _name(self, printed: str, has_members: bool) -> str:

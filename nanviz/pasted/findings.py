@@ -7,7 +7,7 @@ from nanviz.errors import Failure, InputError
 from nanviz.pasted.spellings import Reading
 from nanviz.wording import clip, count
 
-_USE_ANNOTATE = "nanviz annotate marks the words in any text"
+_USE_ANNOTATE = "nanviz annotate --every marks the words in any text"
 _SHORTEST_FOLD = 10  # As in gdb.
 _NAMES_SHOWN = 5
 

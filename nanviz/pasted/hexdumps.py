@@ -16,6 +16,7 @@ _HEXDUMP_C = re.compile(r"(?P<offset>[0-9a-f]{8})  (?P<units>\w\w(?:  ?\w\w)*)(?
 _OD = re.compile(r"(?P<offset>[0-9a-f]{6,8})(?P<units>(?: +[-+.\w]+)+)(?: +>.*<)?")
 _OFFSET = re.compile(r"[0-9a-f]{6,8}")
 _SAME_AGAIN = "*"
+NO_OFFSETS = "units with no offsets could be in either order; dump with od -tx8 or hexdump -C"
 
 # od and hexdump set units in columns. A column's width and a unit's digits give its type.
 _PADDED: dict[tuple[int, int], tuple[int, Notation]] = {
@@ -70,6 +71,8 @@ def read_hexdump(lines: Sequence[str], command: Command, expected: WordType) -> 
             _Line(re.split("[ :]", line)[0], next(next_memory) if " " in line else b"")
             for line in lines
         ]
+        if _could_lack_offsets(lines):
+            raise InputError(NO_OFFSETS)
         start, memory = _joined(parts, size)
         readings = cut_into_words(memory, size, expected, "a dump")
     except InputError as error:
@@ -79,6 +82,13 @@ def read_hexdump(lines: Sequence[str], command: Command, expected: WordType) -> 
         yield reading._replace(label=f"{start + index * expected.size:#x}")
     if left_over := len(memory) % expected.size:
         yield Refusal(shown[-1], unfinished_word(left_over, expected).failure)
+
+
+def _could_lack_offsets(lines: Sequence[str]) -> bool:
+    """od -An has only units. An offset looks like one, until a full line is followed by another."""
+    first, *units = lines[0].split()
+    is_full = len(units) in (4, 8, 16) and len(lines) > 1
+    return first.isalnum() and len(first) == len(units[0]) and not is_full
 
 
 def _xxd(lines: Sequence[str], command: Command) -> tuple[int, list[bytes]]:

@@ -21,21 +21,31 @@ _KERNEL_CODE = range(0xFFFF_FFFF_8000_0000, 0xFFFF_FFFF_FF00_0000)
 _IN_A_NUMBER = b"0123456789abcdefABCDEFxX_`"
 _SILHOUETTE = bytes(ord("#") if byte in _IN_A_NUMBER else ord(" ") for byte in range(256))
 
-# Matches at an address if the text around it says that it is a place, and not a value.
-_PLACE = re.compile(
-    rb"""
-      (?<=\#\d:\ ) | (?<=\#\d\d:\ ) | (?<=[=-]>\ ) | (?<=\b(?:at|by|pc)\ ) | (?<=\bfrom\ )
-    | (?<=\w\ @\ )                                           # where lldb says a struct is
-    | (?<![^\r\n]) [0-9a-f]{16}\ [a-z]\ [\w.$]+(?![^\r\n@(:])  # a symbol, from nm
-    | (?<=\b(?:pc|ip|lr)=) | (?<=\b[re]ip=) | (?<=\b(?:pc|lr):\ ) | (?<=\b[re]ip:\ )
-    | (?<=\b(?:pc|lr)\ =\ ) | (?<=\b[re]ip\ =\ )
-    | (?<![^\r\n]) \w{8}`\w{8}\                              # WinDbg starts a line with one
-    | [\w`]++ (?:\x1b\[0?m)?                                 # and the rest say so afterwards
-      (?: \ in\ [\w?\x1b] | \ <[\w.:~+\x1b] | :\s | >\] | \ +[\w.+-]++[`!][a-z_] )
-    """,
-    re.VERBOSE | re.IGNORECASE,
+# Each matches at an address if the text around it says that it is a place, and not a value.
+_LINE_START = r"(?<![^\r\n])"
+_LEADS_TO_A_PLACE = (
+    *(r"#\d: ", r"#\d\d: ", "[=-]> ", r"\w @ "),  # A frame, an arrow, or lldb's struct.
+    *(r"\b(?:at|by|pc) ", r"\bfrom ", r"\b(?:pc|lr)  "),
+    *(name + sign for name in (r"\b(?:pc|ip|lr)", r"\b[re]ip") for sign in ("=", ": ", " = ")),
 )
-_AFTER_REGISTER = re.compile(rf"\b{REGISTER} ?[=:] ?$".encode(), re.IGNORECASE)
+_SYMBOL_FROM_NM = _LINE_START + r"[0-9a-f]{16} [a-z] [\w.$]+(?![^\r\n@(:])"
+_LINE_FROM_WINDBG = _LINE_START + r"\w{8}`\w{8} "
+_NAMED_AFTERWARDS = (
+    r"[\w`]++(?:\x1b\[0?m)?(?: in [\w?\x1b]| <[\w.:~+\x1b]|:\s|>\]| +[\w.+-]++[`!][a-z_])"
+)
+_PLACES = [f"(?<={lead})" for lead in _LEADS_TO_A_PLACE]
+_PLACES += [_SYMBOL_FROM_NM, _LINE_FROM_WINDBG, _NAMED_AFTERWARDS]
+_PLACE = re.compile("|".join(_PLACES).encode(), re.IGNORECASE)
+
+_AFTER_REGISTER = re.compile(rf"\b{REGISTER}(?: *[=:] *|[ \t]+)$".encode(), re.IGNORECASE)
+_ASSIGNED = re.compile(
+    rb"""
+      (?<![=!<>]) = \ * (?:\x1b\[[\d;]*m)?                  # not a comparison; perhaps a colour
+      (?P<sign>-?) (?P<number> 0[xX][0-9a-fA-F]{1,32} | 0 | [1-9][0-9]{0,38} )
+      [uUlL]{0,3} (?! [\w`] | \.\d )
+    """,
+    re.VERBOSE,
+)
 _AFTER_MINUS = re.compile(rb"(?<=(?<![\w-])-)")
 _NAME_BEFORE = re.compile(rb"([\w.\[\]$]+)(?:=\w+@entry)? ?[=:] ?-?$")
 
@@ -55,9 +65,10 @@ class Scanner:
         """
         self._word = re.compile(pattern.encode(), re.VERBOSE)
         # Starting with the 0x, and looking back from there, lets the search skip to each one.
-        doubtful = rb"(?=0x(?:0000[0-7]|f{8}|\w{,15}\b))(?:%b)" % _PLACE.pattern
-        plain = rb"(0x (?<=(?<![\w.`])(?!(?i:%b))..) [0-9a-f]{%d}) (?![\w`]|\.\d)"
-        self._plain_word = re.compile(plain % (doubtful, digits), re.VERBOSE)
+        could_be_code = r"(?=0x(?:0000[0-7]|f{8}|\w{,15}\b))"
+        after_a_gap, no_place = r"(?<![\w.`])", f"(?!{could_be_code}(?i:{'|'.join(_PLACES)}))"
+        word_starts, word_ends = f"0x(?<={after_a_gap}{no_place}0x)", r"(?![\w`]|\.\d)"
+        self._plain_word = re.compile(f"({word_starts}[0-9a-f]{{{digits}}}){word_ends}".encode())
 
     def split_plain(self, text: bytes) -> list[bytes] | None:
         """A short cut, if every word is as printf writes it. The words are the odd pieces."""
@@ -82,6 +93,16 @@ class Scanner:
                     yield start, end, word
             start = find(self._run, end)
 
+    def assigned_in(self, text: bytes) -> Iterator[tuple[int, int, int]]:
+        """The same for each number after `=`, however short. None is half of a 128-bit word."""
+        words = 1 << self._width
+        for found in _ASSIGNED.finditer(text) if self._width <= 64 else ():
+            start, number = found.start("number"), found["number"]
+            is_bare_hex = len(number) == 16 and _follows_a_register(text, start)
+            size = int(number, 16 if is_bare_hex else 0)
+            if size <= (words // 2 if found["sign"] else words - 1):
+                yield start, found.end(), -size % words if found["sign"] else size
+
     def _other_spelling(self, found: re.Match[bytes]) -> int | None:
         text, start = found.string, found.start()
         if found["decimal"] and len(found["decimal"]) * 4 != self._width:
@@ -93,9 +114,13 @@ class Scanner:
         digits = found["other_hex"] or found["decimal"]
         # It could be a decimal, such as a time in microseconds.
         is_doubtful = digits.isdigit() and not digits.startswith(b"0")
-        if is_doubtful and not _AFTER_REGISTER.search(text[max(0, start - _CONTEXT) : start]):
+        if is_doubtful and not _follows_a_register(text, start):
             return None
         return int(digits.replace(b"`", b""), 16)
+
+
+def _follows_a_register(text: bytes, start: int) -> bool:
+    return bool(_AFTER_REGISTER.search(text, max(0, start - _CONTEXT), start))
 
 
 def name_before(text: bytes, start: int) -> str:

@@ -19,7 +19,7 @@ from nanviz.pasted.spellings import (
     read_word,
     shared_notation,
 )
-from nanviz.pasted.structures import CHARACTER, MISSING, STRING, Member
+from nanviz.pasted.structures import CHARACTER, DECODED, MISSING, STRING, Member
 from nanviz.pasted.units import cut_into_words, unfinished_word, unit_bytes
 
 _SOURCE = "a printed value"
@@ -33,6 +33,7 @@ _DOUBLE_TYPES = re.compile(r"double_t|_?float64(?:_t)?|f64", re.IGNORECASE)
 _REGISTER_BYTES = {"xmm": 16, "ymm": 32, "zmm": 64}
 _NUMBER = re.compile(r"[-+−]?(?:\.?\d|inf$|nan\b)|[0-9a-f]{16}$", re.IGNORECASE)
 _BYTES = re.compile(r"[0-9a-f]{2}(?: [0-9a-f]{2})+(?=  |$)")
+_SPACED_NUMBERS = re.compile(r"\S+\s+[0-9]")  # lldb puts no commas in a vector.
 _PADDED_HEX = re.compile(r"0x(?:[0-9a-f]{2}|[0-9a-f]{4}|[0-9a-f]{8}|[0-9a-f]{16})")
 
 
@@ -68,17 +69,20 @@ class _Reader:
                 yield from self._array(value, label)
             elif value.members:
                 yield from self._struct(value, label)
-            elif self._is_word(value):
+            elif self._is_word(value) or value.text == DECODED:
                 yield self.scalar(value, label)
             elif value.text:
                 yield Skipped(value.text, label or value.text)
         except InputError as error:
-            yield Refusal(f"{label} = {value.text}" if value.text else label, error.failure)
+            has_text = value.text not in ("", DECODED)
+            yield Refusal(f"{label} = {value.text}" if has_text else label, error.failure)
 
     def scalar(self, value: Member, label: str) -> Reading:
         text = value.text.removesuffix(f" {STRING}").removesuffix(f" {CHARACTER}")
         if text == MISSING:
             raise InputError("this is not a word: the debugger could not find the value")
+        if text == DECODED:
+            raise InputError("another printer has already decoded this; print the bits with p/rx")
         if text in ("", STRING, CHARACTER):
             raise InputError("this value has no number in it; print the bits with p/x or x/gx")
         if not _NUMBER.match(text) and len(text) != self.expected.digits:
@@ -134,8 +138,8 @@ class _Reader:
 
     def _array(self, array: Member, label: str) -> Iterator[Finding]:
         items = array.members
-        if len(items) == 1 and len(texts := items[0].text.split()) > 1 and "0" <= texts[1] < ":":
-            items = [Member(text=text) for text in texts]  # lldb puts no commas in a vector.
+        if len(items) == 1 and _SPACED_NUMBERS.match(items[0].text):
+            items = [Member(text=text) for text in items[0].text.split()]
         notation = shared_notation((item.text for item in items), self.notation)
         reader, index = replace(self, notation=notation), 0
         for item in items:
@@ -148,25 +152,50 @@ class _Reader:
             index += item.times
 
     def _struct(self, struct: Member, label: str) -> Iterator[Finding]:
-        if self.expected.width == WIDEST and (whole := self._two_halves(struct, label)):
-            yield whole
-            return
         expected = self.expected
-        word = unions.shared_word(struct, self.notation, expected) if expected.size <= 8 else None
+        if expected.width == WIDEST:
+            yield from self._wide_struct(struct, label)
+            return
+        word = unions.shared_word(struct, self.notation, expected)
         for member in struct.members:
             name = ".".join(filter(None, (label, member.name)))
             if word is not None and unions.shows_all(member, word, self.notation, expected):
                 yield Reading(member.text, word, "a view of a union", name)
             elif word is not None and unions.shows_part(member, word, self.notation, expected):
                 yield Skipped(member.text, name or "an unnamed view")
-            elif expected.width == WIDEST and member.text and _is_at_most_half(member.text):
-                yield Skipped(member.text, name)
             else:
                 yield from self.read(member, name)
 
+    def _wide_struct(self, struct: Member, label: str) -> Iterator[Finding]:
+        if whole := self._two_halves(struct, label):
+            yield whole
+            return
+        if self._is_a_union(struct):
+            yield Skipped(struct.text, label or "a union")
+            return
+        # A payload and two smaller unions can make one word, and then no pair in them is a word.
+        is_in_parts = any(
+            self._could_be_a_part(member) and not self._two_halves(member, "")
+            for member in struct.members
+        )
+        for member in struct.members:
+            name = ".".join(filter(None, (label, member.name)))
+            is_small = member.text and _is_at_most_half(member.text)
+            if is_small or (is_in_parts and self._could_be_a_part(member)):
+                yield Skipped(member.text, name or "an unnamed member")
+            else:
+                yield from self.read(member, name)
+
+    def _is_a_union(self, struct: Member) -> bool:
+        word = unions.shared_word(struct, self.notation, WORD_64)
+        return word is not None or unions.is_one(struct)
+
+    def _could_be_a_part(self, member: Member) -> bool:
+        return bool(member.members) and not member.is_array and self._half(member) is not None
+
     def _two_halves(self, struct: Member, label: str) -> Reading | None:
         """A 128-bit word is a struct of a payload and a tag, with eight bytes for each."""
-        if len(struct.members) != 2:
+        if len(struct.members) != 2 or self._is_a_union(struct):
             return None
         low, high = map(self._half, struct.members)
         if low is None or high is None:
@@ -179,7 +208,9 @@ class _Reader:
         if member.members:
             word = unions.shared_word(member, self.notation, WORD_64)
             texts = {scalar.text for scalar in member.scalars()} - {"false"}
-            if word is not None or (len(texts) > 1 and not all(map(_is_zero, texts))):
+            # Zero and one look the same in every view, so they prove no union.
+            is_zero_or_one = all(map(_is_zero, texts)) or unions.is_one(member)
+            if word is not None or (len(texts) > 1 and not is_zero_or_one):
                 return word
             member = next(member.scalars(), member)
         try:

@@ -8,7 +8,7 @@ from nanviz import limits
 from nanviz.errors import LimitError
 from nanviz.pasted.findings import ProseError
 
-STRING, CHARACTER, MISSING = '""', "''", "?"
+STRING, CHARACTER, MISSING, DECODED = '""', "''", "?", "()"
 
 _QUOTED = re.compile(r"""(?<![\w\\])[LuU]?(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){1,10}')""")
 _REPEATS = re.compile(r" ?<repeats\s*(\d{1,12})\s*times>")
@@ -17,6 +17,10 @@ _UNKNOWN = re.compile(
 )
 _FLAGS = re.compile(r"\((?:\w+ \| )*(?:unknown: 0x\w+|\w+ \| \w+)\)")
 _INNERMOST_ANGLES = re.compile(r"<[^<>]*>")
+# Brackets that hold the raw word: after XIL, and in gdb's form of a Rust struct, vm::Value (42).
+_WRAPPED_WORD = re.compile(r"\b(?:XIL|\w++(?:::\w++){1,9} )\((0x[0-9a-f]+|-?\d+)\)")
+# A pretty-printer's work, such as make_fixnum(42) or 0x55 (42). lldb's own brackets hold names.
+_CALL = re.compile(r"(?<=\w)\(|(?<=\w )\([-\d]")
 _CLUTTER = re.compile(
     r"""
       std::\w+\ (?:of\ length|with)\ \d+[\w ,]*\ =\ | size=\d+\ (?=\{)     # a container's summary
@@ -67,7 +71,7 @@ def parse(text: str) -> list[Member]:
     """Brackets that are never closed are forgiven, since a paste is often cut short."""
     top = Member()
     parents, pending = [top], Member()
-    for token in _TOKEN.finditer(_without_decoration(text)):
+    for token in _TOKEN.finditer(text := _without_decoration(text)):
         siblings = parents[-1].members
         if token["stray"]:
             raise ProseError("this is not a value as a debugger prints one")
@@ -80,6 +84,9 @@ def parse(text: str) -> list[Member]:
                 siblings[-1].times = int(token["times"])
         elif token["close"]:
             parents, pending = parents[:-1] or [top], Member()
+        elif token["open"] and siblings and _CALL.match(text, token.start()):
+            siblings[-1].text = DECODED
+            parents.append(Member())  # Its arguments are dropped.
         else:
             pending.text = (token["text"] or "").strip()
             siblings.append(pending)
@@ -100,4 +107,4 @@ def _without_decoration(text: str) -> str:
         text, removed = _INNERMOST_ANGLES.subn("", text)
         if not removed:
             break
-    return _CLUTTER.sub("", text)
+    return _WRAPPED_WORD.sub(r"\1", _CLUTTER.sub("", text))

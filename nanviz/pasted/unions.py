@@ -31,6 +31,12 @@ def shared_word(union: Member, notation: Notation, expected: WordType) -> int | 
     return None
 
 
+def is_one(union: Member) -> bool:
+    """Whether it shows the word 1, and also that word's halves."""
+    first, *others = union.members
+    return first.text in ("1", "0x1") and any(_joins_to(view, 1, "printed", 64) for view in others)
+
+
 def shows_all(view: Member, word: int, notation: Notation, expected: WordType) -> bool:
     return word in _meanings(view.text, notation, expected)
 

@@ -49,6 +49,39 @@ def test_annotate_reads_files_and_numbers_their_lines(nanviz):
     assert missing.status == 1 and "cannot read b.log" in missing.err
 
 
+def test_every_marks_each_number_after_an_equals_sign(nanviz):
+    line = (
+        "==12== #3 0x000055d0c0a1b2c3 in copy (obj=139637976732938, n=n@entry=0x1a, i = -3) d=1.5"
+    )
+    assert "annotate --every" in nanviz("decode", line).err
+    assert nanviz("annotate", "--engine", "ocaml", stdin=line).out == line
+    marked = nanviz("annotate", "--engine", "ocaml", "--every", stdin=line).out
+    assert marked.count("⟨") == 3 and "i = -3 ⟨int -2⟩" in marked
+    assert nanviz("annotate", "--engine", "ocaml", "--every", stdin=marked).out == marked
+    found = records(nanviz("annotate", "--every", "--json", stdin=f"{line} x1=4045000000000000"))
+    assert [(one["label"], int(one["word"], 16)) for one in found] == [
+        ("obj", 139637976732938),
+        ("n", 26),
+        ("i", 2**64 - 3),
+        ("x1", 0x4045 << 48),
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("command", ["annotate", "decode", "box", "repl"])
+def test_utf_16_is_named(nanviz, command, encoding):
+    flags = [] if command == "repl" else ["--json"]
+    run = nanviz(command, *flags, stdin="0x7ff900000000002a\r\n".encode(encoding))
+    assert (run.status, run.out) == (1, "") and "UTF-16" in run.err
+
+
+@pytest.mark.parametrize("end", ["\n", "\r", "\r\n"])
+def test_lines_are_numbered_however_they_end(nanviz, end):
+    # The first line's end lies across two reads.
+    text = end.join(["." * (2**16 - 1), "0x7ff900000000002a", "", "0x7ff900000000002a"])
+    assert [one["line"] for one in records(nanviz("annotate", "--json", stdin=text))] == [2, 4]
+
+
 def test_repeats_are_folded_for_people_and_not_for_programs(nanviz):
     assert nanviz("decode", "--brief", STACK).out.splitlines() == [
         "vm.stack[0]     0x3ff8000000000000  float 1.5",

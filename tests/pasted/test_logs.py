@@ -26,6 +26,7 @@ def words(text, width=64):
         (f"0x00007fffffffe538:\t{POINTER:#018x}\t0x0000000000000055", [POINTER, 0x55]),
         (f"#1  0x0000555555555364 in f (v={POINTER:#018x}) at f.c:3", [POINTER]),
         (f"[{POINTER:#018x}] [{A:#x}]: {A:#x}: done", [POINTER, A, A]),
+        ("F DEBUG : x4  4045000000000000  x5  fffb000000000001", [0x4045 << 48, 0xFFFB << 48 | 1]),
         ("RBX = 4045000000000000", [0x4045000000000000]),
     ],
 )

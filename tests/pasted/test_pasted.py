@@ -6,6 +6,7 @@ from hypothesis import given
 from nanviz.pasted.debuggers import read_pasted
 from nanviz.pasted.findings import Refusal, Skipped
 from nanviz.pasted.recognise import looks_pasted
+from nanviz.pasted.spellings import WordType
 from tests.helpers import vectors
 from tests.strategies import words
 
@@ -89,6 +90,9 @@ DEBUGGERS = [
     (f"$1 = {{value = {D}, count = 0, line = 1}}", [D, 0, 1]),
     (f"$1 = {{op = add, ok = true, c = 42 '*', v = {A}}}", [A]),
     (AT + f"{42:016b}\t{0:016b}\t{0:016b}\t{0x7FF9:016b}", [A]),
+    (f"$1 = XIL({A:#x})", [A]),
+    (f"$1 = vm::Value ({A})", [A]),
+    ("00000000 0000002a 7ff90000 0000002a 7ff90000\n00000010", [A, A]),
     ("0000000 0b01 0000 0000 0000", [0x0B01]),
     ("0x100008000: 0b 00 00 00 00 00 00 00  ........", [0x0B]),
     ("00000000: 0000002a 7ff90000                    *.......", [A]),
@@ -137,6 +141,15 @@ REFUSED = [
     (f"#1  0x0000555555555364 in add (a={A}) at vm.c:30", "nanviz annotate"),
     (f"value={A:#x} sp=0", "nanviz annotate"),
     (f"==1== Address {A:#x} is not stack'd", "nanviz annotate"),
+    ("$1 = make_fixnum(42)", "already decoded"),
+    ("$1 = list2(make_fixnum(1), Value(bits=2))", "already decoded"),
+    ("$1 = 0x55 (42)", "already decoded"),
+    ("v=vm::Value::Int(42)", "already decoded"),
+    (" 0000002a 7ff90000 0000003a 7ff90000", "no offsets"),
+    (" 0000002a 7ff90000 0000003a 7ff90000\n 0000004a 7ff90000", "no offsets"),
+    (" 0000002a 7ff90000", "no offsets"),
+    (" 002a 0000 0000 7ff9", "no offsets"),
+    (" 000052 000000 000000 077771 000052", "no offsets"),
     ("9" * 5000, "too long"),
 ]
 
@@ -217,6 +230,27 @@ def test_a_paste_that_is_cut_short_gives_no_false_word():
         assert [type(one) for one in read_pasted(["(gdb) x/2gx p", line[:end]])] == [Refusal]
 
 
+@pytest.mark.parametrize("number", [0, 1, 42])
+@pytest.mark.parametrize("tag", ["type_info = 4", "type_info = 4, v = {type = 4, flags = 0}"])
+def test_no_part_of_a_wide_word_is_taken_for_a_word(number, tag):
+    value = f"value = {{lval = {number}, ww = {{w1 = {number}, w2 = 0}}}}"
+    line = f"$1 = {{{value}, u1 = {{{tag}}}, u2 = {{next = 0}}}}"
+    (refusal,) = read_pasted([line], WordType(128))
+    assert "x/2gx" in refusal.failure.message
+
+
+@pytest.mark.parametrize("view", ["dval = 2.0750757125332355e-322", "ww = {w1 = 42, w2 = 0}"])
+def test_a_payload_alone_is_no_wide_word(view):
+    (refusal,) = read_pasted([f"$1 = {{lval = 42, {view}}}"], WordType(128))
+    assert "no whole word" in refusal.failure.message
+
+
+def test_a_wide_word_is_read_beside_other_members():
+    line = "$1 = {top = {value = 42, tag = 3}, flags = {busy = 0}, depth = 2}"
+    found = [one for one in read_pasted([line], WordType(128)) if not isinstance(one, Skipped)]
+    assert [(one.label, one.word) for one in found] == [("top", 3 << 64 | 42)]
+
+
 def test_gdbs_pager_takes_no_place_in_an_array():
     pager = "--Type <RET> for more, q to quit, c to continue without paging--c"
     found = read_pasted([f"$1 = {{{A},", pager, f"  {B}}}"])
@@ -247,6 +281,7 @@ ONE, TWO, ONE_AND_A_HALF = 0x3FF0000000000000, 0x4000000000000000, 0x3FF80000000
         ("xmm0 = {0 1.9375 0 0}", ["floats are not whole words"]),
         ("(lldb) register read -f float32[] xmm0\nxmm0 = {0 2 0 0}", ["floats are not whole"]),
         ("xmm0=0000000000000000 3ff8000000000000", ["not a word"]),
+        (f"$1 = {{a = make_fixnum(42), b = {A}}}", ["already decoded", A]),
         (f"op=OP_ADD, a=<optimized out>, a@entry={A}", [A]),
     ],
 )
