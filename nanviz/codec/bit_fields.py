@@ -1,17 +1,20 @@
 """Reads a line such as "tag:16=0x7ffd unused:16=0 payload:32", which names every bit once."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from nanviz.codec.cases import Pattern
 from nanviz.codec.errors import EngineFileError
-from nanviz.codec.tables import read_bits
+from nanviz.codec.tables import Table, read_bits
 from nanviz.codec.word import Span, mask
 
 MOST_FIELDS = 12
 
-_FIELD = re.compile(r"(?P<name>[a-z][a-z0-9_]{0,15})(?::(?P<width>[0-9]{1,4}))?(?:=(?P<fixed>.+))?")
+_NAME = "(?P<name>[a-z][a-z0-9_]{0,15})"
+_FIELD = re.compile(rf"{_NAME}(?::(?P<width>[0-9]{{1,4}}))?(?:=(?P<fixed>.+))?")
+_FLOAT_FIELD = re.compile(rf"{_NAME}:f(?P<width>16|32|64)")
+_IN_BARE_DIGITS = re.compile(r"\b\w+:[0-9]+=[0-9_]+\b")
 _HOLDERS = ("payload", "address")
 
 
@@ -21,6 +24,7 @@ class BitField(NamedTuple):
     low: int
     fixed: int | None
     """What the field must hold, or None if it is free."""
+    is_float: bool = False
 
     @property
     def width(self) -> int:
@@ -31,11 +35,12 @@ class _Written(NamedTuple):
     name: str
     width: int | None
     fixed: int | None
+    is_float: bool = False
 
 
 def read_bit_fields(text: str, width: int) -> tuple[BitField, ...]:
     """The fields of a word, from the top down. One free field may take the bits left over."""
-    pieces = re.sub(r"\s*([:=])\s*", r"\1", text.lower()).replace(",", " ").split()
+    pieces = _tidied(text).replace(",", " ").split()
     if not 0 < len(pieces) <= MOST_FIELDS:
         raise EngineFileError(f'give 1 to {MOST_FIELDS} fields, as in "payload tag=01"')
     written = [_read_field(piece) for piece in pieces]
@@ -44,9 +49,9 @@ def read_bit_fields(text: str, width: int) -> tuple[BitField, ...]:
             raise EngineFileError(f"only one field may be named {name}")
     rest = _bits_left_over(written, width)
     fields, high = [], width - 1
-    for name, size, fixed in written:
+    for name, size, fixed, is_float in written:
         low = high - (size or rest) + 1
-        fields.append(BitField(name, high, low, fixed))
+        fields.append(BitField(name, high, low, fixed, is_float))
         high = low - 1
     return tuple(fields)
 
@@ -64,7 +69,35 @@ def spans_of(fields: Sequence[BitField]) -> tuple[Span, ...]:
     return tuple((field.name, field.high, field.low) for field in fields)
 
 
+def refuse_doubtful_digits(file: Table) -> None:
+    """Whoever writes one tag as `tag:32=10` writes them all so, and is told of them all at once."""
+    mistakes = []
+    for place, text in _bit_lines(file):
+        for piece in _IN_BARE_DIGITS.findall(_tidied(text)):
+            try:
+                _read_field(piece)
+            except EngineFileError as error:
+                mistakes.append(f"{place}: {error}")
+    if mistakes:
+        raise EngineFileError(". Also ".join(mistakes))
+
+
+def _bit_lines(file: Table) -> Iterator[tuple[str, str]]:
+    """Each text that may have fields in it, in any `[[table]]`, and where it stands."""
+    for key in ("case", "added_case", "heap", "object"):
+        for table in file.tables(key):
+            kind = f" ({table.text('type').lower()})" if "type" in table else ""
+            for name in ("bits", "header", "fields"):
+                yield f"{table.place}{kind}: {name}", str(table.entries.get(name, ""))
+
+
+def _tidied(text: str) -> str:
+    return re.sub(r"\s*([:=])\s*", r"\1", text.lower())
+
+
 def _read_field(piece: str) -> _Written:
+    if found := _FLOAT_FIELD.fullmatch(piece):
+        return _Written(found["name"], int(found["width"]), None, is_float=True)
     found = _FIELD.fullmatch(piece)
     if found is None:
         raise EngineFileError(
@@ -83,9 +116,7 @@ def _read_field(piece: str) -> _Written:
         if width in (None, len(binary)):
             return _Written(name, len(binary), int(binary, 2))
         if not digits.startswith("0b") and int(binary, 2) > 1:
-            raise EngineFileError(
-                f"{piece[:40]} could be binary or decimal; write 0b{binary[:20]}, or use hex"
-            )
+            raise EngineFileError(_both_readings(piece, binary[:40], width or 0))
         digits = "0b" + binary
     if width is None:
         fix = f"{name}:{digits[:20]}" if name in _HOLDERS else f"{name}:8={digits[:20]}"
@@ -93,6 +124,13 @@ def _read_field(piece: str) -> _Written:
             fix = f"{name}:8=0x0f"
         raise EngineFileError(f"{piece[:40]} is not binary, so give its width, as in {fix}")
     return _Written(name, width, read_bits(digits, width))
+
+
+def _both_readings(piece: str, digits: str, width: int) -> str:
+    readings = [f"0b{digits} for {int(digits, 2)}"]
+    if int(digits) < 2**width:
+        readings.insert(0, f"{int(digits):#x} for {int(digits)}")
+    return f"{piece[:40]} could be binary or decimal; write {', or '.join(readings)}"
 
 
 def _bits_left_over(written: list[_Written], width: int) -> int:

@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from nanviz.codec.floats import DOUBLE, FloatFormat
-from nanviz.codec.payloads import Address, Payload
-from nanviz.codec.word import Kind, Span
+from nanviz.codec.payloads import Address, Payload, Unsigned
+from nanviz.codec.word import Kind, Span, mask
+
+_SHOWN_IN_HEX = 1 << 16
 
 
 class Pattern(NamedTuple):
@@ -28,6 +30,20 @@ class Pattern(NamedTuple):
 EVERY_WORD = Pattern(0, 0)
 
 
+class Extra(NamedTuple):
+    """A free field that is no part of a case's value, such as a handler's target."""
+
+    name: str
+    bits: Unsigned
+    format: FloatFormat | None
+
+    def show(self, word: int) -> str:
+        number = self.bits.unpack(word)
+        if self.format:
+            return f"{self.name}={self.format.value(number)}"
+        return f"{self.name}={number if number < _SHOWN_IN_HEX else hex(number)}"
+
+
 class Case(NamedTuple):
     """One sort of word: how to tell it, how to split it, and why it means what it does."""
 
@@ -42,6 +58,8 @@ class Case(NamedTuple):
     """The engine's own term, such as "fixnum"."""
     constant: str = ""
     """What the value is called, if the case has only one, such as "nil"."""
+    spelling: str = ""
+    """The same as it is printed. `constant` is in lower case, as it is looked up."""
     literal: bool = True
     """Whether that value can be typed."""
     number: int = 0
@@ -52,6 +70,9 @@ class Case(NamedTuple):
     """Whether it is one object at a fixed address, where no other can be put."""
     format: FloatFormat = DOUBLE
     """For a float in the word, the format that its payload is in."""
+    members: tuple[str, ...] = ()
+    """The constants that are meant to be values of this case too."""
+    extras: tuple[Extra, ...] = ()
 
     @property
     def points(self) -> bool:
@@ -66,3 +87,14 @@ class Case(NamedTuple):
         """Whether its address is only a distance from a base that has not been given."""
         payload = self.payload
         return isinstance(payload, Address) and payload.relative and payload.base is None
+
+    @property
+    def padding(self) -> int:
+        """A mask of the bits that are drawn as unused."""
+        return sum(mask(high, low) for name, high, low in self.fields if name == "unused")
+
+    def details(self, word: int) -> str:
+        """Its extra fields, for one line. Beside a value, those that are zero go without saying."""
+        is_opaque = self.kind in ("object", "internal", "pointer") and not self.points
+        shown = (extra for extra in self.extras if is_opaque or extra.bits.unpack(word))
+        return " ".join(extra.show(word) for extra in shown)

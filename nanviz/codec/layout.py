@@ -1,12 +1,13 @@
 """Test, box and unbox: the same three families of operation, for any list of cases."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from nanviz.codec import ieee754
 from nanviz.codec.cases import Case, Pattern
 from nanviz.codec.errors import CollisionError, OutOfRangeError, WrongTypeError
 from nanviz.codec.floats import DOUBLE, FloatFormat, format_of
+from nanviz.codec.payloads import Text
 from nanviz.codec.reasons import fill_in
 from nanviz.codec.word import WORD_BITS, Field, Kind, hex_word, mask, not_a_word, split
 
@@ -129,6 +130,20 @@ class Layout:
             raise self.refusal("float", cases, bits)
         return word
 
+    # Strings that are short enough for the word
+
+    def try_to_box_text(self, data: bytes) -> int | None:
+        for case in self.cases_of("string"):
+            if isinstance(case.payload, Text):
+                word = case.payload.write(case.test.match, data)
+                if word is not None and self.text_in(word) == data:
+                    return word
+        return None
+
+    def text_in(self, word: int) -> bytes | None:
+        payload = self.case(word).payload
+        return payload.read(word) if isinstance(payload, Text) else None
+
     # Addresses
 
     def is_address(self, word: int) -> bool:
@@ -178,17 +193,17 @@ class Layout:
     def pointer_case(self, kind: Kind) -> Case | None:
         return next((case for case in self.cases_of(kind) if case.points), None)
 
-    def exceptions_to(self, case: Case) -> list[Pattern]:
-        """The tests that a word must fail, besides passing the case's own, to be of its type."""
-        rivals = [
-            earlier.test
-            for earlier in self.cases[: self.cases.index(case)]
-            if earlier.kind != case.kind and earlier.test.overlaps(case.test)
-        ]
+    def rivals(self, case: Case, allies: Container[Case]) -> list[Case]:
+        """The earlier cases that a word must fail, as few as will do, besides passing this case's
+        test, to be of this case or of one of its allies."""
+        earlier: dict[Pattern, Case] = {}
+        for other in self.cases[: self.cases.index(case)]:
+            if other not in allies and other.test.overlaps(case.test):
+                earlier.setdefault(other.test, other)
         return [
-            test
-            for test in dict.fromkeys(rivals)
-            if not any(other != test and other.contains(test) for other in rivals)
+            other
+            for test, other in earlier.items()
+            if not any(wider != test and wider.contains(test) for wider in earlier)
         ]
 
     def refusal(self, kind: Kind, cases: Sequence[Case], payload: int) -> OutOfRangeError:
@@ -197,7 +212,7 @@ class Layout:
             word = case.payload.pack(case.test.match, payload)
             if word is not None and case.test.passes(word):
                 rival = self.case(word)
-                taken_for = rival.constant or rival.name
+                taken_for = rival.spelling or rival.name
                 return CollisionError(f"its word, {self.hex(word)}, would read as {taken_for}")
         return OutOfRangeError(f"a {self.name} word has no room for the {kind} {payload:#x}")
 

@@ -1,14 +1,21 @@
 """From the `[constants]` and `[[case]]` tables of an engine's file to its layout."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import get_args
 
 from nanviz.codec import advice, ieee754
-from nanviz.codec.bit_fields import BitField, pattern_of, read_bit_fields, spans_of
+from nanviz.codec.bit_fields import (
+    BitField,
+    pattern_of,
+    read_bit_fields,
+    refuse_doubtful_digits,
+    spans_of,
+)
 from nanviz.codec.built_in import built_in_name, built_in_text, not_modelled
-from nanviz.codec.cases import EVERY_WORD, Case, Pattern
+from nanviz.codec.cases import EVERY_WORD, Case, Extra, Pattern
 from nanviz.codec.errors import CodecError, OutOfRangeError
 from nanviz.codec.floats import (
     DOUBLE,
@@ -19,14 +26,14 @@ from nanviz.codec.floats import (
     shaped_format,
 )
 from nanviz.codec.layout import Layout
-from nanviz.codec.payloads import Address, Constant, Double, Payload, Signed, Transform, Unsigned
-from nanviz.codec.reasons import default_reason, with_article
-from nanviz.codec.tables import LONGEST_NAME, Table, parse_table, read_number
+from nanviz.codec.payload_file import ADDRESS_KEYS, read_address, read_float, read_immediate
+from nanviz.codec.payloads import Address, Constant, Payload, Unsigned
+from nanviz.codec.reasons import default_reason
+from nanviz.codec.tables import LONGEST_NAME, Table, parse_table
 from nanviz.codec.word import WORD_BITS, Kind, Span, mask
 
 WIDTHS = (32, 64, 128)
 MOST_CASES = 128
-MOST_STEPS = 8
 
 CONSTANT_KINDS: dict[str, Kind] = {
     "true": "bool",
@@ -36,17 +43,11 @@ CONSTANT_KINDS: dict[str, Kind] = {
     "undefined": "undefined",
 }
 
-_CASE_KEYS = ("type", "name", "why", "bits", "fields", "value", "literal")
-_ADDRESS_KEYS = ("shift", "offset", "relative", "anywhere")
-_MOST_SHIFT_RIGHT = 16
+_CASE_KEYS = ("type", "name", "why", "bits", "fields", "value", "literal", "members")
 _FORMAT_KEYS = ("format", "specials", "bias")
 _CONSTANT_NAME = re.compile(rf"(?!(?:nan|inf|infinity)$)[a-z_#][\w#!?-]{{0,{LONGEST_NAME - 1}}}")
 # TOML puts a key in whichever table was opened last, so these end up among the constants.
 _NOT_CONSTANTS = ("format", "width", "version", "summary", "overflow", "type", "bits")
-_NAMES_FOR_ADDRESS = ("addr", "ptr", "pointer")
-_STEP = re.compile(r"(add|subtract|xor|rotate left|rotate right) (.+)")
-_ALWAYS_ON_THE_HEAP = ("string", "pair", "vector")
-_NEVER_ON_THE_HEAP = ("int", "bool", "char", "null", "undefined", "constant", "atom", "invalid")
 
 
 def get_layout(name: str) -> Layout:
@@ -70,6 +71,7 @@ def read_layout(name: str, file: Table, base: int | None = None) -> Layout:
     if width not in WIDTHS and not is_one_float:
         raise file.mistake(f"width must be 32, 64 or 128, not {width}")
     usual_fields = _read_spans(file, width)
+    refuse_doubtful_digits(file)
     if not tables:
         raise file.mistake("there is no [[case]]; an engine needs at least one")
     if len(tables) + len(file.table("constants").entries) > MOST_CASES:
@@ -77,17 +79,38 @@ def read_layout(name: str, file: Table, base: int | None = None) -> Layout:
     cases = [_read_case(table, width, usual_fields, base) for table in tables]
     cases = [case._replace(number=number) for number, case in enumerate(cases, 1)]
     constants = list(_read_constants(file.table("constants"), width, usual_fields, cases))
+    for table, case in zip(tables, cases, strict=True):
+        _check_members(table, case, constants + cases)
     if cases[-1].test != EVERY_WORD:
         fields = usual_fields or cases[0].fields
         why = f"none of the cases of {name} matches it."
         cases.append(Case("invalid", EVERY_WORD, Constant(), fields, why, "invalid"))
-    canonical_nan = file.table("numbers").word("nan", WORD_BITS, ieee754.QUIET_NAN)
-    if not ieee754.is_nan(canonical_nan):
-        raise file.table("numbers").mistake("nan must be the bits of a NaN")
-    layout = Layout(name, constants + cases, width, canonical_nan)
+    layout = Layout(name, constants + cases, width, _read_nan(file.table("numbers"), cases))
     if width not in WIDTHS and not layout.is_float_format:
         raise file.mistake(f"width must be 32, 64 or 128, not {width}, unless it is a float's")
     return layout
+
+
+def _read_nan(numbers: Table, cases: Sequence[Case]) -> int:
+    """If its bits are the word of a case that is kept for a NaN, then it is that NaN."""
+    bits = numbers.word("nan", WORD_BITS, ieee754.QUIET_NAN)
+    if not ieee754.is_nan(bits):
+        raise numbers.mistake("nan must be the bits of a NaN")
+    for case in cases:
+        if case.kind == "float" and isinstance(case.payload, Constant) and case.test.match == bits:
+            value = case.format.value(case.payload.value)
+            return ieee754.double_to_bits(value) if math.isnan(value) else bits
+    return bits
+
+
+def _check_members(table: Table, host: Case, cases: Sequence[Case]) -> None:
+    words = {case.constant: case.test.match for case in cases if case.constant}
+    for name in host.members:
+        if name not in words:
+            known = advice.nearest(name, words) if words else "give it a word under [constants]"
+            raise table.mistake(f"members: there is no constant {name[:40]}; {known}")
+        if not host.test.passes(words[name]):
+            raise table.mistake(f"members: {name} is {words[name]:#x}, which lacks this case's tag")
 
 
 def _read_constants(
@@ -100,8 +123,9 @@ def _read_constants(
         word, kind = table.word(name, width), CONSTANT_KINDS.get(name, "constant")
         fields = usual_fields or _constant_fields(word, width, cases)
         payload = _constant_payload(kind, name, word)
-        why = f"The word {word:#x} is {name}."
-        yield Case(kind, Pattern(mask(width - 1, 0), word), payload, fields, why, name, name)
+        spelling = table.spelling(name) if kind == "constant" else name
+        test, why = Pattern(mask(width - 1, 0), word), f"The word {word:#x} is {spelling}."
+        yield Case(kind, test, payload, fields, why, name, name, spelling)
 
 
 def _constant_fields(word: int, width: int, cases: Sequence[Case]) -> tuple[Span, ...]:
@@ -115,7 +139,7 @@ def _constant_fields(word: int, width: int, cases: Sequence[Case]) -> tuple[Span
 
 
 def _read_case(table: Table, width: int, usual_fields: tuple[Span, ...], base: int | None) -> Case:
-    table.allow(*_CASE_KEYS, *_ADDRESS_KEYS, "steps", *_FORMAT_KEYS)
+    table.allow(*_CASE_KEYS, *ADDRESS_KEYS, "steps", *_FORMAT_KEYS)
     kind: Kind = table.choice("type", get_args(Kind))
     table.place += f" ({kind})"
     bits: Sequence[BitField] = ()
@@ -129,25 +153,53 @@ def _read_case(table: Table, width: int, usual_fields: tuple[Span, ...], base: i
     holders = {field.name: field for field in bits if field.fixed is None}
     if "tag" in holders and test == EVERY_WORD and kind not in ("float", "internal", "invalid"):
         raise table.mistake("bits: the tag has no value; write its bits, as in tag=001")
-    constant = _read_constant_name(table, kind, holders)
+    spelling = _read_constant_name(table, kind, holders)
+    constant = spelling.lower()
     format = _read_format(table, kind, holders, width)
     if constant:
         payload: Payload = _constant_payload(kind, constant, test.match)
-    elif kind == "float" and "address" not in holders:
-        payload = _read_float(table, format, holders.get("payload"))
+    elif "address" in holders:
+        payload = read_address(table, kind, holders["address"], base)
+    elif kind == "float":
+        payload = read_float(table, format, holders.get("payload"))
     else:
-        payload = _read_payload(table, kind, holders, base)
+        payload = read_immediate(table, kind, bits)
     spans = spans_of(bits) or (("bits", width - 1, 0),)
     if kind == "float" and not bits and format.width == width:
         usual_fields = format.spans
-    elif not format.is_double:
+    elif not format.is_double and not table.texts("steps"):
         spans = _with_float_fields(spans, format)
     fields = _read_spans(table, width) or usual_fields or spans
-    name, literal = table.name("name", constant or kind), table.flag("literal", True)
-    case = Case(kind, test, payload, fields, table.text("why"), name, constant, literal)
-    resident = not holders and any(field.name == "address" for field in bits)
-    case = case._replace(anywhere=table.flag("anywhere"), resident=resident, format=format)
+    case = Case(
+        kind,
+        test,
+        payload,
+        fields,
+        why=table.text("why"),
+        name=table.name("name", constant or kind),
+        constant=constant,
+        spelling=spelling,
+        literal=table.flag("literal", True),
+        anywhere=table.flag("anywhere"),
+        resident=not holders and any(field.name == "address" for field in bits),
+        format=format,
+        members=tuple(name.strip().lower() for name in table.texts("members")),
+        extras=_extra_fields(kind, payload, bits),
+    )
     return case if case.why else case._replace(why=default_reason(case, bits))
+
+
+def _extra_fields(kind: Kind, payload: Payload, bits: Sequence[BitField]) -> tuple[Extra, ...]:
+    """The free fields that are no part of the value. To a program, an object's payload is none."""
+    if kind == "invalid":
+        return ()
+    is_opaque = kind in ("object", "internal") and not isinstance(payload, Address)
+    in_value = 0 if is_opaque else payload.mask
+    return tuple(
+        Extra(name, Unsigned(high, low), STANDARD_FORMATS[high - low + 1] if is_float else None)
+        for name, high, low, fixed, is_float in bits
+        if fixed is None and name != "unused" and not mask(high, low) & in_value
+    )
 
 
 def _read_spans(table: Table, width: int) -> tuple[Span, ...]:
@@ -162,7 +214,7 @@ def _read_spans(table: Table, width: int) -> tuple[Span, ...]:
 
 
 def _read_constant_name(table: Table, kind: Kind, holders: dict[str, BitField]) -> str:
-    """What the case's one value is called. A case with many values gives nothing."""
+    """What the case's one value is called, as the file spells it; or nothing, if it has many."""
     if kind not in ("bool", "null", "undefined", "constant") or (
         kind == "bool" and "payload" in holders
     ):
@@ -180,6 +232,8 @@ def _read_constant_name(table: Table, kind: Kind, holders: dict[str, BitField]) 
     if CONSTANT_KINDS.get(name, kind) != kind:
         raise table.mistake(f'{name} needs type = "{CONSTANT_KINDS[name]}"')
     _check_constant_name(table, name or kind)
+    if kind == "constant":
+        return table.name("value", table.name("name", name))
     return name or kind
 
 
@@ -191,35 +245,6 @@ def _check_constant_name(table: Table, name: str) -> None:
 def _constant_payload(kind: Kind, name: str, word: int) -> Constant:
     """Constants share one type, so the payload that tells them apart is the word itself."""
     return Constant(word if kind == "constant" else int(name == "true"))
-
-
-def _read_payload(
-    table: Table, kind: Kind, holders: dict[str, BitField], base: int | None
-) -> Payload:
-    address, payload = holders.get("address"), holders.get("payload")
-    if address and kind in _NEVER_ON_THE_HEAP:
-        raise table.mistake(f"{with_article(kind)} is held in a field named payload, not address")
-    if address:
-        # In the upper half of a tagged union, an address cannot stand where it is.
-        usual_shift = WORD_BITS if address.low >= WORD_BITS else 0
-        shift = table.number("shift", usual_shift, -_MOST_SHIFT_RIGHT, address.high)
-        offset = table.number("offset", 0, -4096, 4096)
-        return Address(address.high, address.low, shift, offset, table.flag("relative"), base)
-    for key in _ADDRESS_KEYS:
-        if key in table:
-            raise table.mistake(f"{key} is for a case with a field named address")
-    is_misnamed = any(name in holders for name in _NAMES_FOR_ADDRESS)
-    if kind in _ALWAYS_ON_THE_HEAP or is_misnamed or (kind == "pointer" and payload):
-        raise table.mistake(
-            f"{with_article(kind)} is on the heap, so it needs a field named address; "
-            "if the address is stored shifted left, add shift = N"
-        )
-    if payload is None and kind in ("int", "char", "bignum", "symbol", "atom"):
-        raise table.mistake(f"{with_article(kind)} needs a free field named payload")
-    if payload is None:
-        return Constant()
-    holder = Signed if kind in ("int", "bignum", "invalid") else Unsigned
-    return holder(payload.high, payload.low)
 
 
 def _read_format(table: Table, kind: Kind, holders: dict[str, BitField], width: int) -> FloatFormat:
@@ -273,44 +298,3 @@ def _with_float_fields(spans: tuple[Span, ...], format: FloatFormat) -> tuple[Sp
         else:
             drawn.append((name, high, low))
     return tuple(drawn)
-
-
-def _read_float(table: Table, format: FloatFormat, payload: BitField | None) -> Payload:
-    if "shift" in table or "offset" in table:
-        raise table.mistake("shift and offset are for a case with a field named address")
-    if "value" in table:
-        value = table.entries["value"]
-        if not isinstance(value, float):
-            raise table.mistake("a float's value must be written as one, such as 0.0 or inf")
-        try:
-            return Constant(format.bits(value))
-        except OutOfRangeError as error:
-            raise table.mistake(str(error)) from None
-    low = payload.low if payload else 0
-    if not format.is_double:
-        if "steps" in table:
-            raise table.mistake(f"steps is for a double, not {with_article(format.name)}")
-        return Unsigned(low + format.width - 1, low)
-    if len(texts := table.texts("steps")) > MOST_STEPS:
-        raise table.mistake(f"a float may have at most {MOST_STEPS} steps")
-    return Double(low, tuple(_read_step(table, text) for text in texts))
-
-
-def _read_step(table: Table, text: str) -> Transform:
-    found = _STEP.fullmatch(" ".join(text.lower().split()))
-    if found is None:
-        raise table.mistake(
-            "a step is add, subtract, xor, rotate left or rotate right, and a number"
-        )
-    with table.reading("steps"):
-        amount = read_number(found[2], WORD_BITS)
-    match found[1]:
-        case "add":
-            return Transform("add", amount)
-        case "subtract":
-            return Transform("add", -amount)
-        case "xor":
-            return Transform("xor", amount)
-        case "rotate left":
-            return Transform("rotate", amount % WORD_BITS)
-    return Transform("rotate", -(amount % WORD_BITS))

@@ -7,10 +7,13 @@ fit), and `unpack`, which gets the value back. Testing the tag is the layout's b
 from abc import ABC, abstractmethod
 from typing import Literal, NamedTuple
 
-from nanviz.codec.word import WORD_BITS, WORD_MASK, mask, rotate_left, shift_left
+from nanviz.codec.word import WORD_BITS, mask, rotate_left, shift_left
 
 
 class Payload(ABC):
+    mask = 0
+    """The bits of the word that hold the value."""
+
     @abstractmethod
     def pack(self, tag: int, value: int) -> int | None: ...
 
@@ -101,18 +104,52 @@ class Address(Payload):
         return shift_left(word & self.mask, -self.shift) + self.origin
 
 
+class Text(Payload):
+    """A short string's bytes, the first of them lowest, up to a `length` or else the first NUL.
+
+    As a number, its value is those same bytes.
+    """
+
+    def __init__(self, high: int, low: int, length: Unsigned | None) -> None:
+        self.bytes, self.length = Unsigned(high, low), length
+        self.mask = self.bytes.mask | (length.mask if length else 0)
+        room = self.bytes.width // 8
+        self.longest = min(room, length.largest) if length else room
+
+    def write(self, tag: int, data: bytes) -> int | None:
+        word = self.bytes.pack(tag, int.from_bytes(data, "little"))
+        if word is None or len(data) > self.longest:
+            return None
+        return self.length.pack(word, len(data)) if self.length else word
+
+    def read(self, word: int) -> bytes | None:
+        """None if the length is more than there is room for."""
+        data = self.bytes.unpack(word).to_bytes(self.bytes.width // 8, "little")
+        if self.length is None:
+            return data.partition(b"\0")[0]
+        length = self.length.unpack(word)
+        return data[:length] if length <= len(data) else None
+
+    def pack(self, tag: int, value: int) -> int | None:
+        size = (value.bit_length() + 7) // 8
+        return self.write(tag, value.to_bytes(size, "little")) if value >= 0 else None
+
+    def unpack(self, word: int) -> int:
+        return int.from_bytes(self.read(word) or b"", "little")
+
+
 class Transform(NamedTuple):
-    """One reversible step from a double's bits toward its word. Sums wrap at 64 bits."""
+    """One reversible step from a float's bits toward its word. Sums wrap at the float's width."""
 
     verb: Literal["add", "rotate", "xor"]
     amount: int
 
-    def apply(self, bits: int) -> int:
+    def apply(self, bits: int, width: int) -> int:
         match self.verb:
             case "add":
-                return (bits + self.amount) & WORD_MASK
+                return (bits + self.amount) % (1 << width)
             case "rotate":
-                return rotate_left(bits, self.amount, WORD_BITS)
+                return rotate_left(bits, self.amount, width)
             case "xor":
                 return bits ^ self.amount
 
@@ -123,24 +160,29 @@ class Transform(NamedTuple):
 
 class Double(Payload):
     """The IEEE 754 bits, from bit `low` up. With no steps they are unchanged, which is the point
-    of NaN boxing: doubles cost nothing. Steps move them to where they leave room for a tag."""
+    of NaN boxing: doubles cost nothing. Steps move them to where they leave room for a tag.
 
-    def __init__(self, low: int = 0, steps: tuple[Transform, ...] = ()) -> None:
-        self.low = low
-        self.mask = WORD_MASK << low
+    A narrower float is one of these only if it has steps. Without, it is simply `Unsigned`.
+    """
+
+    def __init__(
+        self, low: int = 0, steps: tuple[Transform, ...] = (), width: int = WORD_BITS
+    ) -> None:
+        self.low, self.width = low, width
+        self.mask = mask(low + width - 1, low)
         self.steps = steps
         self.undoing = tuple(step.inverse for step in reversed(steps))
 
     def pack(self, tag: int, value: int) -> int | None:
-        if not 0 <= value <= WORD_MASK:
+        if not 0 <= value < 1 << self.width:
             return None
         for step in self.steps:
-            value = step.apply(value)
+            value = step.apply(value, self.width)
         # A tag inside the double's own bits is not written: it is there already, or it is not.
         return (tag & ~self.mask) | (value << self.low)
 
     def unpack(self, word: int) -> int:
         bits = (word & self.mask) >> self.low
         for step in self.undoing:
-            bits = step.apply(bits)
+            bits = step.apply(bits, self.width)
         return bits

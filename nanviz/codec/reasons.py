@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from nanviz.codec.bit_fields import BitField
 from nanviz.codec.cases import Case
-from nanviz.codec.payloads import Address, Signed, Unsigned
+from nanviz.codec.payloads import Address, Signed, Text, Unsigned
 from nanviz.codec.word import split
 
 # Not `str.format`, which would let a stranger's file ask for attributes or a gigabyte of padding.
@@ -22,6 +22,9 @@ def fill_in(case: Case, word: int) -> str:
         name, in_hex = blank.groups()
         if name in ("double", "float") and case.kind == "float" and not case.points:
             return case.format.describe(numbers["value"])
+        if name == "value" and isinstance(case.payload, Text) and not in_hex:
+            data = case.payload.read(word)
+            return "too few for that length" if data is None else f'"{repr(data)[2:-1]}"'
         if name not in numbers:
             return blank[0]
         return f"{numbers[name]:#x}" if in_hex else str(numbers[name])
@@ -36,8 +39,8 @@ def default_reason(case: Case, fields: Sequence[BitField]) -> str:
     if case.kind == "invalid":
         return f"{evidence}."
     if len(tested) == len(fields) and case.constant:
-        return f"The word {case.test.match:#x} is {case.constant}."
-    subject = case.constant or with_article(case.name)
+        return f"The word {case.test.match:#x} is {case.spelling}."
+    subject = case.spelling or with_article(case.name)
     return f"{evidence[0].upper()}{evidence[1:]}, so {subject}{_contents(case)}."
 
 
@@ -59,9 +62,10 @@ def _holds(field: BitField) -> str:
 
 
 def _address(payload: Address) -> str:
-    text = f"{_place(payload.high, payload.low)} its address"
+    what = "distance from the base" if payload.relative else "address"
+    text = f"{_place(payload.high, payload.low)} its {what}"
     if payload.shift:
-        text += f", shifted left by {payload.shift}"
+        text += f", shifted {'left' if payload.shift > 0 else 'right'} by {abs(payload.shift)}"
     elif payload.low:
         below = "bit 0" if payload.low == 1 else f"bits {payload.low - 1}-0"
         text += f", with {below} read as zero"
@@ -70,12 +74,19 @@ def _address(payload: Address) -> str:
     return text
 
 
+def _end_of(text: Text) -> str:
+    return "its length" if text.length else "a NUL"
+
+
 def _contents(case: Case) -> str:
     payload = case.payload
     if isinstance(payload, Address):
         return f": {_address(payload)}"
     if case.kind == "float":
         return ": {float}"
+    if isinstance(payload, Text):
+        place = _place(payload.bytes.low + payload.bytes.width - 1, payload.bytes.low)
+        return f": {place} its bytes, lowest first, up to {_end_of(payload)}: {{value}}"
     if isinstance(payload, Unsigned):
         place = _place(payload.low + payload.width - 1, payload.low)
         if case.kind == "bool":

@@ -71,11 +71,16 @@ class Table:
         """`place` names the table in messages, as in "case 2"."""
         self.place = place
         self.entries = {key.lower(): value for key, value in entries.items()}
+        self._spellings = {key.lower(): key for key in entries}
         if len(self.entries) < len(entries):
             raise self.mistake("two keys differ only in letter case")
 
     def __contains__(self, key: str) -> bool:
         return key in self.entries
+
+    def spelling(self, key: str) -> str:
+        """A key in the letter case that the file gave it."""
+        return self._spellings[key]
 
     def mistake(self, cause: str) -> EngineFileError:
         return EngineFileError(f"{self.place}: {cause}" if self.place else cause)

@@ -2,21 +2,23 @@
 and each case is reached. It works on whole sets of words, so nothing is sampled."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from nanviz.codec import Layout
 from nanviz.codec.cases import EVERY_WORD, Case, Pattern
 from nanviz.codec.floats import FloatFormat
-from nanviz.codec.ieee754 import QUIET_NAN, is_nan
-from nanviz.codec.payloads import Address, Constant, Unsigned
+from nanviz.codec.ieee754 import QUIET_NAN, X86_NAN, bits_to_double, is_nan
+from nanviz.codec.payloads import Address, Constant, Text, Unsigned
 from nanviz.codec.reasons import with_article
+from nanviz.codec.word import WORD_BITS
 from nanviz.definition.engine import Engine
 from nanviz.definition.territory import Territory, holds_any_float
 from nanviz.definition.word_sets import TooIntricateError, Words
 
 _MOST_ALIGNMENT_BITS = 7
+_ADDRESS_BITS = 47
 _FAMILIAR_FLOATS = (1.0, 0.0, math.inf, -math.inf)
 
 
@@ -36,6 +38,8 @@ class Verdict(NamedTuple):
     faults: list[Fault]
     unfinished: str = ""
     """Why the proof was given up, if it was. The faults found by then are real."""
+    cautions: tuple[str, ...] = ()
+    """What a sound verdict takes for granted, and what is no fault but is seldom meant."""
 
     @property
     def is_sound(self) -> bool:
@@ -44,11 +48,14 @@ class Verdict(NamedTuple):
 
 def check(engine: Engine) -> Verdict:
     faults: list[Fault] = []
+    proof = _Proof(engine)
     try:
-        faults.extend(_Proof(engine).faults())
+        faults.extend(proof.faults())
     except TooIntricateError as error:
         return Verdict(faults, f"{engine.name} cannot be proved sound: {error}")
-    return Verdict(faults)
+    if faults:
+        return Verdict(faults)
+    return Verdict([], cautions=(*_assumptions(proof), *_doubtful_addresses(engine.layout)))
 
 
 def warning(engine: Engine) -> str:
@@ -61,16 +68,38 @@ def warning(engine: Engine) -> str:
     return f"{engine.name} is faulty: {first.what[0].lower()}{first.what[1:-1]}{more}"
 
 
-def cautions(layout: Layout) -> Iterator[str]:
-    """What is no fault, but is seldom meant."""
+def _doubtful_addresses(layout: Layout) -> Iterator[str]:
+    short: dict[int, list[str]] = {}
     for case in layout.cases:
-        if case.kind != "invalid" and isinstance(address := case.payload, Address):
-            lost = address.low - address.shift
-            if lost > _MOST_ALIGNMENT_BITS:
-                yield (
-                    f"But {_title(case)} keeps its address where it stands, without the low "
-                    f"{lost} bits. If it is stored shifted left, write shift = {address.low}."
-                )
+        if not isinstance(address := case.payload, Address):
+            continue
+        lost, bits = address.low - address.shift, address.reach.bit_length()
+        if lost > _MOST_ALIGNMENT_BITS and address.shift >= 0:
+            yield (
+                f"But {_title(case)} keeps its address where it stands, without the low "
+                f"{lost} bits. If it is stored shifted left, write shift = {address.low}."
+            )
+        elif layout.width == WORD_BITS and bits < _ADDRESS_BITS and not address.relative:
+            short.setdefault(bits, []).append(case.name)
+    for bits, names in short.items():
+        yield (
+            f"But an address has only {bits} bits in {', '.join(names)}, and one of a 64-bit "
+            f"process can have {_ADDRESS_BITS}. If it counts from a base, write relative = true."
+        )
+
+
+def _assumptions(proof: "_Proof") -> Iterator[str]:
+    try:
+        forged = proof.forged_nan()
+    except TooIntricateError:
+        yield "That may rest on NaNs being cleaned before they are boxed."
+        return
+    if forged is not None:
+        read = describe(proof.layout.case(forged), forged)
+        yield (
+            "That rests on NaNs being cleaned before they are boxed: "
+            f"one from outside could make {proof.layout.hex(forged)}, which reads as {read}."
+        )
 
 
 class _Proof:
@@ -82,16 +111,16 @@ class _Proof:
         """The spare word that each constant is advised to take."""
 
     def faults(self) -> Iterator[Fault]:
-        floats: dict[object, list[Case]] = {}
         for case in self.layout.cases:
             if self._is_dead(case):
                 yield self._dead(case)
-            elif holds_any_float(case):
-                floats.setdefault(case.format.shape, []).append(case)
-            else:
+            elif not holds_any_float(case):
                 yield from self._collisions(case)
-        for cases in floats.values():
-            yield from self._lost_floats(cases)
+        for cases in self._float_cases():
+            needed = self.territory.floats(cases[0].format)
+            for case, rival, lost in self._lost_floats(cases, needed):
+                cure = self._cure_by_cleaning(cases, lost)
+                yield self._lost_float(case, rival, lost, cure)
 
     # A case that no word reaches
 
@@ -106,11 +135,11 @@ class _Proof:
         word = (self.territory.made_by(case) or rivals[0][1]).first
         rival, shown = self.layout.case(word), self.layout.hex(word)
         if not case.number:
-            what = f"The word for {case.constant} is also the word for {rival.constant} ({shown})."
+            what = f"The word for {case.spelling} is also the word for {rival.spelling} ({shown})."
             return Fault("dead", word, what, self._move_constant(case))
         what = (
             f"Case {case.number} ({case.name}) is never reached: earlier cases take all its "
-            f"words, such as {shown}, which reads as {_value(rival, word)}."
+            f"words, such as {shown}, which reads as {describe(rival, word)}."
         )
         if rival.test == EVERY_WORD != case.test:
             advice = f"Move it above {_title(rival)}, which takes every word that is left."
@@ -123,28 +152,32 @@ class _Proof:
     def _collisions(self, case: Case) -> Iterator[Fault]:
         for rival, taken in self.territory.claims(case)[:-1]:
             lost = taken & self.territory.made_by(case)
-            if lost and not _read_alike(case, rival) and not (case.points and rival.resident):
-                what = self._misreading(_value(case, lost.first), lost.first)
+            is_meant = rival.constant in case.members or (case.points and rival.resident)
+            if lost and not is_meant and not _read_alike(case, rival):
+                what = self._misreading(describe(case, lost.first), lost.first)
                 yield Fault("collision", lost.first, what, self._part(case, rival))
 
     def _misreading(self, value: str, word: int) -> str:
-        read = _value(self.layout.case(word), word)
+        read = describe(self.layout.case(word), word)
         return f"The word for {value} reads as {read} ({self.layout.hex(word)})."
 
     def _part(self, case: Case, rival: Case) -> str:
         """How to part two cases that want the same word."""
         if rival.constant and rival.test.mask == self.layout.all_ones:
-            return self._move_constant(rival)
+            advice = self._move_constant(rival)
+            if case.kind in ("int", "float", "bool", "char"):
+                return advice
+            return f"If it is meant to be one, list it in the members of {_title(case)}. {advice}"
         return f"Make the tags of {_title(rival)} and {_title(case)} differ in a bit that both fix."
 
     def _move_constant(self, constant: Case) -> str:
         if constant not in self._offered:
             if not self._spare_words:
-                return f"No word is left for {constant.constant}: lengthen a tag to make room."
+                return f"No word is left for {constant.spelling}: lengthen a tag to make room."
             word = self._offered[constant] = self._spare_words.first
             self._spare_words -= self.territory.space.passing(Pattern(self.layout.all_ones, word))
         spare = self._offered[constant]
-        return f"Give {constant.constant} a word that no value has, such as {spare:#x}."
+        return f"Give {constant.spelling} a word that no value has, such as {spare:#x}."
 
     @cached_property
     def _spare_words(self) -> Words:
@@ -157,21 +190,50 @@ class _Proof:
 
     # A float whose word is read as a box
 
-    def _lost_floats(self, cases: list[Case]) -> Iterator[Fault]:
-        """A float is boxed by any case that reads it back, so the cases are judged together."""
+    def _lost_floats(self, cases: list[Case], floats: Words) -> Iterator[tuple[Case, Case, Words]]:
+        """The case that would box some of these floats, the rival that would read them, and which.
+
+        A float is boxed by any case that reads it back, so the cases are judged together.
+        """
+        homeless = floats - self._housed(cases)
+        for case in reversed(cases):
+            for rival, taken in self._threats(case):
+                if homeless and (lost := homeless & self.territory.floats_for(taken, case)):
+                    yield case, rival, lost
+                    homeless -= lost
+
+    def _housed(self, cases: list[Case]) -> Words:
+        """The floats of their format that have a word."""
         territory, format = self.territory, cases[0].format
-        homeless = territory.floats(format)
+        housed = territory.space.nothing
         for case in self.layout.cases_of("float"):
             is_exact = isinstance(case.payload, Constant) and case.format.shape == format.shape
             if case in cases:
-                homeless -= territory.floats_for(territory.read_by(case), case)
+                housed |= territory.floats_for(territory.read_by(case), case)
             elif is_exact and case.test.match in territory.read_by(case):
-                homeless -= territory.one_float(case.payload.unpack(case.test.match), format)
-        for case in reversed(cases):
-            for rival, taken in self._threats(case):
-                if homeless and (lost := homeless & territory.floats_for(taken, case)):
-                    yield self._lost_float(case, rival, lost)
-                    homeless -= lost
+                bits = case.payload.unpack(case.test.match)
+                housed |= territory.one_float(bits, format)
+                if math.isnan(format.value(bits)):  # One NaN may as well read as another.
+                    landing = territory.floats_for(territory.read_by(case), cases[-1])
+                    housed |= landing & territory.nans(format)
+        return housed
+
+    def forged_nan(self) -> int | None:
+        """The word of some NaN that would read as something else: as a value, if any would."""
+        words = []
+        for cases in self._float_cases():
+            for case, _, lost in self._lost_floats(cases, self.territory.nans(cases[0].format)):
+                bits = lost.nearest(case.format.nan or 0)
+                words.append(case.payload.pack(case.test.match, bits) or 0)
+        return min(words, key=lambda word: self.layout.case(word).kind == "invalid", default=None)
+
+    def _float_cases(self) -> Iterable[list[Case]]:
+        """Those that hold any float of a format, for each format."""
+        floats: dict[object, list[Case]] = {}
+        for case in self.layout.cases:
+            if holds_any_float(case) and not self._is_dead(case):
+                floats.setdefault(case.format.shape, []).append(case)
+        return floats.values()
 
     def _threats(self, case: Case) -> list[tuple[Case, Words]]:
         """The words at which it is a fault for a float to land, and who reads them.
@@ -184,7 +246,7 @@ class _Proof:
         claims = [] if case.test == EVERY_WORD else self.territory.claims(case)
         return [(rival, taken) for rival, taken in claims if rival.kind != "float"]
 
-    def _lost_float(self, case: Case, rival: Case, lost: Words) -> Fault:
+    def _lost_float(self, case: Case, rival: Case, lost: Words, cure: str) -> Fault:
         format = case.format
         # If numbers are lost as well as a NaN, to move the tag off that NaN would not be enough.
         familiar = (*map(format.bits, _FAMILIAR_FLOATS), *self.territory.made_nans(format))
@@ -201,7 +263,22 @@ class _Proof:
             advice = f"Set another bit in the tag of {_title(rival)}, to leave that NaN alone."
         else:
             advice = f"Keep {_title(rival)} to the words of NaNs, or put floats on the heap."
+        if cure:
+            advice = f"If the VM cleans every NaN, write {cure} under [numbers]. If not: {advice}"
         return Fault("double", word, self._misreading(_float(bits, format), word), advice)
+
+    def _cure_by_cleaning(self, cases: list[Case], lost: Words) -> str:
+        """The keys that would save these floats, if they are all NaNs and some NaN has a word."""
+        format = cases[0].format
+        if lost - self.territory.nans(format):
+            return ""
+        keys = [] if self.engine.numbers.clean_nans else ["clean_nans = true"]
+        housed = self._housed(cases)
+        for nan in (self.layout.canonical_nan, QUIET_NAN, X86_NAN):
+            if format.bits(bits_to_double(nan)) in housed:
+                keys += [] if nan == self.layout.canonical_nan else [f'nan = "{nan:#x}"']
+                return " and ".join(keys)
+        return ""
 
 
 def _read_alike(case: Case, rival: Case) -> bool:
@@ -215,18 +292,20 @@ def _read_alike(case: Case, rival: Case) -> bool:
 
 
 def _title(case: Case) -> str:
-    return f"case {case.number} ({case.name})" if case.number else case.name
+    return f"case {case.number} ({case.name})" if case.number else case.spelling
 
 
-def _value(case: Case, word: int) -> str:
+def describe(case: Case, word: int) -> str:
     """What a word is to this case, whether or not the case gets to read it."""
     payload = case.payload.unpack(word)
     if case.kind == "invalid":
         return "invalid"
     if case.constant:
-        return case.constant
+        return case.spelling
     if case.points:
         return f"{with_article(case.name)} at {payload:#x}"
+    if isinstance(case.payload, Text):
+        return f'the {case.name} "{repr(case.payload.read(word) or b"")[2:-1]}"'
     if case.kind == "bool":
         return "true" if payload else "false"
     if case.kind == "float":

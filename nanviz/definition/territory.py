@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from nanviz.codec.cases import Case, Pattern
 from nanviz.codec.floats import FloatFormat
 from nanviz.codec.ieee754 import QUIET_NAN, X86_NAN, bits_to_double
-from nanviz.codec.payloads import Address, Double, Unsigned
+from nanviz.codec.payloads import Address, Double, Text, Unsigned
 from nanviz.codec.word import mask, shift_left
 from nanviz.definition.engine import Engine
 from nanviz.definition.word_sets import Space, Words
@@ -65,6 +65,8 @@ class Territory:
             least = 0 if payload.relative else lowest_address - payload.offset
             lowest = -shift_left(-least, payload.shift)  # Negated, so that it rounds up.
             return self._with_free_bits(case, free) & space.at_least(lowest, payload.mask)
+        if isinstance(payload, Text):
+            return self._texts(case, payload)
         if isinstance(payload, Unsigned):
             words = self._with_free_bits(case, payload.mask)
             largest = _LARGEST_PAYLOADS.get(case.kind, 2**payload.width)
@@ -75,6 +77,28 @@ class Territory:
             return space.nothing
         return self._with_free_bits(case, 0)
 
+    def in_use(self, case: Case, lowest_address: int = FIRST_PAGE) -> Words:
+        """The words that a case both makes and reads."""
+        made = self.made_by(case, lowest_address)
+        # The engine's own words are in use, though the file may not say how they are made.
+        if case.kind == "internal" and not made:
+            made = self.space.passing(Pattern(case.padding & ~case.test.mask, 0))
+        return self.read_by(case) & made
+
+    def _texts(self, case: Case, text: Text) -> Words:
+        """For each length, the words with that many bytes and zeros after them."""
+        space, low, words = self.space, text.bytes.low, self.space.nothing
+        counted, has_no_nul = text.length, space.everything
+        for length in range(text.longest + 1):
+            used = mask(low + 8 * length - 1, low)
+            if counted:
+                has_length = space.passing(Pattern(counted.mask, length << counted.low))
+                words |= self._with_free_bits(case, used | counted.mask) & has_length
+            else:
+                words |= self._with_free_bits(case, used) & has_no_nul
+                has_no_nul -= space.passing(Pattern(0xFF << (low + 8 * length), 0))
+        return words
+
     def _with_free_bits(self, case: Case, free: int) -> Words:
         fixed = (self.layout.all_ones & ~free) | case.test.mask
         return self.space.passing(Pattern(fixed, case.test.match))
@@ -84,12 +108,17 @@ class Territory:
     def floats(self, format: FloatFormat) -> Words:
         """Those that need a word. A NaN with a payload does not: arithmetic never makes one."""
         finite_only = self.engine.numbers.finite_only
-        largest = format.largest if finite_only else format.infinity or format.largest
-        magnitude = mask(format.width - 1, 0) & ~format.sign_bit
-        floats = self.space.everything - self.space.at_least(largest + 1, magnitude)
+        unneeded = self._above(format.largest, format) if finite_only else self.nans(format)
+        floats = self.space.everything - unneeded
         for nan in self.made_nans(format):
             floats |= self.one_float(nan, format)
         return floats
+
+    def nans(self, format: FloatFormat) -> Words:
+        return self._above(format.infinity or format.largest, format)
+
+    def _above(self, magnitude: int, format: FloatFormat) -> Words:
+        return self.space.at_least(magnitude + 1, mask(format.width - 1, 0) & ~format.sign_bit)
 
     def made_nans(self, format: FloatFormat) -> list[int]:
         rules, usual = self.engine.numbers, self.layout.canonical_nan

@@ -59,25 +59,24 @@ class Words:
         """The words of `inside` that are in this set, and those of `outside` that are not."""
         return Words(self.space, self.space.choose(self.node, inside.node, outside.node))
 
-    @property
-    def first(self) -> int:
-        """The smallest word of a set that is not empty."""
-        word, node = 0, self.node
+    def nearest(self, word: int) -> int:
+        """Of a set that is not empty, the word that keeps to these bits wherever it can, from the
+        top down."""
+        node = self.node
         while node not in (_NO, _YES):
-            bit, node, if_set = self.space.nodes[node]
-            if node == _NO:
-                word, node = word | (1 << bit), if_set
+            bit, *branches = self.space.nodes[node]
+            if branches[(word >> bit) & 1] == _NO:
+                word ^= 1 << bit
+            node = branches[(word >> bit) & 1]
         return word
 
     @property
+    def first(self) -> int:
+        return self.nearest(0)
+
+    @property
     def last(self) -> int:
-        """The largest word of a set that is not empty."""
-        word, node = (1 << self.space.width) - 1, self.node
-        while node not in (_NO, _YES):
-            bit, if_clear, node = self.space.nodes[node]
-            if node == _NO:
-                word, node = word ^ (1 << bit), if_clear
-        return word
+        return self.nearest((1 << self.space.width) - 1)
 
     @property
     def size(self) -> int:

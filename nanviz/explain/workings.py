@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from nanviz.codec import Layout
 from nanviz.codec.cases import EVERY_WORD, Pattern
-from nanviz.codec.payloads import Address, Double, Transform, Unsigned
+from nanviz.codec.floats import FloatFormat
+from nanviz.codec.payloads import Address, Double, Text, Transform, Unsigned
 from nanviz.codec.word import hex_word
 
 
@@ -41,13 +42,18 @@ def unboxing_working(layout: Layout, word: int) -> Working | None:
         shift = f", shifted right by {payload.low}," if payload.low else ""
         return _masking(f"word & {layout.hex(payload.mask)}{shift} is {value}", word, payload.mask)
     if isinstance(payload, Address):
-        shift = f", shifted right by {payload.shift}," if payload.shift else ""
+        way = "right" if payload.shift > 0 else "left"
+        shift = f", shifted {way} by {abs(payload.shift)}," if payload.shift else ""
         offset = f" {payload.offset:+}" if payload.offset else ""
+        offset += f" + {payload.base:#x}" if payload.base else ""
         masked = f"word & {layout.hex(payload.mask)}"
         caption = f"{f'({masked})' if offset else masked}{shift}{offset} is {value:#x}"
         return _masking(caption, word, payload.mask)
+    if isinstance(payload, Text):
+        caption = f"word & {layout.hex(payload.bytes.mask)} has its bytes, from right to left"
+        return _masking(caption, word, payload.bytes.mask)
     if isinstance(payload, Double):
-        return _undoing(payload, word) if payload.steps else None
+        return _undoing(payload, case.format, word) if payload.steps else None
     if case.kind == "float":
         caption = f"this one word is set aside for {layout.unbox_double(word)}"
         return Working(caption, (("word", word), ("double", value)))
@@ -58,7 +64,8 @@ def _conditions(layout: Layout, word: int) -> list[tuple[Pattern, bool]]:
     """Each pattern that decides the word's type, and whether the word passes it."""
     case = layout.case(word)
     own = [] if case.test == EVERY_WORD else [(case.test, True)]
-    return own + [(pattern, False) for pattern in layout.exceptions_to(case)]
+    of_its_type = [other for other in layout.cases if other.kind == case.kind]
+    return own + [(rival.test, False) for rival in layout.rivals(case, of_its_type)]
 
 
 def _comparison(layout: Layout, pattern: Pattern, relation: str, variable: str) -> str:
@@ -71,15 +78,17 @@ def _masking(caption: str, word: int, mask: int) -> Working:
     return Working(caption, (("word", word), ("mask", mask), ("result", word & mask)))
 
 
-def _undoing(payload: Double, word: int) -> Working:
-    double = payload.unpack(word)
+def _undoing(payload: Double, format: FloatFormat, word: int) -> Working:
+    """A narrow float's bits are drawn under the payload that they came from."""
+    bits = payload.unpack(word)
+    found = f"the {format.noun} {hex_word(bits, format.width)}"
+    result = ("double", bits) if format.is_double else ("float", bits << payload.low)
     match payload.undoing:
-        case [Transform("add", amount)]:
-            caption = f"word {'-' if amount < 0 else '+'} {_power(amount)} is the double"
-            rows = (("word", word), (_power(amount)[:6], abs(amount)), ("double", double))
-            return Working(f"{caption} {hex_word(double)}", rows)
+        case [Transform("add", amount)] if format.is_double:
+            caption = f"word {'-' if amount < 0 else '+'} {_power(amount)} is {found}"
+            return Working(caption, (("word", word), (_power(amount)[:6], abs(amount)), result))
     steps = ", ".join(map(_step_in_words, payload.undoing))
-    return Working(f"{steps}: the double {hex_word(double)}", (("word", word), ("double", double)))
+    return Working(f"{steps}: {found}", (("word", word), result))
 
 
 def _step_in_words(step: Transform) -> str:

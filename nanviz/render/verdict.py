@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from nanviz.codec import Layout
-from nanviz.definition.check import Fault, Verdict, cautions
+from nanviz.definition.check import Fault, Verdict
 from nanviz.definition.engine import Engine
 from nanviz.definition.sketch import sketch, sketch_key
 from nanviz.render.diagram import diagram
@@ -19,7 +19,7 @@ def verdict_page(engine: Engine, verdict: Verdict, faults: list[Fault]) -> list[
     """`faults` are those of the verdict's that are to be shown."""
     lines = [heading(engine.name, verdict_status(verdict), PAGE_WIDTH)]
     if verdict.is_sound:
-        return lines + sound_lines(engine.layout, PAGE_WIDTH)
+        return lines + sound_lines(engine.layout, verdict, PAGE_WIDTH)
     for fault in faults:
         lines += [
             *fault_lines(fault, PAGE_WIDTH),
@@ -40,9 +40,9 @@ def fault_lines(fault: Fault, width: int, first: str = " ") -> list[Text]:
     return wrap(text + plain(fault.advice, "accent"), width, first, " " * len(first))
 
 
-def sound_lines(layout: Layout, width: int) -> list[Text]:
+def sound_lines(layout: Layout, verdict: Verdict, width: int) -> list[Text]:
     lines, rows = wrap(plain(SOUND, "good"), width), sketch(layout)
-    for caution in cautions(layout):
+    for caution in verdict.cautions:
         lines += wrap(plain(caution, "accent"), width)
     for bits, name in rows:
         line = Text.assemble(" ", (bits, "muted"))

@@ -6,8 +6,7 @@ import pytest
 
 from nanviz.codec import OutOfRangeError, double_to_bits
 from nanviz.codec.ieee754 import QUIET_NAN, X86_NAN, is_nan
-from nanviz.definition.catalogue import find_engine
-from nanviz.definition.check import cautions, check
+from nanviz.definition.check import check
 from tests.course_schemes import COURSE_ENGINES, engine_of, engine_text
 from tests.helpers import EVERY_ENGINE
 
@@ -23,7 +22,7 @@ def faults(*cases, **others):
 
 @pytest.mark.parametrize("name", [*EVERY_ENGINE, *COURSE_ENGINES])
 def test_real_engines_are_sound(name):
-    assert check((EVERY_ENGINE | COURSE_ENGINES)[name]) == ([], "")
+    assert check((EVERY_ENGINE | COURSE_ENGINES)[name]).is_sound
 
 
 def test_a_constant_may_not_take_an_ints_word():
@@ -153,7 +152,43 @@ def test_a_low_tag_beside_bare_doubles_is_not_blamed_on_a_nan():
 def test_an_address_that_loses_its_low_bits_is_pointed_out(nanviz):
     Path("high.toml").write_text(engine_text("string: address:48 tag:16=1"))
     assert "shift = 16" in nanviz("check", "high.toml").out
-    assert not any(list(cautions(find_engine(name).layout)) for name in EVERY_ENGINE)
+    assert not any("shift" in str(check(engine).cautions) for engine in EVERY_ENGINE.values())
+
+
+@pytest.mark.parametrize(
+    ("case", "is_short"),
+    [
+        ("string: tag:18=1 address:46", True),
+        ("string: tag:17=1 address:47", False),
+        ("string: tag:20=1 address:44; shift = -3", False),
+        ("string: tag:21=1 address:43; shift = -3", True),
+        ("string: tag:32=1 address:32; relative = true", False),
+    ],
+)
+def test_an_address_with_too_few_bits_is_pointed_out(case, is_short):
+    assert ("can have 47" in str(check(engine_of(case)).cautions)) == is_short
+
+
+def test_a_verdict_says_when_it_rests_on_clean_nans(nanviz):
+    assert "rests on NaNs being cleaned" in nanviz("check", "clox").out
+    assert not any(check(EVERY_ENGINE[name]).cautions for name in ("ruby", "lua", "binary32"))
+
+
+@pytest.mark.parametrize("key", ["zero_by_zero", "nan_by_zero"])
+def test_a_nan_that_division_makes_is_not_exempt(key):
+    made = f'[numbers]\n{key} = "0x7ffd000000000007"'
+    cases = ("int: tag:16=0x7ffd payload", "float")
+    assert faults(*cases, more=made) == [("double", 0x7FFD000000000007)]
+    assert faults(*cases, more=f"{made}\nclean_nans = true") == []
+
+
+@pytest.mark.parametrize("tag", [0x7FF8, 0xFFF8])
+def test_cleaning_is_advised_where_it_is_the_cure(tag):
+    cases = (f"int: tag:16={tag:#x} payload", "float")
+    (fault,) = check(engine_of(*cases)).faults
+    keys = fault.advice.partition("write ")[2].partition(" under")[0].replace(" and ", "\n")
+    assert "clean_nans" in keys and faults(*cases, more=f"[numbers]\n{keys}") == []
+    assert "clean_nans" not in check(engine_of(INT, "float")).faults[0].advice
 
 
 def test_an_address_in_the_upper_half_of_a_union_is_whole():

@@ -1,14 +1,14 @@
 """The C expressions that test, pack and unpack one case, and the macros that they mention.
 
-In them `v` is the word. The value is `b`, `i`, `n`, `p` or, for a float, `bits`.
+In them `v` is the word. The value is `b`, `i`, `n`, `p`, `s` or, for a float, `bits`.
 """
 
 from collections.abc import Iterable
 
 from nanviz.codec import Layout
 from nanviz.codec.cases import EVERY_WORD, Case
-from nanviz.codec.payloads import Address, Constant, Double, Signed, Transform, Unsigned
-from nanviz.codec.word import WORD_BITS, WORD_MASK
+from nanviz.codec.payloads import Address, Constant, Double, Signed, Text, Transform, Unsigned
+from nanviz.codec.word import WORD_BITS
 from nanviz.definition.c_header import helpers
 from nanviz.definition.c_header.spelling import Spelling
 
@@ -78,7 +78,7 @@ class Expressions:
     def pack(self, case: Case, value: str) -> str:
         payload, word_type = case.payload, f"({self.c.value_type})"
         if isinstance(payload, Double):
-            bits = self._steps(value, payload.steps)
+            bits = self._steps(value, payload.steps, payload.width)
             moved = f"({word_type}{_grouped(bits)} << {payload.low})" if payload.low else bits
             # A tag inside the double's own bits is there already, or the double has no word.
             outside = case.test.match & ~payload.mask
@@ -86,8 +86,20 @@ class Expressions:
                 return f"{self.c.word(outside)} | {_grouped(moved)}"
             return f"{self.tag(case)} | {_grouped(moved)}" if outside else moved
         if isinstance(payload, Address):
-            address = _plus(f"{word_type}(uintptr_t){value}", -payload.offset)
-            field = _shifted(address, "<<", payload.shift)
+            address = f"(uintptr_t){value}"
+            if payload.relative:
+                address = f"({address} - {self._base()})"
+            if payload.shift < 0:  # It is shifted first, as it may be wider than the word.
+                field = (
+                    f"{word_type}({_grouped(_plus(address, -payload.offset))} >> {-payload.shift})"
+                )
+            else:
+                field = _shifted(_plus(word_type + address, -payload.offset), "<<", payload.shift)
+        elif isinstance(payload, Text):
+            packed = self.call("pack_bytes", helpers.BYTES, value, "n")
+            fields = [self._in_field(packed, payload.bytes)]
+            fields += [self._in_field(f"{word_type}n", payload.length)] if payload.length else []
+            return " | ".join([self.tag(case), *fields])
         elif isinstance(payload, Unsigned):
             field = _shifted(word_type + value, "<<", payload.low)
         else:
@@ -103,29 +115,54 @@ class Expressions:
         if isinstance(payload, Double):
             bits = _shifted("v", ">>", payload.low)
             bits = f"(uint64_t){_grouped(bits)}" if self.c.width > WORD_BITS else bits
-            return self._steps(bits, payload.undoing)
+            return self._steps(_cut(bits, payload.width), payload.undoing, payload.width)
+        if isinstance(payload, Text):
+            length = self._out_of_field(payload.length) if payload.length else payload.longest
+            ends_at_nul = "false" if payload.length else "true"
+            stored = self._out_of_field(payload.bytes)
+            return self.call(
+                "unpack_bytes", helpers.BYTES, stored, "out", length, payload.longest, ends_at_nul
+            )
         assert isinstance(payload, Address | Unsigned)
         field = "v" if payload.mask == 2**self.c.width - 1 else f"v & {self._field_mask(case)}"
         if isinstance(payload, Address):
-            stored = f"(uintptr_t){_grouped(_shifted(field, '>>', payload.shift))}"
-            return _plus(stored, payload.offset)
+            stored = cast("uintptr_t", _shifted(field, ">>", max(payload.shift, 0)))
+            if payload.shift < 0:
+                stored = f"({stored} << {-payload.shift})"
+            base = f"{self._base()} + " if payload.relative else ""
+            return base + _plus(stored, payload.offset)
         bits = _shifted(field, ">>", payload.low)
         if isinstance(payload, Signed):
             return self.call("signed", helpers.SIGNED, bits, payload.width)
         return bits
+
+    def _base(self) -> str:
+        name = self.c.macro_name("base")
+        self.helpers[helpers.helper(helpers.BASE, self.c.prefix, base=name)] = None
+        return f"(uintptr_t)({name})"
+
+    def _in_field(self, value: str, field: Unsigned) -> str:
+        return f"({_grouped(_shifted(value, '<<', field.low))} & {self.c.word(field.mask)})"
+
+    def _out_of_field(self, field: Unsigned) -> str:
+        return _shifted(f"v & {self.c.word(field.mask)}", ">>", field.low)
 
     def _field_mask(self, case: Case) -> str:
         assert isinstance(case.payload, Address | Unsigned)
         suffix = "address" if case.points else "payload"
         return self.macro(case, suffix, self.c.word(case.payload.mask))
 
-    def _steps(self, bits: str, steps: Iterable[Transform]) -> str:
+    def _steps(self, bits: str, steps: Iterable[Transform], width: int) -> str:
         for verb, amount in steps:
-            if verb == "rotate":
-                bits = self.call("rotate_left", helpers.ROTATE, bits, amount % WORD_BITS)
+            if verb == "rotate" and width < WORD_BITS:
+                bits = self.call(
+                    "rotate_within", helpers.ROTATE_WITHIN, bits, amount % width, width
+                )
+            elif verb == "rotate":
+                bits = self.call("rotate_left", helpers.ROTATE, bits, amount % width)
             else:
                 operator = "^" if verb == "xor" else "-" if amount < 0 else "+"
-                bits = f"{_grouped(bits)} {operator} UINT64_C({abs(amount) & WORD_MASK:#x})"
+                bits = _cut(f"{_grouped(bits)} {operator} UINT64_C({abs(amount):#x})", width)
         return bits
 
 
@@ -151,6 +188,11 @@ def _grouped(expression: str) -> str:
 
 def _shifted(expression: str, operator: str, places: int) -> str:
     return f"{_grouped(expression)} {operator} {places}" if places else expression
+
+
+def _cut(bits: str, width: int) -> str:
+    """To the width of a narrow float. A `uint64_t` needs no cutting."""
+    return f"{_grouped(bits)} & UINT64_C({2**width - 1:#x})" if width < WORD_BITS else bits
 
 
 def _plus(expression: str, number: int) -> str:

@@ -38,17 +38,9 @@ def families(layout: Layout) -> Iterator[Family]:
 
 
 def rivals(layout: Layout, case: Case, family: Family) -> list[Case]:
-    """The earlier cases that a word must fail, as few as will do, to be of the family."""
-    earlier = {
-        other.test: other
-        for other in reversed(layout.cases[: layout.cases.index(case)])
-        if other not in family.cases and other.test.overlaps(case.test)
-    }
-    return [
-        other
-        for test, other in reversed(earlier.items())
-        if not any(wider != test and wider.contains(test) for wider in earlier)
-    ]
+    """The earlier cases that a word must fail to be of the family. Its members need not."""
+    members = [other for other in layout.cases if other.constant in case.members]
+    return layout.rivals(case, [*family.cases, *members])
 
 
 def _title(case: Case, layout: Layout) -> str:
@@ -60,8 +52,14 @@ def _title(case: Case, layout: Layout) -> str:
 
 
 def _named_families(cases: Sequence[Case]) -> Iterator[Family]:
-    kind, names = cases[0].kind, dict.fromkeys(case.name for case in cases)
-    if kind in _KNOWN_BY_NAME or (len(names) > 1 and kind not in ("bool", "float", "null")):
-        for name in names:
-            if name != kind or len({case.points for case in cases}) > 1:
-                yield Family(name, tuple(c for c in cases if c.name == name), is_a_type=False)
+    kind, groups = cases[0].kind, dict[str, list[Case]]()
+    is_mixed = len({case.points for case in cases}) > 1
+    for case in cases:
+        name = case.name
+        if is_mixed and name == kind == "string":
+            name = "heap_string" if case.points else "short_string"
+        groups.setdefault(name, []).append(case)
+    if kind in _KNOWN_BY_NAME or (len(groups) > 1 and kind not in ("bool", "float", "null")):
+        for name, group in groups.items():
+            if name != kind or is_mixed:
+                yield Family(name, tuple(group), is_a_type=False)

@@ -35,6 +35,8 @@ class Functions:
             return [test, *self._of_addresses()]
         if kind == "float":
             return [test, *self._of_floats()]
+        if kind == "string":
+            return [test, *self._of_texts()]
         return [test, *(self._of_bools() if kind == "bool" else self._of_integers())]
 
     def _test(self) -> str:
@@ -44,17 +46,31 @@ class Functions:
             others = rivals(self.engine.layout, case, self.family)
             self.expressions.name_exceptions(self.stem, others)
             tests = [self.expressions.test(case)] if case.test != EVERY_WORD or not others else []
-            terms.append(tests + [self.expressions.test(other, "!=") for other in others])
-        joined = " || ".join(
-            f"({' && '.join(tests)})" if len(tests) > 1 < len(terms) else " && ".join(tests)
-            for tests in terms
-        )
-        return self._of_word("bool", "is", f"return {joined};")
+            tests += [self.expressions.test(other, "!=") for other in others]
+            needs_parentheses = len(tests) > 1 and len(self.family.cases) > 1
+            terms.append(f"({' && '.join(tests)})" if needs_parentheses else " && ".join(tests))
+        return self._of_word("bool", "is", f"return {' || '.join(terms)};")
 
     def _of_addresses(self) -> list[str]:
         word = self.expressions.pack(self.first, "p")
         unbox = self._unbox("void *", partial(cast, "void *"))
         return [unbox, self._box("const void *p", f"return {word};")]
+
+    def _of_texts(self) -> list[str]:
+        """A string fits if it comes back whole from the word that it makes."""
+        text, buffer = "const char *s, size_t n", f"char out[{self.c.width // 8 + 1}];"
+        is_whole = f"{self._call('unbox', 'v, out')} == n && !memcmp(out, s, n)"
+        fits = f"{self._call('is', 'v')} && {is_whole}"
+        *others, last = self._words("s")
+        tries = [buffer, f"{self.word};"] if others else []
+        for word in others:
+            tries += [f"v = {word};", f"if ({fits}) return v;"]
+        boxed = f"{self.word} = {self._call('box', 's, n')};"
+        return [
+            self._unbox("size_t", str, ", char *out"),
+            self._box(text, *tries, f"return {last};"),
+            self.c.function("bool", f"fits_{self.stem}", text, buffer, boxed, f"return {fits};"),
+        ]
 
     def _of_bools(self) -> list[str]:
         truths = [case for case in self.family.cases if case.constant == "true"]
@@ -169,7 +185,7 @@ class Functions:
         template = helpers.narrow_float(self.c.prefix, name, self.first.format)
         return self.expressions.call(f"{direction}_{name}", template, argument)
 
-    def _unbox(self, type_: str, finish: Callable[[str], str]) -> str:
+    def _unbox(self, type_: str, finish: Callable[[str], str], more: str = "") -> str:
         """The word is known to be of the family, so the last case needs no test."""
         values = [finish(self.expressions.unpack(case)) for case in self.family.cases]
         tested = len(values)
@@ -179,7 +195,7 @@ class Functions:
             f"if ({self.expressions.test(case)}) return {value};"
             for case, value in zip(self.family.cases[:tested], values, strict=False)
         ]
-        return self._of_word(type_, "unbox", *body, f"return {values[-1]};")
+        return self._of_word(type_, "unbox", *body, f"return {values[-1]};", more=more)
 
     def _call(self, verb: str, argument: str) -> str:
         return f"{self.c.function_name(f'{verb}_{self.stem}')}({argument})"
@@ -187,7 +203,8 @@ class Functions:
     def _box(self, parameter: str, *body: str) -> str:
         return self.c.function(self.c.value_type, f"box_{self.stem}", parameter, *body)
 
-    def _of_word(self, type_: str, verb: str, *body: str) -> str:
-        """A degenerate engine can have an answer that ignores the word, and C would warn of it."""
+    def _of_word(self, type_: str, verb: str, *body: str, more: str = "") -> str:
+        """`more` is any further parameters."""
+        # A degenerate engine can have an answer that ignores the word, and C would warn of it.
         unused = [] if re.search(r"\bv\b", "".join(body)) else ["(void)v;"]
-        return self.c.function(type_, f"{verb}_{self.stem}", self.word, *unused, *body)
+        return self.c.function(type_, f"{verb}_{self.stem}", self.word + more, *unused, *body)

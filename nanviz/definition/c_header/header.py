@@ -21,6 +21,8 @@ def c_header(engine: Engine, prefix: str = DEFAULT_PREFIX) -> str:
     c = Spelling(prefix, engine.width)
     guard = c.macro_name(c.reserve("value_h"))
     c.reserve("word")
+    if any(case.is_relative for case in engine.layout.cases):
+        c.reserve("base")
     expressions = Expressions(c, dict(engine.constants), engine.layout)
     sections = _sections(engine, expressions)
     parts = [

@@ -24,6 +24,31 @@ static inline uint64_t ${p}_rotate_left(uint64_t bits, int places) {
     return (bits << places) | (bits >> ((64 - places) % 64));
 }"""
 
+ROTATE_WITHIN = """\
+static inline uint64_t ${p}_rotate_within(uint64_t bits, int places, int width) {
+    return ((bits << places) | (bits >> (width - places))) & ((UINT64_C(1) << width) - 1);
+}"""
+
+BASE = """\
+/* What relative addresses count from. Define it before this header, as any expression. */
+#ifndef $base
+#define $base 0
+#endif"""
+
+BYTES = """\
+/* A string in the word has its first byte lowest. Unpacking gives the length, and adds a NUL. */
+static inline $uint ${p}_pack_bytes(const char *s, size_t n) {
+    $uint bytes = 0;
+    while (n) bytes = (bytes << 8) | (unsigned char)s[--n];
+    return bytes;
+}
+static inline size_t ${p}_unpack_bytes($uint bytes, char *out, size_t n, size_t room, bool to_nul) {
+    size_t i = 0;
+    for (; i < n && i < room && !(to_nul && !(bytes & 0xff)); bytes >>= 8) out[i++] = (char)bytes;
+    out[i] = 0;
+    return i;
+}"""
+
 _NARROW_FLOAT = """\
 /* Line the fraction up with a double's, and multiply to mend the bias. */
 static inline double ${p}_from_$name(uint64_t bits) {

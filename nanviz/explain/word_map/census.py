@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from nanviz.codec.cases import Case, Pattern
-from nanviz.codec.word import Kind, mask
+from nanviz.codec.word import Kind
 from nanviz.definition.territory import Territory
 from nanviz.definition.word_sets import Words
 
@@ -41,21 +41,12 @@ def _of_cases(territory: Territory) -> Iterator[Holding]:
     groups: dict[tuple[str, Kind], list[Case]] = {}
     for case in territory.layout.cases:
         kind = "pointer" if case.points and case.kind == "float" else case.kind
-        groups.setdefault((case.constant or case.name, kind), []).append(case)
+        groups.setdefault((case.spelling or case.name, kind), []).append(case)
     for (name, kind), cases in groups.items():
         words = territory.space.nothing
         for case in cases:
-            made = territory.made_by(case, lowest_address=0)
-            # The engine's own words are in use, though the file may not say how they are made.
-            if case.kind == "internal" and not made:
-                made = territory.space.passing(Pattern(padding(case) & ~case.test.mask, 0))
-            words |= territory.read_by(case) & made
+            words |= territory.in_use(case, lowest_address=0)
         yield Holding(name, kind, words, words.size, tuple(cases))
-
-
-def padding(case: Case) -> int:
-    """A mask of the bits that are drawn as unused."""
-    return sum(mask(high, low) for name, high, low in case.fields if name == "unused")
 
 
 def _of_a_format(territory: Territory) -> Iterator[Holding]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nanviz.codec.cases import EVERY_WORD, Pattern
 from nanviz.codec.payloads import Constant
-from nanviz.explain.word_map.census import Holding, among, padding
+from nanviz.explain.word_map.census import Holding, among
 
 # Alignment frees three bits, so each of their tags is worth a row even if it is unused.
 _FREE_BITS = 3
@@ -45,5 +45,5 @@ def _tested_bits(here: list[Holding], branch: Pattern) -> int:
             has_one_value = isinstance(case.payload, Constant) and case.kind == "float"
             is_constant = has_one_value or case.kind == "bool" or holding.is_constant
             if case.test.overlaps(branch) and not is_constant:
-                tested |= case.test.mask & ~padding(case)
+                tested |= case.test.mask & ~case.padding
     return tested

@@ -17,7 +17,8 @@ class CheckPane(ViewPane[CheckView]):
         view, engine = self.view, self.view.session.engine
         title, status = f"Check of {engine.name}", verdict_status(view.verdict)
         if view.verdict.is_sound:
-            return Sheet.of(title, status, sound_lines(engine.layout, width), engine.layout)
+            layout = sound_lines(engine.layout, view.verdict, width)
+            return Sheet.of(title, status, layout, engine.layout)
         if not view.verdict.faults:
             return Sheet.of(title, status, wrap(plain(view.verdict.unfinished, "error"), width))
 
