@@ -3,9 +3,9 @@
 from contextlib import asynccontextmanager
 
 from textual import constants, events
-from textual._xterm_parser import XTermParser
 
 from nanviz.tui.app import NanvizApp
+from nanviz.tui.internals import XTermParser
 
 # Or the palette would follow the terminal that runs the tests. TEXTUAL_COLOR_SYSTEM comes too
 # late, since the snapshot plugin has already imported Textual.

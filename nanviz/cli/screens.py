@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import gc
 import os
 import signal
@@ -61,6 +60,7 @@ def launch(
     # Textual writes from a thread, which should not keep a key's echo waiting for its preview.
     sys.setswitchinterval(_SECONDS_BETWEEN_THREADS)
     from nanviz.tui.app import NanvizApp
+    from nanviz.tui.internals import tolerate_bad_bytes
 
     def begin(state: AppState) -> None:
         gc.freeze()
@@ -73,7 +73,7 @@ def launch(
         bench.notice = " ".join(filter(None, notices)) or bench.session.engine.note
 
     app = NanvizApp(find_engine(arguments.engine), arguments.theme, begin, quiz)
-    _tolerate_bad_bytes()
+    tolerate_bad_bytes()
     ending = _Ending(app)
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
@@ -146,12 +146,3 @@ def _watch_for_hang_up() -> None:
         while os.isatty(sys.stdin.fileno()):
             time.sleep(_SECONDS_BETWEEN_LOOKS)
         os.kill(os.getpid(), signal.SIGHUP)
-
-
-def _tolerate_bad_bytes() -> None:
-    """Read a byte that is not UTF-8 as �. Textual's driver would stop, and has no setting."""
-    if sys.platform != "win32":
-        from textual.drivers import linux_driver
-
-        lenient = partial(codecs.getincrementaldecoder("utf-8"), errors="replace")
-        linux_driver.getincrementaldecoder = lambda _: lenient  # type: ignore[attr-defined]

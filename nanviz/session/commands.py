@@ -10,14 +10,14 @@ from difflib import get_close_matches
 from typing import Generic, NamedTuple, TypeVar
 
 from nanviz import limits
+from nanviz.codec import OutOfRangeError
 from nanviz.codec.built_in import built_in_name, built_in_names
-from nanviz.codec.floats import MODES, ZOOMS
+from nanviz.codec.floats import MODES, ZOOMS, format_of
 from nanviz.definition.catalogue import is_path
 from nanviz.errors import NanvizError
 from nanviz.session.comparing import open_comparison
 from nanviz.session.decoding import read_for_session
 from nanviz.session.engine_views import CheckView, MapView
-from nanviz.session.float_commands import choose_rounding, step_to_neighbour, zoom
 from nanviz.session.memory_commands import follow, go_back, go_to_slot, open_memory
 from nanviz.session.session import Session
 from nanviz.session.views import TraceView
@@ -137,6 +137,51 @@ def _undo(bench: Workbench, _: str) -> None:
     bench.edits.pop()
 
 
+def _step_to_neighbour(bench: Workbench, step: int) -> None:
+    row = bench.selected
+    layout = row.engine.layout
+    if not layout.is_double(row.word):
+        raise NanvizError("this word does not hold a double; try 0.1")
+    value = layout.unbox_double(row.word)
+    format = format_of(value)
+    bits = format.neighbour(format.bits(value), step)
+    if bits is None:
+        raise NanvizError(f"there is no {format.noun} {'after' if step > 0 else 'before'} {value}")
+    neighbour = format.value(bits)
+    try:
+        bench.edits.append(layout.box_double(neighbour))
+    except OutOfRangeError:
+        raise NanvizError(f"{neighbour} does not fit in a {layout.name} word") from None
+
+
+def _choose_rounding(bench: Workbench, name: str) -> None:
+    """As in a processor, the mode applies from now on: what was entered before stays as it is."""
+    if name:
+        chosen = [mode for mode in MODES if mode == name.lower()]
+        if not chosen:
+            raise NanvizError(f"there is no mode {clip(name)}; try {', '.join(MODES)}")
+        bench.session.mode = chosen[0]
+    bench.notice = f"New lines round {MODES[bench.session.mode]}."
+
+
+def _zoom(bench: Workbench, name: str) -> None:
+    """With no name, go one step further out, and from the last step back to the first."""
+    name = name.lower()
+    if name not in ("", "off", *ZOOMS):
+        raise NanvizError(f"there is no zoom {clip(name)}; try {', '.join(ZOOMS)} or off")
+    # A format's line is drawn unasked, so it takes more than having no zoom to put it away.
+    if name == "off":
+        bench.hidden.add("line")
+    else:
+        bench.hidden.discard("line")
+    if name:
+        bench.zoom = next((each for each in ZOOMS if each == name), None)
+    elif bench.zoom is None and not bench.session.engine.layout.is_float_format:
+        bench.zoom = ZOOMS[0]
+    else:  # A format's line is on show unasked, at the first step.
+        bench.zoom = ZOOMS[(ZOOMS.index(bench.zoom or ZOOMS[0]) + 1) % len(ZOOMS)]
+
+
 def _field(bench: Workbench, name: str) -> None:
     names = [field.name for field in bench.selected.fields] if name else []
     if name and name.lower() not in names:
@@ -213,10 +258,10 @@ _TABLE: tuple[Command[Workbench], ...] = (
     Command("down", "select the row below", lambda bench, _: bench.move(1)),
     Command("block ADDRESS", "select a heap block, and the word that points at it", _block),
     Command("flip BIT...", "flip bits in a copy of the selected word", _flip),
-    Command("next", "go to the next float up", lambda b, _: step_to_neighbour(b, 1)),
-    Command("previous", "go to the next float down", lambda b, _: step_to_neighbour(b, -1)),
-    Command("round [MODE]", "choose how new lines round their floats", choose_rounding, (*MODES,)),
-    Command("zoom [LEVEL]", "see more of a float's number line", zoom, (*ZOOMS, "off")),
+    Command("next", "go to the next float up", lambda b, _: _step_to_neighbour(b, 1)),
+    Command("previous", "go to the next float down", lambda b, _: _step_to_neighbour(b, -1)),
+    Command("round [MODE]", "choose how new lines round their floats", _choose_rounding, (*MODES,)),
+    Command("zoom [LEVEL]", "see more of a float's number line", _zoom, (*ZOOMS, "off")),
     Command("undo", "take back the last flip", _undo),
     Command("field [NAME]", "highlight a field, such as tag", _field),
     Command("details [on|off]", "show the masks, or a double's exact value", _details),

@@ -5,11 +5,9 @@ from __future__ import annotations
 import asyncio
 import os
 import time
-import traceback
 from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar
 
-from rich.text import Text
 from textual import events
 from textual.app import App
 from textual.binding import BindingType
@@ -21,6 +19,7 @@ from nanviz.render.palette import Palette, choose_palette
 from nanviz.session.preferences import THEMES, load_theme
 from nanviz.tui.commands import APP_COMMANDS, open_palette, open_quiz
 from nanviz.tui.host import Host
+from nanviz.tui.internals import BriefOnCrash
 from nanviz.tui.keys import APP_KEYS
 from nanviz.tui.screens.main import MainScreen
 from nanviz.tui.state import AppState
@@ -31,10 +30,9 @@ if TYPE_CHECKING:
 
 _ORDERED_INPUT = (events.Key, events.Paste, events.MouseDown, events.MouseUp)
 _LONGEST_CATCH_UP_SECONDS = 2
-_FRAMES_REPORTED = 3
 
 
-class NanvizApp(App[int]):
+class NanvizApp(BriefOnCrash):
     """Its result is the exit status, which is None if it crashed."""
 
     TITLE = "nanviz"
@@ -133,12 +131,8 @@ class NanvizApp(App[int]):
             await super().on_event(event)
 
     async def _run_binding(self, key: str) -> bool:
-        return await self._check_bindings(key, priority=True) or await self._check_bindings(key)
-
-    def _fatal_error(self) -> None:
-        """Textual's own report runs to many screens, with the user's text among its locals."""
-        report = "".join(traceback.format_exception(self._exception, limit=-_FRAMES_REPORTED))
-        self.panic(Text(f"{report}nanviz: this is a fault in nanviz, not in your input"))
+        active = self.screen.active_bindings.get(key)
+        return active is not None and await self.run_action(active.binding.action, active.node)
 
     def _palette(self, theme: str) -> Palette:
         name = "mono" if "NO_COLOR" in os.environ else theme

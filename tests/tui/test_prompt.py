@@ -2,7 +2,7 @@ import pytest
 
 from nanviz.session import preferences
 from nanviz.tui.app import NanvizApp
-from tests.driving import act, burst, entered, paste, running, screen_text, text_of
+from tests.driving import act, burst, entered, paste, running, screen_text, settle, text_of
 
 
 async def test_words_appear_as_they_are_typed_and_reach_the_heap_on_enter():
@@ -130,3 +130,20 @@ async def test_whatever_parts_two_numbers_keeps_them_apart(between):
     async with running() as (pilot, _, state):
         await burst(pilot, f"2{between}3{between}4\r")
         assert [row.meaning.value for row in state.bench.session.rows] == [2, 3, 4]
+
+
+async def test_a_change_of_theme_repaints_the_help():
+    def colours():
+        strips = pilot.app.screen._compositor.render_strips()
+        return {
+            segment.style.color for strip in strips for segment in strip if segment.text.strip()
+        }
+
+    async with running(theme="light") as (pilot, _, _):
+        await act(pilot, "<f1>")
+        light = colours()
+    async with running(theme="dark") as (pilot, _, _):
+        await act(pilot, "<f1>")
+        pilot.app.main.submit(":theme light")
+        await settle(pilot)
+        assert colours() == light

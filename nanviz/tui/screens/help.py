@@ -7,16 +7,13 @@ from typing import Any, ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
-from textual.screen import ModalScreen
-from textual.widgets import Static
 
 from nanviz.session.commands import Command
 from nanviz.syntax.parser import USAGE
 from nanviz.tui import keys
 from nanviz.tui.host import Host
+from nanviz.tui.screens.dialog import TextScreen
 from nanviz.tui.widgets.footer import KeyFooter
-from nanviz.tui.widgets.heading import Heading
 from nanviz.tui.widgets.workspace import VIEW_PANES
 
 _TERM_WIDTH = 20
@@ -29,22 +26,19 @@ _TYPING = (
 )
 
 
-class HelpScreen(ModalScreen[None]):
+class HelpScreen(TextScreen):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [*keys.HELP_KEYS]
 
     def __init__(self, commands: Sequence[Command[Any]], host: Host) -> None:
         super().__init__()
         self._commands, self._host = commands, host
-        self._text = Static()
-        self._scroller = VerticalScroll(self._text, can_focus=False)
 
     def compose(self) -> ComposeResult:
-        yield Heading("Help", "nanviz")
-        yield self._scroller
+        yield from super().compose()
         yield KeyFooter()
 
-    def on_resize(self) -> None:
+    def draw(self) -> None:
         sections = {
             "Typing": _TYPING,
             "Keys": self._explain([*keys.MAIN_KEYS, *keys.APP_KEYS]),
@@ -56,13 +50,8 @@ class HelpScreen(ModalScreen[None]):
         }
         width = self.app.size.width
         texts = [_section(title, rows, width) for title, rows in sections.items() if rows]
-        self._text.update(Text("\n\n").join(texts))
-
-    def action_move(self, rows: int) -> None:
-        self._scroller.scroll_relative(y=rows, animate=False, immediate=True)
-
-    def action_page(self, pages: int) -> None:
-        self.action_move(pages * self._scroller.size.height)
+        self.heading.show("Help", "nanviz")
+        self.text.update(Text("\n\n").join(texts))
 
     def _explain(self, bindings: Iterable[BindingType]) -> list[tuple[str, str]]:
         does = {f":{c.name}": f"{c.help} (:{c.name})" for c in self._commands}

@@ -149,7 +149,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.action_escape()
 
     def action_reveal(self) -> None:
-        self.submit(":forward")
+        self.action_turn(1)
 
     def action_turn(self, by: int) -> None:
         self.submit(":forward" if by > 0 else ":back")

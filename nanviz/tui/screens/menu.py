@@ -15,8 +15,8 @@ from textual.widgets.option_list import Option
 
 from nanviz.render.lines import fit, gutter
 from nanviz.tui.keys import MENU_KEYS
+from nanviz.tui.screens.dialog import Heading
 from nanviz.tui.widgets.footer import KeyFooter
-from nanviz.tui.widgets.heading import Heading
 from nanviz.tui.widgets.prompt import Prompt
 
 _NAME_WIDTH = 13
@@ -60,6 +60,7 @@ class MenuScreen(ModalScreen[None]):
     def on_mount(self) -> None:
         self.set_focus(self._filter)
         self._list(self._choices, self._first)
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._repaint())
 
     def on_input_changed(self, event: Input.Changed) -> None:
         """The cursor goes to the best match: a whole name, the start of one, or else any part."""
@@ -72,6 +73,9 @@ class MenuScreen(ModalScreen[None]):
         self._list(found, ranked[0] if typed and found else self._first)
 
     def on_option_list_option_highlighted(self) -> None:
+        self._repaint()
+
+    def _repaint(self) -> None:
         """Move the ▸, which shows the cursor where there is no colour to."""
         cursor = self.options.highlighted_option
         for choice in self._listed:

@@ -6,9 +6,6 @@ from typing import ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import VerticalScroll
-from textual.screen import ModalScreen
-from textual.widgets import Static
 
 from nanviz.classroom.answers import asks_for_help
 from nanviz.classroom.exercises.quiz import (
@@ -26,38 +23,32 @@ from nanviz.session.commands import split_command
 from nanviz.syntax.parser import is_expression
 from nanviz.syntax.tokens import tokenise
 from nanviz.tui.keys import QUIZ_KEYS
+from nanviz.tui.screens.dialog import TextScreen
 from nanviz.tui.widgets.footer import KeyFooter
-from nanviz.tui.widgets.heading import Heading
 from nanviz.tui.widgets.prompt import Prompt, PromptLine
 
 _HOW_TO_ANSWER = "your answer, hint, or ? to be shown"
 _DETOUR = "Not counted. To try that out, press esc; :quiz brings you back to this question."
 
 
-class QuizScreen(ModalScreen[None]):
+class QuizScreen(TextScreen):
     BINDINGS: ClassVar[list[BindingType]] = [*QUIZ_KEYS]
 
     def __init__(self, quiz: Quiz, show_help: Callable[[], None]) -> None:
         super().__init__()
         self.quiz = quiz
         self.prompt = Prompt()
-        self._heading, self._page = Heading(""), Static()
-        self._scroller = VerticalScroll(self._page, can_focus=False)
         self._show_help = show_help
         self._remark = Text()
         """The reply to a line that was no answer."""
 
     def compose(self) -> ComposeResult:
-        yield self._heading
-        yield self._scroller
+        yield from super().compose()
         yield PromptLine(self.prompt)
         yield KeyFooter()
 
     def on_mount(self) -> None:
         self.set_focus(self.prompt)
-
-    def on_resize(self) -> None:
-        self._draw()
 
     def on_prompt_pasted(self, event: Prompt.Pasted) -> None:
         self._submit(event.text.strip())
@@ -71,10 +62,6 @@ class QuizScreen(ModalScreen[None]):
         self.prompt.clear()
         self._submit(answer)
 
-    def action_page(self, pages: int) -> None:
-        rows = pages * self._scroller.size.height
-        self._scroller.scroll_relative(y=rows, animate=False, immediate=True)
-
     def action_help(self) -> None:
         self._show_help()
 
@@ -86,7 +73,7 @@ class QuizScreen(ModalScreen[None]):
 
     def _submit(self, answer: str) -> None:
         self._remark = Text()
-        self._scroller.scroll_home(animate=False, immediate=True)
+        self.scroller.scroll_home(animate=False, immediate=True)
         if answer.lower() == ":help":
             self._show_help()
         elif answer.lower() == ":quit":
@@ -100,7 +87,7 @@ class QuizScreen(ModalScreen[None]):
             self._remark = plain("Hint: ", "accent") + plain(self.quiz.question.advice)
         elif answer:
             self._mark(answer)
-        self._draw()
+        self.draw()
 
     def _mark(self, answer: str) -> None:
         self.prompt.remember([answer])
@@ -112,7 +99,7 @@ class QuizScreen(ModalScreen[None]):
         except NanvizError as error:
             self._remark = plain(f"Not counted: {error}. ↑ brings your answer back.", "error")
 
-    def _draw(self) -> None:
+    def draw(self) -> None:
         quiz, width = self.quiz, self.app.size.width
         title = f"Question {quiz.position + 1} of {len(quiz.questions)}"
         if quiz.finished:
@@ -128,8 +115,8 @@ class QuizScreen(ModalScreen[None]):
                 lines += [Text(), *wrap(self._remark, width)]
             lines += [Text(), *reference_lines(quiz.question, width)]
         self.prompt.placeholder = _HOW_TO_ANSWER if self._stage == "answer" else ""
-        self._heading.show(title, quiz.score)
-        self._page.update(Text("\n").join([Text(), *lines]))
+        self.heading.show(title, quiz.score)
+        self.text.update(Text("\n").join([Text(), *lines]))
         self.refresh_bindings()
 
     def _summary(self, width: int) -> list[Text]:

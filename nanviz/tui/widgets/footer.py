@@ -8,10 +8,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import Screen
 from textual.widgets import Footer, Static
-from textual.widgets._footer import FooterKey
 
 from nanviz.render.lines import bar
 from nanviz.session.commands import Command
+from nanviz.tui.internals import FooterKey
 
 _BAR_WIDTH = 30
 _ALWAYS_OFFERED = ("tab", "ctrl+q")

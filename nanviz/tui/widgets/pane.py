@@ -198,7 +198,7 @@ class ViewPane(SelectingPane, Generic[ViewType]):
     BINDINGS: ClassVar[list[BindingType]] = []
     VIEW: ClassVar[type[View]]
     TALL_ROWS: ClassVar[int] = 0
-    """A tall view gets this many before Bits has its sentence, then the Heap's and any spare."""
+    """The rows that a picture is sure of. It also takes the Heap pane's, and any that are spare."""
 
     def __init__(self, state: AppState) -> None:
         super().__init__(state, self.VIEW.name)
@@ -229,4 +229,5 @@ class _ThinScrollBar(ScrollBarRender):
         return Segments(cells, new_lines=True)
 
 
+# This is Textual's documented way to give every scrollbar another look.
 ScrollBar.renderer = _ThinScrollBar

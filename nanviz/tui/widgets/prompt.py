@@ -155,7 +155,7 @@ class Prompt(Input):
         else:
             await self.app.run_action("quit")
 
-    def _on_paste(self, event: events.Paste) -> None:
+    def on_paste(self, event: events.Paste) -> None:
         # Input's own handler would keep the first line and drop the rest.
         event.prevent_default()
         event.stop()

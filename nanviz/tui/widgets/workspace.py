@@ -5,6 +5,7 @@ from typing import Any
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.geometry import Size
+from textual.widget import Widget
 from textual.widgets import ContentSwitcher
 
 from nanviz.render.tokens import ALL_BITS_WIDTH
@@ -22,7 +23,6 @@ from nanviz.tui.widgets.pane import Pane, Sheet, ViewPane
 from nanviz.tui.widgets.prompt import Prompt, PromptLine
 from nanviz.tui.widgets.repl import ReplPane
 from nanviz.tui.widgets.tokens import TokensPane
-from nanviz.tui.widgets.too_small import TooSmall
 from nanviz.tui.widgets.trace import TracePane
 from nanviz.tui.widgets.word_map import MapPane
 
@@ -35,6 +35,18 @@ VIEW_PANES: tuple[type[ViewPane[Any]], ...] = (
     CheckPane,
 )
 _REPL_WIDTH_SHARE = 0.42
+
+
+class TooSmall(Widget):
+    """Covers the panes while the terminal is too small for them."""
+
+    def render(self) -> str:
+        size, least = self.app.size, arrangement.SMALLEST
+        return (
+            f"This terminal is too small: {size.width}×{size.height}. nanviz needs "
+            f"{least.width}×{least.height}, so enlarge the window or shrink the font. "
+            "Nothing is lost."
+        )
 
 
 class Workspace(Vertical):
