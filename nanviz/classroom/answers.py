@@ -21,6 +21,8 @@ LEAD_IN = (
 )
 _ENCLOSED = re.compile(r"""[`"'“‘]([^`"'“‘]+)[`"'”’]|\(([^()]+)\)""")
 _SUPERSCRIPTS = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"
+# An East Asian keyboard types these. Unicode's own folding would also turn 5½ into 51/2.
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _NUMBER_WORDS = (
     *("zero", "one", "two", "three", "four", "five", "six"),
     *("seven", "eight", "nine", "ten", "eleven", "twelve"),
@@ -91,7 +93,7 @@ def tidy(text: str) -> str:
     """The answer alone, in lower case, with plain signs and single spaces."""
     if len(text) > _LONGEST:
         raise UnclearAnswerError("that is too long to be an answer")
-    text = " ".join(plain_minus(text.lower()).split()).rstrip(".!?")
+    text = " ".join(plain_minus(text.translate(_FULL_WIDTH).lower()).split()).rstrip(".!?")
     text = re.sub(f"^{LEAD_IN}", "", text)
     text = re.sub(f"[{_SUPERSCRIPTS}]+", r"^\g<0>", text)
     text = text.translate(str.maketrans(_SUPERSCRIPTS, "-0123456789"))

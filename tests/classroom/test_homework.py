@@ -155,6 +155,7 @@ def test_what_a_spreadsheet_spoilt_is_marked_only_if_it_is_certain(mark, cells, 
         "student;q1;q2\nada;101;0,5\n",
         "student\tq1\tq2\nada\t101\t1/2\n",
         "Week 3,,\n,,\nstudent,q1,q2\nada,101,1/2\n",
+        "student,q1,q2,Remarks\nada,\uff11\uff10\uff11,1/2,checked\n",
         "student,Q2,Q1\nada,1/2,101\n",
         "Timestamp,Name,Student ID,Bits?,Half?\n2026-03-04 10:00,Ada L,ada,101,1/2\n",
     ],
@@ -164,7 +165,7 @@ def test_a_file_may_be_saved_as_form_tools_save_it(mark, text):
 
 
 def test_a_bad_row_is_named_and_the_rest_are_marked(mark):
-    run = mark(f"{HEADER}ada,101,3/4\nbob,101\ncy,101,0,75\nAda,1,1\n,1,1\n1.2E+11,1,1\n")
+    run = mark(f"{HEADER}ada,101,3/4\nbob,101\ncy,101,0,75\nAda,1,1\n,1,1\n1.2E+11,1,1\nTotal,4,4")
     assert (run.status, run.out.splitlines()[1:]) == (1, ["ada,2,2,1,1", "Ada,0,2,0,0"])
     for problem in (
         "3: the row of bob has 2 cells",
@@ -172,6 +173,7 @@ def test_a_bad_row_is_named_and_the_rest_are_marked(mark):
         "5: the ID Ada is repeated from line 2",
         "6: this row has no ID",
         "7: a spreadsheet cut the ID 1.2E+11 short",
+        "8: Total is no student",
     ):
         assert f"answers.csv:{problem}" in run.err
 

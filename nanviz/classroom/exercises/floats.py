@@ -164,7 +164,7 @@ def convert(dice: Dice, engine: Engine) -> Question | None:
         answer=row.hex,
         why=f"In {source.name} it is {exactly(value)}. {outcome} {row.why}",
         row=row,
-        advice="",
+        advice="Write it as 1.f × 2^power, round f to fit, and add the new bias to the power.",
         slips=slips,
         working=f"In binary, its size is {significand_of(source, bits)} × 2^{power}. "
         f"{engine.name} keeps {count(target.fraction_bits, 'bit')} after the point, "

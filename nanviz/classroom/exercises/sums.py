@@ -3,12 +3,7 @@
 from collections.abc import Hashable
 
 from nanviz.classroom.exercises.floats import float_overflow
-from nanviz.classroom.exercises.question import (
-    Dice,
-    Question,
-    immediate,
-    run,
-)
+from nanviz.classroom.exercises.question import Dice, Question, immediate, run
 from nanviz.codec.payloads import Signed
 from nanviz.definition.engine import Engine
 from nanviz.memory.rows import Row
@@ -180,7 +175,7 @@ def adding(dice: Dice, engine: Engine) -> Question | None:
         answer=total.hex,
         why=f"They hold {left} and {right}, and the sum is {left + right}.",
         row=total,
-        advice="",
+        advice="Decode each word, add the two ints, and box the sum.",
         slips=slips,
         working=working,
         shows=frozenset(row.word for row in ints),

@@ -39,7 +39,7 @@ def box_question(row: Row, verb: str = "Box") -> Question:
         answer=row.hex,
         why=row.why,
         row=row,
-        advice="",
+        advice="Find its line in the table. Copy the fixed bits, and put the value in the rest.",
         slips=boxing_slips(row),
         working=by_hand(row, boxing=True),
         shows=_shown(row),

@@ -15,8 +15,12 @@ from nanviz.wording import clip, count
 
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 _TITLE_LINES = 10
+_SUMMARIES = ("total", "totals", "average", "mean")
 # A heading that says who answered has one of these words. The earlier ones make the better ID.
-_WHO = ("id", "student", "login", "username", "user", "email", "mail", "name", "surname")
+_WHO = (
+    *("id", "sid", "uid", "netid", "student", "login", "username", "user"),
+    *("email", "mail", "name", "surname"),
+)
 _AROUND_WHO = {
     *("number", "no", "address", "e", "first", "last", "full", "sis", "net", "university"),
     *("what", "is", "your", "enter", "the", "s"),
@@ -45,7 +49,7 @@ class Submission(NamedTuple):
     answers: list[str]
 
 
-class Table(NamedTuple):
+class Responses(NamedTuple):
     submissions: list[Submission]
     problems: list[str]
     """Each names a row that was left out, or an ID that is there twice."""
@@ -67,7 +71,7 @@ def read_roster(path: Path) -> tuple[list[str], list[str]]:
     return list(students.values()), problems
 
 
-def read_answers(path: Path, questions: int) -> Table:
+def read_answers(path: Path, questions: int) -> Responses:
     rows = _read_rows(path)
     # A title may stand above the header, but it is not as wide.
     widths = [min(sum(map(bool, cells)), max(questions, 2)) for _, cells in rows[:_TITLE_LINES]]
@@ -90,8 +94,9 @@ def read_answers(path: Path, questions: int) -> Table:
     if not submissions and not problems + id_problems:
         raise NanvizError(f"{path} has a header and no students")
     first = submission(header)
-    is_header = _who(first.student) or _numbers(first.answers) == list(range(1, questions + 1))
-    return Table(submissions, problems + id_problems, None if is_header else first)
+    is_numbered = list(map(_number, first.answers)) == list(range(1, questions + 1))
+    is_header = is_numbered or _who(first.student)
+    return Responses(submissions, problems + id_problems, None if is_header else first)
 
 
 def _read_rows(path: Path) -> list[SavedRow]:
@@ -137,21 +142,21 @@ def _find_columns(header: SavedRow, questions: int, path: Path) -> tuple[int, li
         id_column = min(people, key=lambda at: _WHO.index(_who(headings[at])))
     else:
         id_column = columns.pop(0) if headings[0] and columns else 0
+    numbered = sorted((_number(headings[at]), at) for at in columns if _number(headings[at]))
+    if [number for number, _ in numbered] == list(range(1, questions + 1)):
+        return id_column, [at for _, at in numbered]
     if len(columns) != questions:
         names = ", ".join(header.cells[at] for at in columns)
         raise NanvizError(
             f"{path}:{header.line}: after the ID there should be {count(questions, 'column')} of "
             f"answers, not {len(columns)} ({clip(names, 60)}); check --count, and the header"
         )
-    numbers = _numbers([headings[at] for at in columns])
-    if sorted(numbers) == list(range(1, questions + 1)):
-        columns = [column for _, column in sorted(zip(numbers, columns, strict=True))]
     return id_column, columns
 
 
-def _numbers(headings: list[str]) -> list[int]:
-    """Of those that number a question, as Q3 does."""
-    return [int(found[1]) for text in headings if (found := _NUMBERED.fullmatch(text.lower()))]
+def _number(heading: str) -> int:
+    """That of the question which a heading such as Q3 names, or else 0."""
+    return int(found[1]) if (found := _NUMBERED.fullmatch(heading.lower())) else 0
 
 
 def _who(heading: str) -> str:
@@ -171,6 +176,8 @@ def _check_ids(rows: Sequence[Submission], path: Path) -> tuple[list[Submission]
         place, student = f"{path}:{row.line}", clip(row.student)
         if not row.student:
             problems.append(f"{place}: this row has no ID, so it is left out")
+        elif row.student.lower() in _SUMMARIES:
+            problems.append(f"{place}: {student} is no student, so it is left out")
         elif LOST_DIGITS.fullmatch(row.student):
             problems.append(f"{place}: a spreadsheet cut the ID {student} short, so it is left out")
         else:
