@@ -53,6 +53,12 @@ def test_the_example_engines_add(nanviz, text):
     assert " = 42  int" in nanviz("eval", "--engine", "mine.toml", "(+ 20 22)").out
 
 
+def test_the_students_engine_reads_as_the_page_says(nanviz):
+    Path("mine.toml").write_text(*fences("toml", ["learning.md"]))
+    assert "0x000000000000002a" in nanviz("box", "--json", "--engine", "mine.toml", "21").out
+    assert '"invalid"' in nanviz("decode", "--json", "--engine", "mine.toml", "0x15").out
+
+
 def test_every_limit_is_in_the_table_in_order():
     values = [value for name, value in vars(limits).items() if name.isupper() and name != "MIB"]
     rows = re.findall(r"^\| [^|]+ \| ([\d,]+)( MiB)?[ a-z]* \|", PAGES["limits-and-speed.md"], re.M)
