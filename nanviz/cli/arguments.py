@@ -10,6 +10,7 @@ from argparse import (
 )
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 
 from nanviz import __version__
 from nanviz.classroom import KINDS, LATER_KINDS
@@ -26,7 +27,7 @@ opens its app, or reads lines from a pipe. `nanviz COMMAND --help` says more."""
 _ENGINE_HELP = "one that `nanviz engines` lists, or a .toml file"
 _NEGATIVE_NUMBER = re.compile(r"-(?:[0-9.]|inf|nan)", re.IGNORECASE)
 _ONE_VALUE_ONLY = ("open", "repl", "compare", "export", "mark")
-_ABOUT_ONE_ENGINE = ("check", "map", "header")
+_ABOUT_ONE_ENGINE = ("map", "header")
 
 # A fixed width spares argparse an import of shutil, which is a tenth of the time to start.
 _FORMATTER = partial(RawDescriptionHelpFormatter, width=80)
@@ -37,7 +38,10 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     parser = _parser()
     end = argv.index("--") if "--" in argv else len(argv)
     # argparse never takes a word for a flag if it starts with a space.
-    words = [" " + word if _NEGATIVE_NUMBER.match(word) else word for word in argv[:end]]
+    words = [
+        " " + word if _NEGATIVE_NUMBER.match(word) or before == "--cflags" else word
+        for before, word in pairwise(["", *argv[:end]])
+    ]
     arguments, extra = parser.parse_known_args(words + [" " + word for word in argv[end + 1 :]])
     stray = [word for word in extra if word.startswith("-") and word != "-"]
     if stray or (extra and "values" not in arguments):
@@ -47,21 +51,26 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     if len(values) > 1 and arguments.command in _ONE_VALUE_ONLY:
         parser.error(f"{arguments.command} takes one argument; put it in quotes if it has spaces")
     if arguments.command in _ABOUT_ONE_ENGINE:
-        arguments.engine = _named_engine(parser, arguments)
+        first, *others = _named_engines(parser, arguments) or [""]
+        if others:
+            parser.error(f"{arguments.command} takes one engine: a name, or a .toml file")
+        arguments.engine = first or None
+    if arguments.command == "check":
+        arguments.values = _named_engines(parser, arguments)
+        if not arguments.values:  # A script must not prove the wrong one sound.
+            parser.error("check takes an engine: a name, or a .toml file")
     if arguments.round != "even" and not arguments.takes_round:
         parser.error(f"{arguments.command} does not take --round")
     return arguments
 
 
-def _named_engine(parser: ArgumentParser, arguments: Namespace) -> str | None:
-    """A command that is about one engine takes it as its argument, or from --engine."""
-    names = [*arguments.values, *filter(None, [arguments.engine])]
-    if not names and arguments.command != "check":  # A script must not prove the wrong one sound.
-        return None
-    if len(set(names)) != 1:
-        parser.error(f"{arguments.command} takes one engine: a name, or a .toml file")
+def _named_engines(parser: ArgumentParser, arguments: Namespace) -> list[str]:
+    """A command that is about engines takes them as its arguments, or one from --engine."""
+    if arguments.engine and set(arguments.values) - {arguments.engine}:
+        parser.error(f"{arguments.command} takes --engine or an argument, not both")
+    names = dict.fromkeys([*arguments.values, *filter(None, [arguments.engine])])
     try:
-        return _engine_name(names[0])
+        return [_engine_name(name) for name in names]
     except ArgumentTypeError as error:
         parser.error(str(error))
 
@@ -239,9 +248,22 @@ def _add_designing(commands: _Commands) -> None:
     _add_json(engines)
 
     check = commands.add(
-        "check", "commands.check", "prove that no two values share a word", "mine.toml"
+        "check",
+        "commands.check",
+        "prove that no two values share a word",
+        "mine.toml --against value.h",
     )
-    check.add_argument("values", metavar="ENGINE", nargs="*", help="the same as --engine")
+    check.add_argument("values", metavar="ENGINE", nargs="*", help="each is checked")
+    check.add_argument(
+        "--against",
+        action="append",
+        default=[],
+        metavar="HEADER",
+        help="also compile the macros that [c] names, with $CC, and try them",
+    )
+    check.add_argument(
+        "--cflags", type=_flags, action="extend", default=[], metavar="FLAGS", help="for $CC"
+    )
     _add_json(check)
 
     chart = commands.add("map", "commands.word_map", "draw who has which words", "classic --at 42")
@@ -383,3 +405,12 @@ def _c_prefix(text: str) -> str:
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]{0,31}", text):
         raise ArgumentTypeError("must be a short name in C that starts with a letter, such as vm")
     return text.rstrip("_")
+
+
+def _flags(text: str) -> list[str]:
+    from nanviz.definition.probe.program import split_flags
+
+    try:
+        return split_flags(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error).lower()) from None

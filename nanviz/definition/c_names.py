@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, get_args
 
 from nanviz.codec import Layout, advice
 from nanviz.codec.cases import Case
-from nanviz.codec.payloads import Constant
+from nanviz.codec.payloads import Constant, Unsigned
 from nanviz.codec.tables import Table
 
 Role = Literal["is", "box", "unbox", "word"]
@@ -23,6 +23,17 @@ class Macros(NamedTuple):
     names: Mapping[Role, str]
     word: int | None = None
     """The one word that they are about, if they are a constant's."""
+
+    @property
+    def holders(self) -> list[Case]:
+        """The cases that `box` and `unbox` are about. One C function can take but one sort."""
+        kind = self.cases[0].kind
+        cases = [case for case in self.cases if case.kind == kind]
+        if kind == "float" and (floats := [case for case in cases if not case.points]):
+            widest = max(floats, key=lambda case: (case.payload.mask != 0, case.format.width))
+            return [case for case in floats if case.format.shape == widest.format.shape]
+        numbers = [case for case in cases if kind == "bool" or isinstance(case.payload, Unsigned)]
+        return [case for case in cases if case.points] or numbers
 
 
 class CNames(NamedTuple):
@@ -55,9 +66,13 @@ def _read_macros(c: Table, title: str, layout: Layout, constants: Mapping[str, i
         word = cases[0].test.match
     if word is None and "word" in names:
         raise table.mistake(f"word is for a constant; {title} has many values, so give its box")
-    if word is not None and ("box" in names or "unbox" in names):
-        raise table.mistake(f"{title} has one value, so give its word in place of box and unbox")
-    return Macros(title, cases, names, word)
+    macros = Macros(title, cases, names, word)
+    if "box" in names or "unbox" in names:
+        if word is not None:
+            raise table.mistake(f"{title} has one value, so give its word, not box or unbox")
+        if not macros.holders:
+            raise table.mistake(f"{title} holds no number and no address, so give only its is")
+    return macros
 
 
 def _cases_called(
@@ -65,8 +80,11 @@ def _cases_called(
 ) -> tuple[Case, ...]:
     cases = [case for case in layout.cases if case.kind != "invalid"]
     named = [case for case in cases if case.name.lower() == title]
+    # A float that has a word of its own, as a NaN may, is boxed by the same macro as the rest.
+    if any(case.kind == "float" and case.payload.mask and not case.points for case in named):
+        named += [case for case in cases if case.kind == "float" and not case.payload.mask]
     if found := named or [case for case in cases if case.kind == title]:
-        return tuple(found)
+        return tuple(case for case in cases if case in found)
     known = [*constants, *(case.name.lower() for case in cases), *(case.kind for case in cases)]
     hint = advice.nearest(title, dict.fromkeys(known))
     raise c.mistake(f"no constant, case or type is called {title[:40]}; {hint}")

@@ -13,6 +13,7 @@ from nanviz.codec.ieee754 import QUIET_NAN, X86_NAN, bits_to_double, is_nan
 from nanviz.codec.payloads import Address, Constant, Text, Unsigned
 from nanviz.codec.reasons import with_article
 from nanviz.codec.word import WORD_BITS
+from nanviz.definition.c_names import Role
 from nanviz.definition.engine import Engine
 from nanviz.definition.territory import Territory, holds_any_float
 from nanviz.definition.word_sets import TooIntricateError, Words
@@ -23,15 +24,17 @@ _FAMILIAR_FLOATS = (1.0, 0.0, math.inf, -math.inf)
 
 
 class Fault(NamedTuple):
-    problem: Literal["collision", "dead", "double"]
+    problem: Literal["collision", "dead", "double", "nan", "undefined", "crash"] | Role
     word: int
-    """The witness: a word that the case makes, and that another reads."""
+    """The witness: a word that one case makes and another reads, or that a macro gets wrong."""
     what: str
     advice: str
+    gave: int | None = None
+    """The word that a macro made in its place."""
 
     @property
     def message(self) -> str:
-        return f"{self.what} {self.advice}"
+        return f"{self.what} {self.advice}".rstrip()
 
 
 class Verdict(NamedTuple):

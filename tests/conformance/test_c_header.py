@@ -14,6 +14,7 @@ from nanviz.definition.c_header.header import c_header
 from nanviz.definition.catalogue import find_engine
 from tests.course_schemes import COURSE_ENGINES, engine_of
 from tests.helpers import EVERY_ENGINE
+from tests.public_vms import PUBLIC_ENGINES
 
 pytestmark = pytest.mark.conformance
 
@@ -37,7 +38,7 @@ ODD_ENGINES = {
     ),
     **{name: find_engine(name) for name in ("e2m2", "ue3m4", "e11m3", "e3m52")},
 }
-ALL = EVERY_ENGINE | COURSE_ENGINES | ODD_ENGINES
+ALL = EVERY_ENGINE | COURSE_ENGINES | ODD_ENGINES | {"narrow": PUBLIC_ENGINES["micropython_c"]}
 
 # For each word: which types it is, what it unboxes to, and what that boxes to again.
 PROGRAM = """\
@@ -162,3 +163,21 @@ def test_the_header_agrees_with_the_codec(name, tmp_path):
         value = bits_to_double(word % 2**64)
         if tried_double and (layout.float_format.is_double or not math.isnan(value)):
             assert [int(n, 16) for n in of_double.split()] == boxed_double(engine, value), value
+
+
+def test_strings_in_the_word(tmp_path):
+    if not shutil.which("gcc"):
+        pytest.skip("gcc is not installed")
+    (tmp_path / "main.c").write_text(
+        c_header(PUBLIC_ENGINES["mjs"])
+        + """#include <assert.h>
+        int main(void) {
+            char out[9];
+            assert(nv_box_string("hi", 2) == 0xfff6000000696802);
+            assert(nv_box_string("hello", 5) == 0xfff7006f6c6c6568);
+            assert(nv_unbox_string(0xfff6000000696802, out) == 2 && !strcmp(out, "hi"));
+            assert(nv_fits_string("a\\0b", 3) && !nv_fits_string("longer", 6));
+        }\n""".replace("_string", "_short_string")
+    )
+    subprocess.run(["gcc", *FLAGS.split(), "main.c", "-o", "main"], cwd=tmp_path, check=True)
+    subprocess.run([tmp_path / "main"], check=True)

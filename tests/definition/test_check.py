@@ -310,9 +310,17 @@ def test_a_sound_engine_is_drawn(nanviz):
     assert nanviz("check", "--json", "ocaml") == (0, "", "")
 
 
-@pytest.mark.parametrize("argv", [[], ["nope"], ["ruby", "v8"], ["ruby", "--engine", "v8"]])
-def test_check_needs_one_engine(nanviz, argv):
+@pytest.mark.parametrize("argv", [[], ["nope"], ["ruby", "--engine", "v8"]])
+def test_check_needs_an_engine(nanviz, argv):
     assert nanviz("check", *argv)[:2] == (2, "")
+
+
+def test_each_engine_is_checked(nanviz):
+    Path("mine.toml").write_text(engine_text(INT, true=6))
+    run = nanviz("check", "missing.toml", "mine.toml", "ruby")
+    assert run.status == 1 and "missing.toml" in run.err
+    assert "1 fault" in run.out and "sound" in run.out
+    assert nanviz("check", "ruby", "v8").status == 0
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,13 @@
 """A header's text: a diagram, the constants, and then each type's masks and functions."""
 
+import re
+
 from nanviz.codec.word import WORD_BITS
 from nanviz.definition.c_header.expressions import Expressions
 from nanviz.definition.c_header.families import Family, families
 from nanviz.definition.c_header.functions import Functions
 from nanviz.definition.c_header.spelling import Spelling, comment, defines, type_width
+from nanviz.definition.c_names import CNames, Macros, Role
 from nanviz.definition.engine import Engine
 from nanviz.definition.sketch import sketch, sketch_key
 
@@ -18,13 +21,9 @@ _USAGE = (
 
 
 def c_header(engine: Engine, prefix: str = DEFAULT_PREFIX) -> str:
-    c = Spelling(prefix, engine.width)
-    guard = c.macro_name(c.reserve("value_h"))
-    c.reserve("word")
-    if any(case.is_relative for case in engine.layout.cases):
-        c.reserve("base")
-    expressions = Expressions(c, dict(engine.constants), engine.layout)
-    sections = _sections(engine, expressions)
+    expressions, stems = _name_everything(engine, prefix)
+    c, sections = expressions.c, _sections(engine, expressions, stems)
+    guard = c.macro_name("value_h")
     parts = [
         _opening(engine),
         f"#ifndef {guard}\n#define {guard}",
@@ -36,6 +35,40 @@ def c_header(engine: Engine, prefix: str = DEFAULT_PREFIX) -> str:
         "#endif",
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def header_names(engine: Engine, prefix: str) -> CNames:
+    """The `[c]` table that would describe the header."""
+    expressions, stems = _name_everything(engine, prefix)
+    layout, text = engine.layout, c_header(engine, prefix)
+    found = [
+        Macros(name, (layout.case(word),), {"word": expressions.constants[name]}, word)
+        for name, word in engine.constants.items()
+    ]
+    for family, stem in stems.items():
+        macros = Macros(family.title, family.cases, {})
+        has_values = macros.holders and family.has_values
+        roles: tuple[Role, ...] = ("is", "box", "unbox") if has_values else ("is",)
+        names = {role: expressions.c.function_name(f"{role}_{stem}") for role in roles}
+        written = {role: name for role, name in names.items() if re.search(rf"{name}\b", text)}
+        found.append(macros._replace(names=written))
+    return CNames(expressions.c.value_type, tuple(found))
+
+
+def _name_everything(engine: Engine, prefix: str) -> tuple[Expressions, dict[Family, str]]:
+    """Ours come first, then the constants and the types, so that no case's name can take one."""
+    c = Spelling(prefix, engine.width)
+    c.reserve("value_h")
+    c.reserve("word")
+    if any(case.is_relative for case in engine.layout.cases):
+        c.reserve("base")
+    expressions = Expressions(c, dict(engine.constants), engine.layout)
+    found = list(families(engine.layout))
+    stems = {
+        family: c.reserve(family.title, _FUNCTION_FORMS)
+        for family in sorted(found, key=lambda family: not family.is_a_type)
+    }
+    return expressions, {family: stems[family] for family in found}
 
 
 def _opening(engine: Engine) -> str:
@@ -65,15 +98,9 @@ def _constants(engine: Engine, expressions: Expressions) -> str:
     return "\n".join(lines)
 
 
-def _sections(engine: Engine, expressions: Expressions) -> list[str]:
-    found = list(families(engine.layout))
-    # The types choose their names first, so that no name in the file can take one.
-    stems = {
-        family: expressions.c.reserve(family.title, _FUNCTION_FORMS)
-        for family in sorted(found, key=lambda family: not family.is_a_type)
-    }
+def _sections(engine: Engine, expressions: Expressions, stems: dict[Family, str]) -> list[str]:
     sections: list[str] = []
-    for before, family in zip([None, *found], found, strict=False):
+    for before, family in zip([None, *stems], stems, strict=False):
         if before and before.cases == family.cases and family.cases[0].kind != "internal":
             sections[-1] += _synonyms(expressions.c, family, stems[family], stems[before])
         else:

@@ -1,0 +1,1 @@
+"""Tries a VM's own C macros against its engine file, by compiling a program that calls them."""

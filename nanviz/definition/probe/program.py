@@ -1,0 +1,182 @@
+"""A C program that makes one call for each line of its input. Only this file runs a compiler."""
+
+import os
+import re
+import shlex
+import signal
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from string import Template
+from typing import NamedTuple
+
+from nanviz.codec.word import WORD_BITS, WORD_MASK
+from nanviz.errors import NanvizError, reporting
+from nanviz.wording import clip
+
+SECONDS_TO_COMPILE = 20
+SECONDS_TO_RUN = 3
+
+_MOST_OUTPUT = 1 << 24
+_LONGEST_MESSAGE = 300
+# The addresses are made up, so they lie outside every array.
+_SANITIZER = ("-fsanitize=undefined", "-fno-sanitize=bounds,object-size,pointer-overflow")
+_ERROR = re.compile(r".*(?:\berror:|undefined (?:reference|symbol)).*", re.IGNORECASE)
+_ANSWER = re.compile(r"\nprobe gave (\w+)\n")
+_UNDEFINED = re.compile(r"(?:(\S+:\d+):\d+: )?runtime error: (.*)")
+
+_PROGRAM = Template("""\
+#undef main
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+/* An address is passed as an integer, which suits a cast, a mask and a pointer parameter alike. */
+#pragma GCC diagnostic ignored "-Wint-conversion"
+#line 1 "[c]"
+typedef $type probe_value;
+typedef struct { unsigned long long low, high; probe_value room; } probe_bits;
+typedef probe_value (*probe_maker)(void);
+
+#define PROBE_CALL(take, give, call) { \\
+    take probe_x; memcpy(&probe_x, &probe_in, sizeof probe_x); \\
+    give probe_y = call; memcpy(&probe_out, &probe_y, sizeof probe_y); break; }
+#define PROBE_WORD(word) _Generic((word), \\
+    probe_maker: _Generic((word), probe_maker: (word), default: probe_none)(), default: (word))
+#define PROBE_VALUE(low, high) (((union { uint64_t h[2]; probe_value v; }){{low, high}}).v)
+/* A base that no heap could have comes of a wrong unboxing, and must not hide it. */
+#define PROBE_BASE(base, align) ((uint64_t)(base) >> 47 || (base) % (align) ? 0 : (base))
+probe_value probe_none(void);
+
+int main(int probe_argc, char **probe_argv) {
+    static probe_bits probe_in, probe_out;
+    if (probe_argc < 2) {
+        int probe_is_struct = 1;
+#ifdef __GNUC__
+        probe_is_struct = __builtin_classify_type(probe_in.room) >= 12;
+#endif
+        printf("\\nprobe gave %x\\n\\nprobe gave %x\\n\\nprobe gave %x\\n",
+               (unsigned)sizeof(probe_value), (unsigned)sizeof(void *), (unsigned)probe_is_struct);
+    }
+    while (scanf("%llx %llx", &probe_in.high, &probe_in.low) == 2) {
+        switch (atoi(probe_argv[1])) {
+$calls
+        }
+        printf("\\nprobe gave %016llx%016llx\\n", probe_out.high, probe_out.low);
+        fflush(stdout);
+    }
+    return 0;
+}
+""")
+
+
+class Call(NamedTuple):
+    """In C: the type of the argument `probe_x`, that of the result, and the expression."""
+
+    takes: str
+    gives: str
+    expression: str
+
+
+class Answers(NamedTuple):
+    results: list[int]
+    """The bits of each result, for as long as the program ran."""
+    undefined: dict[int, str]
+    """What the sanitizer said, by the index of the argument."""
+    stopped: str
+    """How the program ended, if that was before the last result."""
+
+
+class CompileError(NanvizError):
+    """The compiler ran, and refused the program."""
+
+
+class Program:
+    def __init__(self, folder: Path, header: str, flags: Sequence[str]) -> None:
+        self._folder, self._header, self._flags = folder, header, flags
+        self._binary = str(folder / "probe.exe")
+        self.is_sanitized = True
+        self.has_hung = False
+
+    def compile(self, value_type: str, calls: Sequence[Call]) -> None:
+        cases = (f"case {n}: PROBE_CALL({', '.join(call)})" for n, call in enumerate(calls))
+        source = self._folder / "probe.c"
+        source.write_text(_PROGRAM.substitute(type=value_type, calls="\n".join(cases)))
+        # A C file will do for a header: its `main` is set aside.
+        includes = ["-Dmain=probe_main", "-include", "stddef.h", "-include", "stdint.h"]
+        arguments = ["-O1", "-Werror=implicit-function-declaration", *includes, *self._flags]
+        arguments += ["-include", self._header, str(source), "-o", self._binary, "-lm"]
+        if self._compiler_message([*_SANITIZER, *arguments]):
+            self.is_sanitized = False
+            if message := self._compiler_message(arguments):
+                raise CompileError(f"{self._header} does not compile: {message}")
+
+    def sizes(self) -> tuple[int, int, bool]:
+        """The bytes of a value and of a pointer, and whether a value is a struct or a union."""
+        results, _, stopped = self._ask([], [])
+        if len(results) != 3:
+            raise NanvizError(f"the probe {stopped}, before it had called any macro")
+        return results[0], results[1], bool(results[2])
+
+    def answers(self, call: int, arguments: Sequence[int]) -> Answers:
+        return self._ask([str(call)], arguments)
+
+    def _ask(self, command: list[str], arguments: Sequence[int]) -> Answers:
+        lines = (f"{(n >> WORD_BITS) & WORD_MASK:x} {n & WORD_MASK:x}\n" for n in arguments)
+        with reporting("run", "the probe"):
+            status, output = self._run([self._binary, *command], SECONDS_TO_RUN, "".join(lines))
+        pieces = _ANSWER.split(output)
+        remarks, results = pieces[::2], [int(digits, 16) for digits in pieces[1::2]]
+        undefined = {
+            index: f"{found[2]} ({found[1]})" if found[1] and "[c]" not in found[1] else found[2]
+            for index, remark in enumerate(remarks)
+            if remark and (found := _UNDEFINED.search(remark))
+        }
+        self.has_hung = status is None
+        return Answers(results, undefined, _ending(status, remarks[-1]))
+
+    def _compiler_message(self, arguments: list[str]) -> str:
+        """Its first error, or nothing if it made the program."""
+        try:
+            compiler = split_flags(os.environ.get("CC", "")) or ["cc"]
+            status, output = self._run([*compiler, *arguments], SECONDS_TO_COMPILE)
+        except (OSError, ValueError):
+            name = os.environ.get("CC") or "cc"
+            raise NanvizError(f"cannot run the C compiler {name}; install one, or set CC") from None
+        if status is None:
+            raise NanvizError(f"{compiler[0]} did not finish in {SECONDS_TO_COMPILE} seconds")
+        if status == 0 and Path(self._binary).exists():
+            return ""
+        if found := _ERROR.search(output):
+            return clip(re.sub(r"^(?:\[c\]|probe\.c):\S* ", "", found[0]), _LONGEST_MESSAGE)
+        return f"{compiler[0]} made no program, and {_ending(status, output)}"
+
+    def _run(self, command: list[str], seconds: int, text: str = "") -> tuple[int | None, str]:
+        """The exit status, or None if time ran out, and both streams in the order written."""
+        with (self._folder / "output").open("w+b") as output:
+            try:
+                status: int | None = subprocess.run(
+                    command,
+                    input=text.encode(),
+                    stdout=output,
+                    stderr=output,
+                    timeout=seconds,
+                    env={**os.environ, "LC_ALL": "C", "UBSAN_OPTIONS": "color=never"},
+                    check=False,
+                ).returncode
+            except subprocess.TimeoutExpired:
+                status = None
+            output.seek(0)
+            return status, output.read(_MOST_OUTPUT).decode(errors="replace").replace("\r", "")
+
+
+def split_flags(text: str) -> list[str]:
+    return shlex.split(text, posix=os.name == "posix")
+
+
+def _ending(status: int | None, last_words: str) -> str:
+    if status is None:
+        return f"hung for {SECONDS_TO_RUN} seconds"
+    said = clip(last_words.strip().rpartition("\n")[2], _LONGEST_MESSAGE)
+    if status < 0:
+        return f"crashed ({said or signal.strsignal(-status)})"
+    return f"exited with status {status}" + (f" ({said})" if said else "")

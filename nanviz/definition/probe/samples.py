@@ -1,0 +1,38 @@
+"""The words to try a macro on: everyday ones first, since they make the clearest witnesses."""
+
+import random
+from collections.abc import Iterator
+
+from nanviz.codec.cases import Case
+from nanviz.codec.payloads import Address
+from nanviz.definition.territory import Territory, holds_any_float
+
+_RANDOM_WORDS = 64
+_NUMBERS = (42, -8, 1, 0, -1)
+_FLOATS = (1.5, -1.5, 0.0, -0.0, 0.1)
+_ADDRESSES = (0x5555_5555_A000, 0x7FFF_F7A5_4320)
+
+
+def samples(territory: Territory, case: Case) -> list[int]:
+    """Of the words that a case makes and reads: the ends, each bit's change of them, and more."""
+    words, width = territory.in_use(case), territory.layout.width
+    if not words:
+        return []
+    everyday = (case.payload.pack(case.test.match, value) for value in _everyday_values(case))
+    ends = (words.first, words.last)
+    dice = random.Random(case.number)
+    wishes = [end ^ (1 << bit) for bit in reversed(range(width)) for end in ends]
+    wishes += [dice.getrandbits(width) for _ in range(_RANDOM_WORDS)]
+    found = [word for word in everyday if word is not None and word in words]
+    return list(dict.fromkeys([*found, *ends, *map(words.nearest, wishes)]))
+
+
+def _everyday_values(case: Case) -> Iterator[int]:
+    if isinstance(case.payload, Address):
+        yield from ((address & case.payload.reach) + case.payload.origin for address in _ADDRESSES)
+    elif holds_any_float(case):
+        from nanviz.codec.rounding import convert
+
+        yield from (case.format.bits(convert(case.format, value)) for value in _FLOATS)
+    else:
+        yield from _NUMBERS
