@@ -215,6 +215,8 @@ async def test_a_clickers_keys_turn_pages_or_do_no_harm():
         assert (state.player.position, panes.prompt.value) == (place - 2, "")
         await act(pilot, "big\n", "<up>")
         assert (entered(state)[-1], panes.prompt.value) == ("big", "big")
+        await act(pilot, "<ctrl+u>", ".", ":step 2\n")
+        assert state.player.page.step == 2
 
 
 @pytest.mark.parametrize(

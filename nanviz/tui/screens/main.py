@@ -104,6 +104,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def focus_prompt_if_typing(self, event: events.Key) -> None:
         """Typing goes to the prompt from any pane that has no use for the key."""
+        if self.state.player and event.character in (":", "("):
+            self.prompt.drop_clicker_keys()
         is_typing = event.is_printable or event.key == "enter"
         if is_typing and self.focused is not self.prompt and event.key not in self.active_bindings:
             self._focus_prompt()
