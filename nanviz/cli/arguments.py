@@ -3,14 +3,15 @@
 import re
 from argparse import (
     SUPPRESS,
+    Action,
     ArgumentParser,
     ArgumentTypeError,
     Namespace,
     RawDescriptionHelpFormatter,
 )
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import Any
 
 from nanviz import __version__
 from nanviz.classroom import KINDS, LATER_KINDS
@@ -24,13 +25,26 @@ MOST_QUESTIONS = 1000
 _ABOUT = """\
 See how dynamic languages pack values into 64 bits. With no command, nanviz
 opens its app, or reads lines from a pipe. `nanviz COMMAND --help` says more."""
+_EXAMPLES = """\
+examples:
+  nanviz lesson doubles
+  nanviz box --engine binary32 0.1
+  nanviz engines --show ghuloum > mine.toml"""
 _ENGINE_HELP = "one that `nanviz engines` lists, or a .toml file"
 _NEGATIVE_NUMBER = re.compile(r"-(?:[0-9.]|inf|nan)", re.IGNORECASE)
 _ONE_VALUE_ONLY = ("open", "repl", "compare", "export", "mark")
 _ABOUT_ONE_ENGINE = ("map", "header")
 
-# A fixed width spares argparse an import of shutil, which is a tenth of the time to start.
-_FORMATTER = partial(RawDescriptionHelpFormatter, width=80)
+
+class _Formatter(RawDescriptionHelpFormatter):
+    def __init__(self, prog: str) -> None:
+        # A fixed width spares argparse an import of shutil, which is a tenth of the time to start.
+        super().__init__(prog, width=80)
+
+    def add_usage(self, usage: str | None, actions: Iterable[Action], *_: Any, **__: Any) -> None:
+        """The options are listed below, so this line has only what must be typed."""
+        needed = [action for action in actions if action.required or not action.option_strings]
+        super().add_usage(usage, needed, [])
 
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
@@ -93,19 +107,16 @@ class _Commands:
             name,
             description=f"{summary[0].upper()}{summary[1:]}.",
             epilog=f"example:\n  nanviz {name} {example}",
-            formatter_class=_FORMATTER,
+            formatter_class=_Formatter,
         )
         command.set_defaults(module=module, takes_round=False)
         _add_engine_and_theme(command, or_all=name == "decode")
         return command
 
-    def examples(self, *examples: str) -> None:
-        self.overview += ["  examples:", *(f"    nanviz {example}" for example in examples)]
-
 
 def _parser() -> ArgumentParser:
     parser = ArgumentParser(
-        prog="nanviz", usage="nanviz [COMMAND] [OPTION ...]", formatter_class=_FORMATTER
+        "nanviz", "nanviz [COMMAND] [OPTION ...]", epilog=_EXAMPLES, formatter_class=_Formatter
     )
     parser.add_argument("--version", action="version", version=f"nanviz {__version__}")
     _add_engine_and_theme(parser)
@@ -137,7 +148,7 @@ def _add_learning(commands: _Commands) -> None:
     _add_zoom(box)
 
     evaluate = commands.add(
-        "eval", "commands.evaluate", "show each result and its cost", "'(fact 20)'"
+        "eval", "commands.evaluate", "show each result and its cost", '--trace "(+ 2147483647 1)"'
     )
     evaluate.add_argument(
         "values", metavar="EXPR", nargs="*", help="in quotes; else read from standard input"
@@ -148,7 +159,7 @@ def _add_learning(commands: _Commands) -> None:
     _add_zoom(evaluate)
 
     compare = commands.add(
-        "compare", "commands.evaluate", "one value or expression in many engines", "'(sum 1 1000)'"
+        "compare", "commands.evaluate", "one value or expression in many engines", '"(sum 1 1000)"'
     )
     compare.add_argument("values", metavar="VALUE", nargs=1, help="or an expression, in quotes")
     compare.add_argument(
@@ -169,10 +180,6 @@ def _add_learning(commands: _Commands) -> None:
     repl = commands.add("repl", "commands.line_mode", "print each token's type and value", "a.txt")
     repl.add_argument("values", metavar="FILE", nargs="*", help="read instead of standard input")
     _add_round(repl)
-
-    commands.examples(
-        "lesson doubles", "eval --trace '(+ 2147483647 1)'", "box --engine binary32 0.1"
-    )
 
 
 def _add_teaching(commands: _Commands) -> None:
@@ -233,10 +240,6 @@ def _add_teaching(commands: _Commands) -> None:
         "--force", action="store_true", help="replace a page that nanviz site did not write"
     )
 
-    commands.examples(
-        "worksheet --kinds box,decode -o sheet.html", "export boxing --student -o class.html"
-    )
-
 
 def _add_designing(commands: _Commands) -> None:
     commands.heading("To design an engine")
@@ -280,8 +283,6 @@ def _add_designing(commands: _Commands) -> None:
         "--prefix", type=_c_prefix, default="nv", metavar="NAME", help="default: nv"
     )
 
-    commands.examples("engines --show ghuloum > mine.toml", "check mine.toml")
-
 
 def _add_debugging(commands: _Commands) -> None:
     commands.heading("To debug one")
@@ -310,8 +311,6 @@ def _add_debugging(commands: _Commands) -> None:
         "debugger", "commands.debugger", "print the line that loads nanviz in a debugger", "gdb"
     )
     debugger.add_argument("values", metavar="DEBUGGER", nargs=1, help="gdb or lldb")
-
-    commands.examples("decode --engine all 0xfffe00000000002a", "annotate --engine ruby crash.log")
 
 
 def _add_engine_and_theme(parser: ArgumentParser, or_all: bool = False) -> None:

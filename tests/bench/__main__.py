@@ -57,21 +57,21 @@ def first_frame(command, ready):
         return terminal.wait_for(ready)
 
 
-def latency(terminal, keys, before=""):
+def latency(terminal, keys, before="", press=Terminal.press):
     times = []
     for key in islice(cycle(keys), PRESSES):
         if before:
             terminal.press(before)
-        times.append(terminal.press(key))
+        times.append(press(terminal, key))
     return median(times)
 
 
-def keystroke(command, ready):
+def keystroke(command, ready, press=Terminal.press):
     with Terminal(command) as terminal:
         terminal.wait_for(ready)
         terminal.drain(0.3)
         terminal.press("(+ 8 -8 .1234")
-        return latency(terminal, ("5", "\x7f"))
+        return latency(terminal, ("5", "\x7f"), press=press)
 
 
 def run_time(command, source=os.devnull, errors=None):
@@ -93,7 +93,10 @@ def bench_app(folder):
     frames = alternate(9, lambda: first_frame(*ours), lambda: first_frame(*floor))
     report("First frame", *frames, 1.4)
     keys = alternate(3, lambda: keystroke(*ours), lambda: keystroke(*floor))
-    report("Keystroke, with live preview", *keys, 2)
+    report("Keystroke", *keys, 2)
+    apps = ours, ([*FLOOR_APP, "--preview"], "type here")
+    previews = alternate(3, *(partial(keystroke, *app, Terminal.press_until_quiet) for app in apps))
+    report("Key to the end of its live preview", *previews, 1.5)
 
 
 def bench_long_session(folder):
@@ -146,8 +149,8 @@ def bench_arithmetic(folder):
         command = [*NANVIZ, "eval", "--json", "--engine", engine, "(sum 1 100000)"]
         (whole,) = alternate(5, lambda command=command: run_time(command))
         report(f"eval (sum 1 100000), {engine} / 1 s", whole, 1, 1)
-    # The longer sum overflows into bignums in classic, and stays small in ruby.
-    for engine in ("classic", "ruby"):
+    # Every step of either sum allocates in erjang, and none does in ruby.
+    for engine in ("erjang", "ruby"):
         times = alternate(5, *(partial(sum_time, engine, last) for last in (100_000, 10_000)))
         report(f"(sum 1 100000) / (sum 1 10000), {engine}", *times, 10)
 
@@ -173,6 +176,10 @@ def bench_debugging(folder):
         commands = [*NANVIZ, "annotate"], debugging.FLOOR_ANNOTATE
         times = alternate(5, *(partial(run_time, command, log) for command in commands))
         report(f"annotate, a word on {work}", *times, 2)
+    log = debugging.make_random_log(folder, 100_000)
+    for engine in ("classic", "ruby"):
+        (whole,) = alternate(3, partial(run_time, [*NANVIZ, "annotate", "--engine", engine], log))
+        report(f"annotate 100,000 random, {engine} / 2 s", whole, 2, 1)
     if times := [found for _ in range(9) if (found := debugging.plugin_times(NANVIZ))]:
         report("Loading into gdb / 50 ms", median(load for load, _ in times), 0.05, 1)
 

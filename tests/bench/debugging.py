@@ -25,6 +25,13 @@ def make_log(folder, every, different):
     return path
 
 
+def make_random_log(folder, count):
+    """Words that are all different, and mostly too odd to pass without a diagnosis."""
+    chance, path = random.Random(1), folder / "random.log"
+    path.write_text("".join(f"value={chance.getrandbits(64):#018x}\n" for _ in range(count)))
+    return path
+
+
 def plugin_times(nanviz):
     """Seconds for gdb to load the plugin, and then to choose an engine and decode a word."""
     if not shutil.which("gdb"):

@@ -80,6 +80,14 @@ class Terminal:
         self.drain(0.06)
         return answered - sent
 
+    def press_until_quiet(self, keys):
+        """Seconds from a key press until the last byte that follows it."""
+        sent = answered = time.perf_counter()
+        self.send(keys)
+        while self._read(2 if answered == sent else 0.1):
+            answered = time.perf_counter()
+        return answered - sent
+
     def _read(self, wait):
         data = b""
         if select.select([self._ours], [], [], wait)[0]:

@@ -195,4 +195,7 @@ def test_every_command_has_help_that_fits_and_its_examples_parse(nanviz):
     lines = "\n".join([overview, *pages]).splitlines()
     assert max(map(len, lines)) <= 80
     examples = [shlex.split(line.partition(" > ")[0])[1:] for line in lines if "  nanviz" in line]
+    assert len(set(map(tuple, examples))) == len(examples)
+    assert not [line for line in lines if "  nanviz" in line and "'" in line]  # As cmd.exe needs.
+    assert all(page.count("--theme") == 1 for page in pages)
     assert [parse_arguments(words).command for words in examples] == [w[0] for w in examples] != []
