@@ -80,6 +80,13 @@ def test_conversions_agree_with_struct(target):
         assert question.answer == f"0x{packed.hex()}"
 
 
+def test_a_conversion_is_boxed_as_its_engine_boxes_doubles():
+    for question in questions("jsc", ("convert",), 10):
+        source = STRUCT_CODES[question.prompt.split()[2]]
+        (value,) = struct.unpack(source, bytes.fromhex(code(question)[2:]))
+        assert int(question.answer, 16) == int.from_bytes(struct.pack(">d", value)) + 2**49
+
+
 def test_a_small_conversion_gives_the_nearest_float():
     for question in questions("e4m3", ("convert",), 40):
         shape = map(int, re.search(r"e(\d)m(\d)", question.prompt).groups())

@@ -5,10 +5,9 @@ from collections.abc import Hashable
 from fractions import Fraction
 
 from nanviz.classroom.exercises import words, working
-from nanviz.classroom.exercises.question import Dice, Question, exactly, immediate
-from nanviz.codec.floats import FloatFormat
+from nanviz.classroom.exercises.question import Dice, Question, exactly, float_row, immediate
 from nanviz.definition.engine import Engine
-from nanviz.memory.rows import Row, pasted_row
+from nanviz.memory.rows import Row
 
 # No answer that is a value needs more bits than this, however wide the format.
 _MOST_SIGNIFICANT_BITS = 11
@@ -17,7 +16,7 @@ _FREE_BITS = 5
 
 def edges(dice: Dice, engine: Engine) -> Question | None:
     """Where floats have no room in a word, the small ints have edges too."""
-    if engine.has_floats and _row(engine, 1):
+    if engine.has_floats and float_row(engine, 1):
         return dice.pick((_landmark, _landmark, _subnormal, _special))(dice, engine)
     return _int_edge(dice, engine) if engine.numbers.ints else None
 
@@ -35,15 +34,15 @@ def _landmark(dice: Dice, engine: Engine) -> Question | None:
             (format.largest, "the largest finite float", "the most negative finite float"),
         )
     )
-    row = _row(engine, format.with_sign(is_negative, magnitude))
+    row = float_row(engine, format.with_sign(is_negative, magnitude))
     name = negative if is_negative else positive
     if row is None:
         return None
     is_short = format.scientific(magnitude)[0].bit_length() <= _MOST_SIGNIFICANT_BITS
     if is_short and dice.between(0, 1):
         prompt = f"What is the exact value of {name} in {engine.name}?"
-        return _ask_value(row)._replace(prompt=prompt, subject=name)
-    return _ask_word(row, name)
+        return _ask(row)._replace(prompt=prompt, subject=name)
+    return _ask(row, name)
 
 
 def _subnormal(dice: Dice, engine: Engine) -> Question | None:
@@ -51,13 +50,13 @@ def _subnormal(dice: Dice, engine: Engine) -> Question | None:
     format = engine.layout.float_format
     free_bits = min(format.fraction_bits, _FREE_BITS)
     fraction = dice.between(1, 2**free_bits - 1) << (format.fraction_bits - free_bits)
-    row = _row(engine, format.with_sign(format.signed and dice.between(0, 2) == 0, fraction))
+    row = float_row(engine, format.with_sign(format.signed and dice.between(0, 2) == 0, fraction))
     if row is None:
         return None
     value = working.float_in(row)
     is_small_fraction = Fraction(value).denominator <= 2**_MOST_SIGNIFICANT_BITS
     literal = str(Fraction(value)) if is_small_fraction else exactly(value)
-    return _ask_value(row) if dice.between(0, 1) else _ask_word(row, f"`{literal}`")
+    return _ask(row) if dice.between(0, 1) else _ask(row, f"`{literal}`")
 
 
 def _special(dice: Dice, engine: Engine) -> Question | None:
@@ -74,70 +73,37 @@ def _special(dice: Dice, engine: Engine) -> Question | None:
         fraction = dice.between(0, min(2**format.fraction_bits - 1, 2**_FREE_BITS))
         named[format.nan_with(negative=dice.between(0, 1) == 1, fraction=fraction)] = "any one NaN"
     bits = dice.pick(list(named))
-    row = _row(engine, bits)
+    row = float_row(engine, bits)
     if row is None:
         return None
-    return _ask_value(row) if dice.between(0, 1) else _ask_word(row, named[bits])
+    return _ask(row) if dice.between(0, 1) else _ask(row, named[bits])
 
 
-def _row(engine: Engine, bits: int) -> Row | None:
-    """The float that has these bits, if the engine keeps it in a word."""
-    if engine.layout.is_float_format:
-        return pasted_row("", bits, engine)
-    row = immediate(engine, repr(float(engine.layout.float_format.value(bits))))
-    return row if row and row.meaning.kind == "float" else None
-
-
-def _ask_word(row: Row, subject: str) -> Question:
-    value = working.float_in(row)
+def _ask(row: Row, subject: str = "") -> Question:
+    """For the word of a float that is described, or else for the value of its word."""
+    value, engine = working.float_in(row), row.engine
+    is_ordinary = math.isfinite(value) and value != 0
+    slips: dict[Hashable, str] = {}
+    if is_ordinary:
+        slips = working.boxing_slips(row) if subject else working.decoding_slips(row)
+    elif value == 0 and not subject:
+        slips = dict.fromkeys((0, "-0"), "A zero has a sign too. Look again at the sign bit.")
+    for_word = f"What is the {engine.name} word for {subject}?"
+    for_value = f"Decode the {engine.name} word `{row.hex}`. What is its exact value?"
     return Question(
         kind="edges",
-        form="word",
-        prompt=f"What is the {row.engine.name} word for {subject}?",
-        answer=row.hex,
+        form="word" if subject else "value",
+        prompt=for_word if subject else for_value,
+        answer=row.hex if subject else exactly(value),
         why=row.why,
         row=row,
-        advice=_advice(row.engine.layout.float_format),
-        slips=working.boxing_slips(row) if _is_ordinary(value) else {},
-        working=working.by_hand(row, boxing=True) if _is_ordinary(value) else "",
-        shows=_shown(row),
+        advice="Look at the exponent first. All zeros means no leading 1, and a power of "
+        f"1 - {engine.layout.float_format.bias}. All ones may mean no number at all.",
+        slips=slips,
+        working=working.by_hand(row, boxing=bool(subject)) if is_ordinary else "",
+        shows=words.given_away(row),
         subject=subject,
     )
-
-
-def _ask_value(row: Row) -> Question:
-    value = working.float_in(row)
-    slips: dict[Hashable, str] = working.decoding_slips(row) if _is_ordinary(value) else {}
-    if value == 0:
-        slips = dict.fromkeys((0, "-0"), "A zero has a sign too. Look again at the sign bit.")
-    return Question(
-        kind="edges",
-        form="value",
-        prompt=f"Decode the {row.engine.name} word `{row.hex}`. What is its exact value?",
-        answer=exactly(value),
-        why=row.why,
-        row=row,
-        advice=_advice(row.engine.layout.float_format),
-        slips=slips,
-        working=working.by_hand(row, boxing=False) if _is_ordinary(value) else "",
-        shows=_shown(row),
-    )
-
-
-def _is_ordinary(value: float) -> bool:
-    return math.isfinite(value) and value != 0
-
-
-def _advice(format: FloatFormat) -> str:
-    return (
-        "Look at the exponent first. All zeros means no leading 1, and a power of "
-        f"1 - {format.bias}. All ones may mean no number at all."
-    )
-
-
-def _shown(row: Row) -> frozenset[Hashable]:
-    """As for other floats, a word gives away its negative. One NaN gives away all."""
-    return frozenset({row.word, str(abs(working.float_in(row)))})
 
 
 def _int_edge(dice: Dice, engine: Engine) -> Question | None:

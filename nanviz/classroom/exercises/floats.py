@@ -1,15 +1,13 @@
 """Questions about rounding: of a number, of a product that is too big, of another format's word."""
 
-from collections.abc import Hashable
 from fractions import Fraction
 
-from nanviz.classroom.exercises.question import Dice, Question, every_digit, exactly, run
+from nanviz.classroom.exercises.question import Dice, Question, every_digit, exactly, float_row, run
 from nanviz.classroom.exercises.working import significand_of
 from nanviz.codec.floats import EXPONENT_WIDTHS, MODES, STANDARD_FORMATS, FloatFormat, Mode
 from nanviz.codec.rounding import Rounded, floor_log2, power_of_two, round_exact
 from nanviz.codec.word import hex_word
 from nanviz.definition.engine import Engine
-from nanviz.memory.rows import pasted_row
 from nanviz.wording import count
 
 _MODES: tuple[Mode, ...] = ("even", "even", "even", "even", "zero", "up", "down")
@@ -129,17 +127,17 @@ def _scientific(number: Fraction) -> str:
 def convert(dice: Dice, engine: Engine) -> Question | None:
     """A word of another format, which may need rounding, or fall among the subnormals."""
     target = engine.layout.float_format
-    source = _other_format(dice, target) if engine.layout.is_float_format else None
+    source = _other_format(dice, target) if engine.has_floats else None
     if source is None:
         return None
     bits = round_exact(source, _number_to_convert(dice, target), "zero").bits
     value = source.value(bits)
     rounded = round_exact(target, Fraction(value))
-    if value == 0 or rounded.bits == bits or (rounded.overflowed and target.infinity is None):
+    row = float_row(engine, rounded.bits)
+    if not row or not value or row.word == bits or (rounded.overflowed and target.infinity is None):
         return None
-    row = pasted_row("", rounded.bits, engine)
 
-    slips: dict[Hashable, str] = {bits: f"That is the {source.name} word. Find its value first."}
+    slips: dict[int, str] = {}
     if rounded.overflowed:
         outcome = f"That rounds to more than {exactly(target.value(target.largest))}, so overflows."
         slips[round_exact(target, rounded.exact, "zero").bits] = "Overflow does not saturate."
@@ -159,13 +157,13 @@ def convert(dice: Dice, engine: Engine) -> Question | None:
         form="word",
         prompt=f"The format {source.name} has a sign bit, {source.exponent_bits} bits e with a "
         f"bias of {source.bias}, and {count(source.fraction_bits, 'bit')} f. Convert its word "
-        f"`{hex_word(bits, source.width)}` to {engine.name}, rounding {MODES['even']}. "
+        f"`{hex_word(bits, source.width)}` to a float in {engine.name}, rounding {MODES['even']}. "
         "What is the word?",
         answer=row.hex,
         why=f"In {source.name} it is {exactly(value)}. {outcome} {row.why}",
         row=row,
         advice="Write it as 1.f × 2^power, round f to fit, and add the new bias to the power.",
-        slips=slips,
+        slips={wrong.word: slips[each] for each in slips if (wrong := float_row(engine, each))},
         working=f"In binary, its size is {significand_of(source, bits)} × 2^{power}. "
         f"{engine.name} keeps {count(target.fraction_bits, 'bit')} after the point, "
         f"at a power of at least {target.least_power}.",

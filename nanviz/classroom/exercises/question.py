@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple, TypeVar
 
 from nanviz.definition.engine import Engine
-from nanviz.memory.rows import Row
+from nanviz.memory.rows import Row, pasted_row
 from nanviz.progress import Progress
 from nanviz.vm.line_runner import LineRunner, Outcome
 
@@ -71,6 +71,14 @@ def immediate(engine: Engine, literal: str) -> Row | None:
     """The literal's word, if the engine takes it and keeps it in the word itself."""
     row = run(engine, literal).result
     return row if row and row.meaning.address is None else None
+
+
+def float_row(engine: Engine, bits: int) -> Row | None:
+    """The float that has these bits, if the engine keeps it in a word."""
+    if engine.layout.is_float_format:
+        return pasted_row("", bits, engine)
+    row = immediate(engine, repr(float(engine.layout.float_format.value(bits))))
+    return row if row and row.meaning.kind == "float" else None
 
 
 def every_digit(number: Fraction | float) -> str:

@@ -138,7 +138,9 @@ def _make_later(kind: str, dice: Dice, engine: Engine) -> Question | None:
 def _best_kinds(engine: Engine) -> tuple[str, ...]:
     dice = Dice(0)
     trial = _Chooser(dice, lambda kind: _make_later(kind, dice, engine))
-    return tuple(kind for kind in _BEST_KINDS if trial.add(kind)) or KINDS
+    beside_the_point = () if engine.layout.is_float_format else ("convert",)
+    kinds = [kind for kind in _BEST_KINDS if kind not in beside_the_point]
+    return tuple(filter(trial.add, kinds)) or KINDS
 
 
 def _is_in_first_edition(engine: Engine | None) -> bool:

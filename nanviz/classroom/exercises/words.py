@@ -42,7 +42,7 @@ def box_question(row: Row, verb: str = "Box") -> Question:
         advice="Find its line in the table. Copy the fixed bits, and put the value in the rest.",
         slips=boxing_slips(row),
         working=by_hand(row, boxing=True),
-        shows=_shown(row),
+        shows=given_away(row),
         subject=value,
     )
 
@@ -70,7 +70,7 @@ def decode_question(row: Row) -> Question:
         advice=advice,
         slips=slips,
         working=by_hand(row, boxing=False),
-        shows=_shown(row),
+        shows=given_away(row),
     )
 
 
@@ -85,7 +85,7 @@ def field_question(row: Row, field: Field) -> Question:
         advice="Work out the word's type first: its fields depend on that.",
         slips={other.name: f"The {other.name} is at {place(other)}." for other in row.fields},
         marked=mask(field.high, field.low),
-        shows=_shown(row),
+        shows=given_away(row),
     )
 
 
@@ -162,8 +162,8 @@ def _literal(engine: Engine, text: str) -> Row | None:
     return row._replace(text=text) if row else None
 
 
-def _shown(row: Row) -> frozenset[Hashable]:
-    """A float's word gives away that of its negative too."""
+def given_away(row: Row) -> frozenset[Hashable]:
+    """A float's word gives away that of its negative too, and one NaN gives away all."""
     value = row.meaning.value
     return frozenset({row.word, str(abs(value))} if isinstance(value, float) else {row.word})
 
