@@ -17,6 +17,8 @@ def fill_in(case: Case, word: int) -> str:
     """`{value}` is the payload, `{double}` or `{float}` describes it, and `{tag}` is a field."""
     numbers = {field.name: field.value for field in split(word, case.fields)}
     numbers["value"] = case.payload.unpack(word)
+    if isinstance(case.payload, Address):  # The word itself holds only the distance.
+        numbers["value"] -= case.payload.base or 0
 
     def fill(blank: re.Match[str]) -> str:
         name, in_hex = blank.groups()

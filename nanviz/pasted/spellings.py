@@ -21,6 +21,8 @@ class WordType(NamedTuple):
     """A float format's own word for a decimal such as 1.5."""
     or_wider: bool = False
     """No engine is chosen, so 32 hex digits are a word too."""
+    may_have_base: Callable[[int], bool] | None = None
+    """Whether a word is a compressed pointer, which is often printed with its base added."""
 
     @property
     def digits(self) -> int:
@@ -48,6 +50,8 @@ class Reading(NamedTuple):
     """The width that the text shows the word to have. A short one, such as 0x2a, shows none."""
     written_bits: int = 0
     """Four for each digit, if it was written in hex."""
+    base: int = 0
+    """What stood above a compressed pointer."""
 
     def taken_from(self, source: str, label: str) -> "Reading":
         return self._replace(read_as=f"{self.read_as}, from {source}", label=label)
@@ -71,6 +75,7 @@ _ENDS_A_SENTENCE = re.compile(r"0x[0-9a-f_`]+\.")
 _DOUBTFUL_POINT = re.compile(r"[+-]?(?:[0-9]+\.|0x[0-9a-f]*\.[0-9a-f]*)")
 _POWER_OF_TEN = re.compile("[0-9]+e[0-9]{1,3}")
 _LONGEST = 300
+_ADDRESSES = 1 << 48
 
 
 def read_word(text: str, notation: Notation = "bare", expected: WordType = WORD_64) -> Reading:
@@ -165,6 +170,11 @@ def _in_base(text: str, digits: str, base: str, negative: bool, expected: WordTy
     if not digits or not set(digits) <= set("0123456789abcdef"[: _BASES[base]]):
         raise InputError(f"{clip(text)} has a character that is not a {base} digit")
     size, words = int(digits, _BASES[base]), 1 << expected.width
+    if base == "hex" and not negative and words <= size < _ADDRESSES:
+        word, is_compressed = size % words, expected.may_have_base
+        if is_compressed and is_compressed(word):
+            how = f"hex, a whole pointer whose base is {size - word:#x}"
+            return Reading(text, word, how, width=expected.width, base=size - word)
     if size > (words // 2 if negative else words - 1):
         raise InputError(f"{clip(text)}, read as {base}, does not fit in {expected.width} bits")
     if negative:

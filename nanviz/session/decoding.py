@@ -4,8 +4,12 @@ The reader is slow to import, and the app's first frame has no need of it, so th
 """
 
 import re
+from functools import partial
 
+from nanviz.codec import Layout
+from nanviz.codec.payloads import Address
 from nanviz.definition.engine import Engine
+from nanviz.definition.loader import with_base
 from nanviz.memory.rows import Row, pasted_row
 from nanviz.pasted.findings import Omissions, Refusal, folded
 from nanviz.pasted.spellings import Reading, WordType
@@ -17,10 +21,23 @@ _SAVED_LINE = re.compile(r"(?:0x(?:[0-9a-f]{32}|[0-9a-f]{16}|[0-9a-f]{8})(?: |$)
 
 def word_type(engine: Engine) -> WordType:
     """In a float format, a decimal such as 1.5 stands for its own word."""
-    return WordType(engine.width, Boxer(engine).read if engine.layout.is_float_format else None)
+    layout = engine.layout
+    if any(case.is_relative for case in layout.cases):
+        return WordType(engine.width, may_have_base=partial(_is_compressed, layout))
+    return WordType(engine.width, Boxer(engine).read if layout.is_float_format else None)
+
+
+def _is_compressed(layout: Layout, word: int) -> bool:
+    """A base can only have been added to an address that is not shifted."""
+    case = layout.case(word)
+    payload = case.payload
+    return case.resident or (
+        isinstance(payload, Address) and payload.relative and not payload.shift
+    )
 
 
 def row_of(reading: Reading, engine: Engine) -> Row:
+    engine = with_base(engine, reading.base) if reading.base else engine
     row = pasted_row(reading.text, reading.word, engine, reading.read_as)
     return row._replace(label=reading.label)
 

@@ -81,7 +81,8 @@ class Session:
     def enter_pasted(self, readings: Sequence[Reading]) -> Entry:
         self._check_room()
         rows = [row_of(reading, self.engine) for reading in readings]
-        line = " ".join([":decode", *(row.hex for row in rows)])
+        words = (self.engine.layout.hex(reading.base + reading.word) for reading in readings)
+        line = " ".join([":decode", *words])
         outcome = Outcome(rows)
         if any(row.word > self.engine.layout.all_ones for row in rows):
             # The line is kept, so that a switch back to a wider engine loses nothing.

@@ -18,6 +18,7 @@ from statistics import median
 
 import nanviz
 from nanviz.classroom.exercises.sheet import PersonalSheets
+from nanviz.definition.c_header.header import c_header
 from nanviz.definition.check import check
 from nanviz.progress import Progress
 from nanviz.vm.line_runner import LineRunner
@@ -162,6 +163,11 @@ def bench_engines(folder):
     slowest = max(EVERY_ENGINE, key=proof_time)
     (whole,) = alternate(11, partial(run_time, [*NANVIZ, "check", slowest]))
     report(f"check {slowest}, the slowest / 0.2 s", whole, 0.2, 1)
+    # Janet has the most types, and so the most macros.
+    header = folder / "value.h"
+    header.write_text(c_header(EVERY_ENGINE["janet"]))
+    (whole,) = alternate(5, partial(run_time, [*NANVIZ, "check", "janet", "--against", header]))
+    report("check janet --against its header / 2 s", whole, 2, 1)
 
 
 def proof_time(name):

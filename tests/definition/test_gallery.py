@@ -10,7 +10,7 @@ from nanviz.memory.heap import Heap
 from nanviz.memory.likelihood import Odds, odds
 from nanviz.memory.rows import pasted_row
 from nanviz.vm.boxer import Boxer
-from tests.helpers import ENGINES, EVERY_ENGINE, evaluate, result, vectors
+from tests.helpers import ENGINES, EVERY_ENGINE, bench_after, evaluate, result, vectors
 
 ROWS = [row[:4] for row in vectors("gallery")]
 STALE = 0x5652_E368_AF70
@@ -222,3 +222,23 @@ def test_nearly_every_real_word_puts_its_own_engine_in_the_top_rank():
             beaten_pointers += (own.meaning.address or 0) >= 2**46
     assert beaten < len(rows) / 20
     assert not beaten_pointers
+
+
+@pytest.mark.parametrize(("name", "tags"), [("php", range(11, 15)), ("lua", [0x20])])
+def test_tags_that_an_engine_keeps_for_itself_are_not_invalid(name, tags):
+    assert {EVERY_ENGINE[name].layout.case(tag << 64).kind for tag in tags} == {"internal"}
+
+
+def test_spidermonkey_reads_only_the_low_bit_of_a_bool():
+    layout = EVERY_ENGINE["spidermonkey"].layout
+    assert "reads false" in layout.explain(0xFFF9000000000002)
+    assert "reads true" in layout.explain(0xFFF9000000000003)
+
+
+def test_a_compressed_pointer_is_decoded_with_its_base(nanviz):
+    run = nanviz("decode", "--brief", "--engine", "chrome", "0x2bba0024aa7d", "0x2bba00000011")
+    assert run.out == "0x0024aa7d  pointer 0x2bba0024aa7c\n0x00000011  undefined\n"
+    assert nanviz("decode", "--engine", "chrome", "0x2bba00000054").status == 1
+    assert nanviz("decode", "--engine", "ghuloum", "0x2bba0024aa79").status == 1
+    bench = bench_after(":decode 0x2bba0024aa7d", engine="chrome")
+    assert bench.session.entries[0].line == ":decode 0x2bba0024aa7d"

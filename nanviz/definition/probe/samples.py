@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from nanviz.codec.cases import Case
 from nanviz.codec.payloads import Address
+from nanviz.codec.rounding import convert
 from nanviz.definition.territory import Territory, holds_any_float
 
 _RANDOM_WORDS = 64
@@ -31,8 +32,6 @@ def _everyday_values(case: Case) -> Iterator[int]:
     if isinstance(case.payload, Address):
         yield from ((address & case.payload.reach) + case.payload.origin for address in _ADDRESSES)
     elif holds_any_float(case):
-        from nanviz.codec.rounding import convert
-
         yield from (case.format.bits(convert(case.format, value)) for value in _FLOATS)
     else:
         yield from _NUMBERS

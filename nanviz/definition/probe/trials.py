@@ -3,6 +3,8 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from nanviz.codec.cases import Case
@@ -138,26 +140,27 @@ class IsTrial(Trial):
 class _ValueTrial(Trial):
     """Of a macro that takes or gives a C value: an integer, an address or a float."""
 
-    @property
-    def holder(self) -> Case:
-        return self.macros.holders[0]
+    def __init__(self, engine: Engine, macros: Macros, samples: Mapping[Case, list[int]]) -> None:
+        super().__init__(engine, macros, samples)
+        self.holders = macros.holders
+        self.holder = self.holders[0]
 
     @property
     def is_float(self) -> bool:
         return self.holder.kind == "float" and not self.holder.points
 
-    @property
+    @cached_property
     def c_type(self) -> str:
         if self.holder.points:
             return "uintptr_t"
         if self.is_float:
             return "float" if self.holder.format.shape == STANDARD_FORMATS[32].shape else "double"
-        is_wide = any(case.payload.mask.bit_count() > WORD_BITS for case in self.macros.holders)
+        is_wide = any(case.payload.mask.bit_count() > WORD_BITS for case in self.holders)
         return "__int128" if is_wide else "int64_t"
 
     def words(self, machine: Machine) -> Iterator[int]:
         """An address that no pointer could hold is left out."""
-        for case in self.macros.holders:
+        for case in self.holders:
             for word in self.samples[case]:
                 if not case.points or 0 <= case.payload.unpack(word) < 2**machine.pointer_bits:
                     yield word
@@ -220,7 +223,7 @@ class BoxTrial(_ValueTrial):
     def questions(self, machine: Machine) -> Iterator[Question]:
         for word in self.words(machine):
             payload = self.layout.decode(word)[1]
-            first = self.layout.try_to_box(self.macros.holders, payload)
+            first = self.layout.try_to_box(self.holders, payload)
             yield Question(self.c_bits(payload), word if first is None else first)
         yield from self._nans_from_outside()
 
@@ -228,8 +231,8 @@ class BoxTrial(_ValueTrial):
         """Each NaN that would make one of the other cases' words, if it were left as it is."""
         if self.engine.numbers.finite_only or "float" in self.engine.shapes:
             return
-        for case in filter(holds_any_float, self.macros.holders):
-            format, others = case.format, (word for all in self.samples.values() for word in all)
+        for case in filter(holds_any_float, self.holders):
+            format, others = case.format, chain.from_iterable(self.samples.values())
             usual = [format.bits(bits_to_double(n)) for n in (QUIET_NAN, X86_NAN) if format.nan]
             for bits in dict.fromkeys([*usual, *map(case.payload.unpack, others)]):
                 word = case.payload.pack(case.test.match, bits)
@@ -243,7 +246,7 @@ class BoxTrial(_ValueTrial):
         value = case.payload.unpack(word)
         if self._is_nan(word) and self._is_nan(result) and not self.engine.numbers.clean_nans:
             return None
-        makers = (self.layout.try_to_box([maker], value) for maker in self.macros.holders)
+        makers = (self.layout.try_to_box([maker], value) for maker in self.holders)
         if any(made is not None and self.is_same(made, result, machine) for made in makers):
             return None
         what = f"{self.name} boxes {self.reading(word)} as"
