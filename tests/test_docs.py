@@ -47,7 +47,9 @@ def test_the_example_lesson(nanviz):
     assert nanviz("lesson", "--check", "mine.md").out.endswith("1 claim: no problems\n")
 
 
-@pytest.mark.parametrize("text", fences("toml", ["engine-files.md"])[:2])
+@pytest.mark.parametrize(
+    "text", [fences("toml", [page])[0] for page in ("engine-files.md", "your-vm.md")]
+)
 def test_the_example_engines_add(nanviz, text):
     Path("mine.toml").write_text(text)
     assert " = 42  int" in nanviz("eval", "--engine", "mine.toml", "(+ 20 22)").out

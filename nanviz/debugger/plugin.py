@@ -90,9 +90,15 @@ class Plugin:
 
         if name:
             self._engine = find_engine(os.path.expanduser(name.strip("\"'")))  # noqa: PTH111
-        chosen = f"The engine is {self.engine.name}, with words of {self.engine.width} bits."
-        fault = warning(self.engine)
-        return f"{chosen}\n{fault}." if fault else chosen
+        lines = [f"The engine is {self.engine.name}, with words of {self.engine.width} bits."]
+        if fault := warning(self.engine):
+            lines.append(f"{fault}.")
+        if self.engine.c.type:
+            try:
+                lines.append(self._add_type(self.engine.c.type))
+            except NanvizError as error:  # The engine has been chosen all the same.
+                lines.append(f"But {error}.")
+        return "\n".join(lines)
 
     def _add_type(self, name: str) -> str:
         name = " ".join(re.sub(r"^(?:struct|union|class) ", "", name.strip("\"'")).split())

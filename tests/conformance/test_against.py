@@ -14,6 +14,7 @@ from nanviz.definition.probe.against import try_macros
 from tests.course_schemes import engine_of, engine_text
 from tests.helpers import EVERY_ENGINE
 from tests.public_vms import CLEANED, PUBLIC_ENGINES
+from tests.test_docs import fences
 
 pytestmark = pytest.mark.conformance
 
@@ -281,3 +282,15 @@ def test_a_compiler_with_no_sanitizer_will_do(against, monkeypatch):
     monkeypatch.setenv("CC", f"{sys.executable} cc.py")
     run = against()
     assert run.status == 0 and "the compiler has no sanitizer" in run.out
+
+
+def test_the_manuals_first_page(nanviz):
+    page = ["your-vm.md"]
+    (header,), (file,), (session,) = (fences(kind, page) for kind in ("c", "toml", "shell-session"))
+    command, _, shown = session.partition("\n")
+    Path("hobby.toml").write_text(file)
+    Path("value.h").write_text(header)
+    run = nanviz(*command.split()[2:])
+    assert run.status == 1 and all(piece in run.out for piece in shown.split("...\n"))
+    Path("value.h").write_text(header.replace("| (i)", "| (uint32_t)(i)"))
+    assert nanviz(*command.split()[2:]).status == 0

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from tests.debugger.conftest import PROGRAMS, gdb, load_line, need, need_debugger, run
 from tests.helpers import ROOT
 
-CHOOSE = ["nanviz-engine hobby.toml", "nanviz-type Value"]
+CHOOSE = ["nanviz-engine hobby.toml"]
 STACK = ["float 1.5", "null nil", "float nan (-8 flooded the tag)", "int 42", 'string "hello"']
 
 
@@ -111,11 +111,11 @@ def test_an_older_python_gets_one_line(nanviz):
 
 def test_the_manuals_session(built):
     shutil.copytree(built, ".", dirs_exist_ok=True)
-    tokens = MarkdownIt().parse((ROOT / "docs" / "debugging.md").read_text("utf-8"))
+    tokens = MarkdownIt().parse((ROOT / "docs" / "your-vm.md").read_text("utf-8"))
     session = "".join(token.content for token in tokens if token.info == "gdb")
     steps = dict(step.rstrip().partition("\n")[::2] for step in session.split("(gdb) ")[1:])
     said = need_debugger("gdb")(list(steps), "vm")
-    assert len(steps) > 4
+    assert len(steps) > 3
     for command, shown in steps.items():
         assert without_addresses(shown.strip(".\n")) in without_addresses(said[command])
 

@@ -15,9 +15,9 @@ def code_of(header):
     return re.sub(r"/\*.*?\*/", "", header, flags=re.DOTALL)
 
 
-def test_the_manual_shows_what_the_command_prints(nanviz):
-    page = (ROOT / "docs" / "c-header.md").read_text("utf-8")
-    assert f"```c\n{nanviz('header', 'classic').out}```" in page
+def test_a_header_reads_as_one_written_by_hand(nanviz):
+    expected = (ROOT / "tests" / "golden" / "classic.h").read_text("utf-8")
+    assert nanviz("header", "classic").out == expected
 
 
 def test_a_test_rules_out_earlier_cases():

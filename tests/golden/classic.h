@@ -1,36 +1,3 @@
-# C headers
-
-`nanviz header ENGINE > value.h` writes a C11 header that tests, boxes and unboxes the words of a
-built-in engine or [your own](engine-files.md). `--prefix lox` starts its names with `lox_` and `LOX_`
-in place of `nv_` and `NV_`.
-
-| Name | For |
-|---|---|
-| `nv_value` | The word |
-| `NV_TRUE`, `NV_NIL`, `NV_EOF` | Each constant |
-| `nv_is_TYPE` | Each type. It rules out any earlier case that overlaps, so tests can run in any order. |
-| `nv_unbox_TYPE` | The value of a word that has passed `nv_is_TYPE`: an integer, a `bool`, a `double` or a `void *` |
-| `nv_box_TYPE` | The word for a value. It keeps only the bits that fit, and allocates nothing. |
-| `NV_INT_MASK`, `NV_INT_TAG` | Each case's test. Cases that share a type go by their `name`. |
-| `NV_NOT_DOUBLE_MASK` | An `invalid` case with no `name`, called after the type that it takes words from |
-| `nv_fits_int`, `nv_fits_double` | Whether a value has a word, where some have none |
-
-A float in the word is `double`, and one behind a tag of its own is `heap_double`. A float of
-another format is boxed from a `double`, rounded to nearest. A pointer with a `name` gets functions
-by that name too, such as `nv_is_closure`, and so does each of several cases that share a type.
-
-A word of 128 bits is an `unsigned __int128`, which needs GCC or Clang. A word of 32 bits holds the
-low bits of an address, so on a 64-bit host, box an offset from the heap's base.
-
-`tests/conformance/test_c_header.py` compiles the header of every built-in engine and of ten schemes
-from courses and hobby VMs, with `-std=c11 -pedantic -Wall -Wextra -Werror` and UBSan. It compares
-each with the codec on random words and on the neighbours of every tag.
-
-## Classic's header
-
-Read this beside `value.h` in clox, which tags the same quiet NaNs differently.
-
-```c
 /*
  * classic: NaN box; int32 overflows to a bignum. Written by nanviz header.
  *
@@ -137,4 +104,3 @@ static inline nv_value nv_box_double(double d) {
 }
 
 #endif
-```
