@@ -20,6 +20,7 @@ from nanviz.explain.word import why
 from nanviz.progress import Progress
 from nanviz.render.number_line import number_line
 from nanviz.render.trace import trace_page
+from nanviz.render.transcript import reply_lines
 from nanviz.render.word import place_lines
 from nanviz.session.script import run_transcript
 from nanviz.session.workbench import Workbench
@@ -76,6 +77,15 @@ def test_boxing_in_a_format(nanviz, engine, token, word, value, shortest):
         (["box", "--round", "sideways", "1"], "invalid choice"),
         (["--round", "up", "engines"], "does not take --round"),
         (["decode", "--engine", "e2m2", "0xff"], "5"),
+        (["decode", "--to", "half", "0x1"], "between two float formats"),
+        (["decode", "--engine", "all", "--to", "half", "0x1"], "between two float formats"),
+        (["decode", "--engine", "half", "--to", "ruby", "0x1"], "between two float formats"),
+        (["decode", "--engine", "half", "--to", "e2m1fn", "0x7e00"], "has no NaN"),
+        (["decode", "--round", "up", "0x1"], "without --to"),
+        *(
+            (["box", "--engine", name, "1"], f"{name} is not modelled")
+            for name in ("binary128", "x87", "decimal64", "posit16", "float8_e8m0fnu")
+        ),
         (["values"], "try --engine e2m2"),
         (["values", "--engine", "binary32"], "up to 16 bits"),
     ],
@@ -90,6 +100,70 @@ def test_a_format_decodes_what_gdb_prints_for_a_float(nanviz):
     assert [record["word"] for record in records(run)] == ["0xffc00000", "0xc0f00000"]
 
 
+@pytest.mark.parametrize(
+    ("source", "word", "target", "mode", "wanted", "told"),
+    [
+        ("fp32", "0x3dcccccd", "fp16", "even", "0x2e66", "rounded down"),
+        ("fp32", "0x3dcccccd", "fp16", "up", "0x2e67", "rounded up"),
+        ("fp32", "0x3f808000", "bf16", "even", "0x3f80", "a tie"),
+        ("fp32", "0x447a0000", "float8_e4m3fn", "even", "0x7f", "past the largest"),
+        ("fp32", "0x80000000", "e4m3fnuz", "even", "0x00", "nothing was rounded"),
+        ("fp32", "0x00000001", "e4m3", "even", "0x00", "too small"),
+        ("fp32", "0x7f800001", "fp16", "even", "0x7e00", "stays a NaN"),
+        ("e4m3fnuz", "0x80", "e4m3fn", "even", "0xff", "stays a NaN"),
+        ("e4m3", "0x01", "double", "even", "0x3f60000000000000", "nothing was rounded"),
+    ],
+)
+def test_decode_rounds_a_word_to_another_format(nanviz, source, word, target, mode, wanted, told):
+    argv = ("decode", "--engine", source, "--to", target, "--round", mode, word)
+    (record,) = records(nanviz(*argv, "--json"))
+    (plain,) = records(nanviz("decode", "--json", "--engine", target, wanted))
+    assert record == plain | {"text": word}
+    assert nanviz(*argv, "--brief").out.startswith(f"{wanted}  float")
+    assert told in nanviz(*argv).out
+
+
+@pytest.mark.parametrize(
+    ("engine", "line", "advice"),
+    [
+        ("e4m3", "(/ -9 256)", "256 is past the largest e4m3, so it became inf"),
+        ("e4m3", "(/ -9 256)", "write -9/256"),
+        ("e4m3", "(* 200 0.0001)", "0.0001 is too small"),
+        ("classic", "(/ 1 1e999)", "1e999 is past the largest double"),
+        ("binary32", "(+ 0x3EE00000 0x3D800000)", "(word 0x3EE00000)"),
+        ("binary32", "(+ (word 0x3EE00000) 0x3D800000)", "(word 0x3D800000)"),
+        ("binary32", "(+ (word 0x3EE00000) 0x10)", ""),
+        ("e4m3", "(/ -9 128)", ""),
+    ],
+)
+def test_an_operand_that_is_not_what_it_seems_is_pointed_out(nanviz, engine, line, advice):
+    session = bench_after(line, engine=engine).session
+    reply = reply_lines(session, session.entries[0], 200)
+    assert len(reply) == (2 if advice else 1) and advice in as_text(reply)
+    assert advice in " ".join(nanviz("eval", "--engine", engine, line).out.split())
+
+
+def test_a_format_encodes_and_does_not_box(nanviz):
+    argv = ("eval", "--trace", "--engine", "e4m3", "(sum 1 2)", "(bits 1)")
+    bench = bench_after("1 2", "1", "(+ 1 2)", ":trace encode", ":trace box", engine="e4m3")
+    replies = [reply_lines(bench.session, entry, 80) for entry in bench.session.entries]
+    for text in (nanviz(*argv).out, *map(as_text, replies[:2])):
+        assert "encode" in text and "box" not in text
+    assert "box" in [step["phase"] for step in records(nanviz(*argv, "--json"))[0]["steps"]]
+
+
+@pytest.mark.parametrize(
+    ("engine", "token", "product"),
+    [
+        ("e3m2", "0.125", "0.10 × 2^-2 = 0.125"),
+        ("e4m3", "-0.005859375", "-0.011 × 2^-6"),
+        ("double", "5e-324", "0.00…01 × 2^-1022"),
+    ],
+)
+def test_a_subnormal_is_written_as_in_a_textbook(engine, token, product):
+    assert product in why(bench_after(token, engine=engine).selected)
+
+
 def test_the_public_api_has_the_formats():
     layout = get_layout("e4m3")
     assert (layout.width, layout.box_double(0.1), layout.unbox_double(0x77)) == (8, 0x1D, 240)
@@ -102,9 +176,26 @@ def test_a_shapes_text_is_an_engine_file(nanviz):
     assert records(nanviz("box", "--json", "--engine", "mine.toml", "1"))[0]["word"] == "0x38"
 
 
-def test_whoever_asks_for_e4m3_hears_of_e4m3fn(nanviz):
-    assert nanviz("box", "--engine", "e4m3", "1", "2").out.count("e4m3fn") == 1
+@pytest.mark.parametrize(
+    ("argv", "times"),
+    [
+        (["box", "1", "240"], 0),
+        (["eval", "(+ 1 2)"], 0),
+        (["box", "1", "300", "448"], 1),
+        (["decode", "0x7e"], 1),
+        (["eval", "(/ -9 256)"], 1),
+        (["values"], 1),
+    ],
+)
+def test_e4m3fn_is_mentioned_where_e4m3_differs_from_it(nanviz, argv, times):
+    assert nanviz(*argv, "--engine", "e4m3").out.count("e4m3fn") == times
+
+
+def test_the_app_mentions_e4m3fn_once():
     assert "e4m3fn" in bench_after("1", ":engine e4m3").notice
+    bench = bench_after("1", ":engine e4m3", ":engine half")
+    bench.notice = ""
+    assert "e4m3fn" not in bench_after_more(bench, ":engine e4m3").notice
 
 
 def test_values_lists_the_textbooks_table(nanviz):

@@ -294,7 +294,11 @@ def _add_debugging(commands: _Commands) -> None:
         "values", metavar="TEXT", nargs="*", help="words or debugger output; else standard input"
     )
     decode.add_argument("--brief", action="store_true", help="print one line for each word")
+    decode.add_argument(
+        "--to", type=_engine_name, metavar="FORMAT", help="round each float to another format"
+    )
     _add_json(decode)
+    _add_round(decode)
     _add_zoom(decode)
 
     annotate = commands.add(

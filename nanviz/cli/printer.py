@@ -6,8 +6,9 @@ Rich takes longer to import than most commands take to run, so only drawing impo
 from __future__ import annotations
 
 import json
+import math
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -41,24 +42,24 @@ class Printer:
         self._zoom: Zoom | None = getattr(arguments, "zoom", None)
         self._notes_given: set[str] = set()
 
-    def introduce(self, engine: Engine) -> None:
-        """Draw an engine's note, if it has one, before the first thing that is drawn in it."""
+    def introduce(self, engine: Engine, rows: Sequence[Row] | None = None) -> None:
+        """Draw an engine's note, once. A built-in's is about overflow, so it waits for that."""
         if engine.note and engine.note not in self._notes_given:
+            if engine.built_in and rows is not None and not any(map(_is_past_the_numbers, rows)):
+                return
             from nanviz.render.lines import PAGE_WIDTH, plain, wrap
 
             self._notes_given.add(engine.note)
             self.draw(wrap(plain(engine.note, "accent"), PAGE_WIDTH))
 
-    def word(self, row: Row) -> None:
+    def word(self, row: Row, rounded_from: Row | None = None) -> None:
         if self.as_json:
             self.record(word_record(row))
         else:
-            from nanviz.render.lines import PAGE_WIDTH
-            from nanviz.render.word import place_lines, word_card
+            from nanviz.render.pages import word_page
 
-            self.introduce(row.engine)
-            line = place_lines(row, PAGE_WIDTH, self._zoom, if_rounded=True)
-            self.draw(word_card(row, PAGE_WIDTH) + line)
+            self.introduce(row.engine, [row])
+            self.draw(word_page(row, self._zoom, rounded_from))
 
     def result(
         self,
@@ -67,14 +68,15 @@ class Printer:
         cost: Cost,
         steps: list[Step] | None = None,
         walk: Walk | None = None,
+        tokens: Sequence[Row] = (),
     ) -> None:
         if self.as_json:
             self.record(result_record(text, row, cost, steps, walk))
         else:
             from nanviz.render.pages import result_page
 
-            self.introduce(row.engine)
-            self.draw(result_page(text, row, cost, steps or [], self._zoom, walk))
+            self.introduce(row.engine, [row, *tokens])
+            self.draw(result_page(text, row, cost, steps or [], self._zoom, walk, tokens))
 
     def fail(
         self, engine: str, text: str, failure: Failure, steps: list[Step] | None = None
@@ -147,5 +149,10 @@ class Printer:
             self.fail("all", comparison.subject, failure)
         else:
             for answer in comparison.answers:
-                self.introduce(answer.engine)
+                self.introduce(answer.engine, [answer.row] if answer.row else [])
             self.draw(comparison_page(comparison, self.console.width))
+
+
+def _is_past_the_numbers(row: Row) -> bool:
+    value = row.meaning.value
+    return isinstance(value, float) and not math.isfinite(value)

@@ -70,7 +70,7 @@ def launch(
             start(state)
         bench = state.bench
         notices = take_recovery_notice(), settings_notice(), bench.notice
-        bench.notice = " ".join(filter(None, notices)) or bench.session.engine.note
+        bench.notice = " ".join(filter(None, notices)) or bench.take_note()
 
     app = NanvizApp(find_engine(arguments.engine), arguments.theme, begin, quiz)
     tolerate_bad_bytes()

@@ -83,7 +83,7 @@ def _worked(event: events.ComputedDouble) -> Iterator[Step]:
 def _raw(value: float) -> Register:
     format = format_of(value)
     bits = format.bits(value)
-    why = f"Not yet boxed: {format.describe(bits)}."
+    why = f"Not yet in a word: {format.describe(bits)}."
     return Register(f"the raw {format.noun}", bits, format.spans, why)
 
 

@@ -59,6 +59,18 @@ def range_note(typed: str, value: float) -> str:
     )
 
 
+def conversion_note(before: float, after: float) -> str:
+    """What became of a float on its way to another format."""
+    if math.isnan(before):
+        return "A NaN stays a NaN."
+    if before < 0 and not format_of(after).signed and after != 0:
+        return f"{format_of(after).name} has no sign bit, so {before} became {after}."
+    if before == after:
+        return "The value is the same: nothing was rounded."
+    way = "up" if after > before else "down"
+    return range_note(repr(before), after) or f"{before} was rounded {way}, to {after}."
+
+
 def cleaning_note(row: Row, value: float) -> str:
     """Says so if a NaN was typed with a payload that the engine would not keep."""
     format, layout, fraction = format_of(value), row.engine.layout, read_nan_fraction(row.text)

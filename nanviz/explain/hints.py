@@ -1,6 +1,7 @@
 """A word of advice for a token or a line that is not what its author probably meant."""
 
 import re
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from nanviz.codec.floats import format_of
@@ -10,8 +11,9 @@ from nanviz.memory.rows import Row
 from nanviz.memory.values import Meaning
 from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.syntax.literals import read_double, read_whole
-from nanviz.syntax.parser import ARITHMETIC, not_an_operator, operators
-from nanviz.syntax.tokens import is_quoted
+from nanviz.syntax.parser import ARITHMETIC, BITS, enclosing_operators, not_an_operator, operators
+from nanviz.syntax.tokens import is_quoted, tokenise
+from nanviz.wording import clip
 
 _NOT_QUITE_NUMBERS = (
     (r"[+-]?[0-9]+(,[0-9]+)+(\.[0-9]+)?", "A comma makes it a string: write 1.5 or 1500."),
@@ -27,6 +29,7 @@ _NOT_QUITE_NUMBERS = (
     (r"[0-9a-f]{16}|[0-9a-f]{8}`[0-9a-f]{8}", "To read this as a raw word, use :decode."),
 )
 _LONGEST_NEAR_MISS = 80
+_LONGEST_LINE_ADVISED = 400
 _LONG_WORD_LENGTH = len("0x") + 16
 
 
@@ -66,6 +69,30 @@ def line_hint(tokens: list[str], format_: int = NEWEST_FORMAT) -> str:
         case [operator, _, *_] if operator in usage:
             return f"to evaluate, use parentheses: ({operator} {usage[operator]})"
     return ""
+
+
+def operand_hint(line: str, tokens: Sequence[Row]) -> str:
+    """For an expression in which a literal was not what it seemed, before any arithmetic."""
+    if len(line) > _LONGEST_LINE_ADVISED:
+        return ""
+    floats = [row for row in tokens if row.source == "token" and row.meaning.kind == "float"]
+    return next(_operand_hints(tokenise(line), floats), "") if floats else ""
+
+
+def _operand_hints(texts: list[str], floats: list[Row]) -> Iterator[str]:
+    places = zip(texts, enclosing_operators(texts), strict=True)
+    operands = {text for text, operator in places if operator and operator not in BITS}
+    for row in floats:
+        value, is_format = row.meaning.value, row.engine.layout.is_float_format
+        if row.text not in operands or not isinstance(value, float):
+            continue
+        if is_format and re.fullmatch(f"0x[0-9a-f]{{{len(row.hex) - 2}}}", row.text.lower()):
+            yield f"Hex is read as a number, not as raw bits. For those, write (word {row.text})."
+        elif note := range_note(row.text.lower(), value):
+            quotient = re.fullmatch(r"\( / ([+-]?[0-9]+) ([0-9]+) \)", " ".join(texts))
+            fraction = clip("/".join(quotient.groups())) if quotient and is_format else ""
+            advice = f" For the exact fraction, write {fraction}." if fraction else ""
+            yield f"Before any arithmetic, {note}{advice}"
 
 
 def _number_hint(token: str, meaning: Meaning, word_length: int) -> str:

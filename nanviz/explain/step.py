@@ -72,6 +72,8 @@ class Step(NamedTuple):
     operation: int = 0
     blocks: int = 0
     """How many blocks the heap held after this step."""
+    label: str = ""
+    """What the screen calls its phase, if that is not the phase's own name."""
 
     @property
     def board(self) -> tuple[BoardRow, ...]:

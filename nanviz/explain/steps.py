@@ -18,6 +18,7 @@ from nanviz.vm.operators import NEGATE, Operator
 from nanviz.vm.trace import Trace
 from nanviz.wording import brief_number, clip, count
 
+_LABELS_IN_A_FORMAT = {Phase.BOX: "encode", Phase.UNBOX: "decode"}
 _METHOD_SUFFIXES = {"int": "small", "bignum": "big", "float": "float"}
 _OVERFLOWS = {
     "bignum": "promote to a bignum",
@@ -35,10 +36,11 @@ _SLOW_PATHS = {
 
 def steps_of(trace: Trace) -> list[Step]:
     steps: list[Step] = []
+    labels = _LABELS_IN_A_FORMAT if trace.engine.layout.is_float_format else {}
     for step in _with_skips(trace):
         if step.subject is None and steps:
             step = step._replace(subject=steps[-1].subject)
-        steps.append(step)
+        steps.append(step._replace(label=labels.get(step.phase, "")))
     return steps
 
 
@@ -80,7 +82,8 @@ def _tell(trace: Trace, event: events.Event) -> Iterator[Step]:
             yield Step(Phase.UNBOX, f"{place} holds {_show(trace, meaning)}", word)
         case events.TookRegister(side, number):
             shown = _show(trace, number).removeprefix("the ")
-            yield Step(Phase.UNBOX, f"{side}: the loop's own {shown}, never boxed")
+            stored = "encoded" if layout.is_float_format else "boxed"
+            yield Step(Phase.UNBOX, f"{side}: the loop's own {shown}, never {stored}")
         case events.Dispatched():
             yield from _dispatch(trace, event)
         case events.ComputedSmall():
@@ -338,7 +341,7 @@ def _computing(event: builtin_events.ComputedBits, width: int) -> Step:
     if not all(-(2 ** (width - 1)) <= bits < 2**width for _, bits in rows):
         return Step(Phase.COMPUTE, text)
     working = tuple((label.strip(), bits % 2**width) for label, bits in rows)
-    why = "An exact integer, not yet boxed."
+    why = "An exact integer, not yet in a word."
     spans = (("integer", width - 1, 0),)
     return Step(
         Phase.COMPUTE, text, Register("the result", result % 2**width, spans, why, 0, working)

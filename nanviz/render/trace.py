@@ -75,5 +75,5 @@ def _lead(step: Step, number: int, selected: bool) -> Text:
     return Text.assemble(
         gutter(selected),
         (f"{number:>3} ", "muted"),
-        (f"{step.phase:<11}", _PHASE_ROLES.get(step.phase, "muted")),
+        (f"{step.label or step.phase:<11}", _PHASE_ROLES.get(step.phase, "muted")),
     )

@@ -1,10 +1,12 @@
 """What was typed, and what came of it."""
 
+from collections.abc import Sequence
+
 from rich.text import Text
 
 from nanviz.definition.shapes import CONTAINER_KINDS
 from nanviz.errors import Failure
-from nanviz.explain.hints import line_hint
+from nanviz.explain.hints import line_hint, operand_hint
 from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
@@ -17,6 +19,7 @@ from nanviz.syntax.tokens import token_spans
 from nanviz.wording import clip, count
 
 PROMPT = "$> "
+_MOST_TOKENS_ADVISED = 60
 
 
 def entry_lines(session: Session, entry: Entry, width: int) -> list[Text]:
@@ -36,7 +39,13 @@ def reply_lines(session: Session, entry: Entry, width: int) -> list[Text]:
     if cost != entry.cost:
         line.append(f" (in {engine}: {f'{cost.allocations:,}' if cost.bytes else 'none'})", "muted")
     lit = cache_strip(entry.walk, width) if entry.walk else []
-    return wrap(line, width, rest="   ") + lit
+    tokens = [session.rows[index] for index in entry.rows[:_MOST_TOKENS_ADVISED]]
+    return wrap(line, width, rest="   ") + lit + operand_lines(entry.line, tokens, width)
+
+
+def operand_lines(line: str, tokens: Sequence[Row], width: int) -> list[Text]:
+    advice = operand_hint(line, tokens)
+    return wrap(plain(advice, "accent"), width) if advice else []
 
 
 def typed_line(
@@ -78,11 +87,13 @@ def _boxed_summary(session: Session, entry: Entry) -> str:
     if entry.pasted:
         ways = dict.fromkeys(reading.read_as for reading in entry.pasted)
         return f"{count(len(entry.rows), 'word')}, read as {'; '.join(ways)}"
-    summary = f"{count(len(entry.rows), 'token')} boxed"
+    is_format = session.engine.layout.is_float_format
+    summary = f"{count(len(entry.rows), 'token')} {'encoded' if is_format else 'boxed'}"
     if len(entry.rows) == 1:
         meaning = first.meaning
         named = dict.fromkeys((meaning.kind, clip(meaning.brief)))  # Not "null null".
-        summary = f"{' '.join(named)}, {_place(meaning)}"
+        place = f"encoded as {first.hex}" if is_format else _place(meaning)
+        summary = f"{' '.join(named)}, {place}"
     advice = line_hint([session.rows[index].text for index in entry.rows[:3]], entry.format)
     return f"{summary}; {advice}" if advice else summary
 

@@ -80,8 +80,8 @@ def _engine(bench: Workbench, name: str) -> None:
         is_taken = built_in_name(engine.name) or is_path(engine.name)
         bench.carried[f"{engine.name} (carried)" if is_taken else engine.name] = engine
     bench.switch_engine(engine)
-    if bench.session.warning or engine.note:
-        bench.notice = bench.session.warning or engine.note
+    if notice := bench.session.warning or bench.take_note():
+        bench.notice = notice
     elif not bench.session.entries:
         bench.notice = f"{engine.name}: {engine.summary}."
 

@@ -6,10 +6,12 @@ The reader is slow to import, and the app's first frame has no need of it, so th
 import re
 from functools import partial
 
-from nanviz.codec import Layout
+from nanviz.codec import Layout, OutOfRangeError
+from nanviz.codec.floats import Mode
 from nanviz.codec.payloads import Address
 from nanviz.definition.engine import Engine
 from nanviz.definition.loader import with_base
+from nanviz.errors import Failure
 from nanviz.memory.rows import Row, pasted_row
 from nanviz.pasted.findings import Omissions, Refusal, folded
 from nanviz.pasted.spellings import Reading, WordType
@@ -40,6 +42,18 @@ def row_of(reading: Reading, engine: Engine) -> Row:
     engine = with_base(engine, reading.base) if reading.base else engine
     row = pasted_row(reading.text, reading.word, engine, reading.read_as)
     return row._replace(label=reading.label)
+
+
+def converted(row: Row, target: Engine, mode: Mode) -> Row | Failure:
+    """A word of one float format, rounded to another."""
+    from nanviz.codec.rounding import recode  # It imports `fractions`, which is slow.
+
+    source, bits = row.layout.float_format, row.layout.unbox("float", row.word)
+    try:
+        word = target.layout.box("float", recode(source, bits, target.layout.float_format, mode))
+    except OutOfRangeError as error:
+        return Failure("badarith", str(error))
+    return row._replace(word=word, engine=target, made_from=source.value(bits).hex())
 
 
 def holds_raw_words(text: str) -> bool:

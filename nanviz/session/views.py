@@ -208,14 +208,14 @@ class TraceView(View):
             return int(where) - 1
         for ahead in range(1, self.length + 1):
             index = (self.cursor + ahead) % self.length
-            if self.steps[index].phase == where:
+            if where and where in (self.steps[index].phase, self.steps[index].label):
                 return index
         if had_dispatch and (where.isdecimal() or where in _PHASES_OF_DISPATCH):
             phases_now = [step.phase for step in self.steps]
             return (
                 phases_now.index(Phase.COMPUTE) if Phase.COMPUTE in phases_now else self.length - 1
             )
-        phases = ", ".join(dict.fromkeys(step.phase for step in self.steps))
+        phases = ", ".join(dict.fromkeys(step.label or step.phase for step in self.steps))
         raise NanvizError(f"this trace has steps 1 to {self.length}, in the phases {phases}")
 
 

@@ -43,6 +43,14 @@ class Workbench:
         self.carried: dict[str, Engine] = {}
         """The engines that came as text and have no file, by the name that brings each back."""
         self._parked: dict[str, Session] = {}
+        self._notes_given: set[str] = set()
+
+    def take_note(self) -> str:
+        """The engine's note, unless it has been given already."""
+        note = self.session.engine.note
+        is_new = note not in self._notes_given
+        self._notes_given.add(note)
+        return note if is_new else ""
 
     # What is there
 

@@ -18,7 +18,7 @@ def run_eval(arguments: Namespace) -> int:
         outcome = runner.run(text, Progress(), must_evaluate=True)
         steps = steps_of(outcome.trace) if arguments.trace and outcome.trace else None
         if outcome.result:
-            printer.result(text, outcome.result, outcome.cost, steps, outcome.walk)
+            printer.result(text, outcome.result, outcome.cost, steps, outcome.walk, outcome.tokens)
         elif outcome.failure:
             printer.fail(runner.engine.name, text, outcome.failure, steps)
         runner.free_since(mark, keep=[runner.names[name] for name in outcome.defined])
