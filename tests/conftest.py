@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import inspect
 import io
 import os
@@ -21,6 +22,13 @@ _QUICK = settings(
 settings.register_profile("quick", _QUICK)
 settings.register_profile("long", _QUICK, derandomize=False, max_examples=5000)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """What has been imported is no garbage, so no test should spend its time searching it."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(tryfirst=True)

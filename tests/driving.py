@@ -22,21 +22,34 @@ async def running(**options):
 
 
 async def settle(pilot):
-    """Wait until slow work is done and drawn."""
-    await pilot.pause()
-    while pilot.app.main.jobs.busy:
-        await pilot.pause(0.02)
-    await pilot.pause()
-    await pilot.pause()  # The footer is composed again after a refresh.
+    """Wait until slow work is done and drawn. A plain `pause` would sleep, however little is left.
+
+    One message leads to another, so the app must be found at rest twice running.
+    """
+    rests = 0
+    while rests < 2:
+        await pilot.pause(0.01 if pilot.app.main.jobs.busy else 0)
+        rests = rests + 1 if _is_at_rest(pilot.app) else 0
+
+
+def _is_at_rest(app):
+    if not app.is_running or app._exit:
+        return True
+    screen = app.screen
+    nodes = [app, *screen.walk_children(with_self=True)]
+    has_messages = any(node.message_queue_size or node._next_callbacks for node in nodes)
+    is_waiting = app.main.jobs.busy or app._resize_timer or screen._callbacks
+    return not (has_messages or is_waiting) and all(node.is_mounted for node in nodes[1:])
 
 
 async def act(pilot, *actions):
     """`<f3>` presses a key, text that ends in a newline is entered, and other text is typed."""
     for action in actions:
         if action.startswith("<") and action.endswith(">"):
-            await pilot.press(action[1:-1])
+            key = action[1:-1]
+            pilot.app.post_message(events.Key(key, " " if key == "space" else None))
         else:
-            # All at once, as a fast typist's keys arrive. `press` waits after each.
+            # All at once, as a fast typist's keys arrive.
             for character in action:
                 key = {"\n": "enter", " ": "space"}.get(character, character)
                 pilot.app.post_message(events.Key(key, None if character == "\n" else character))
