@@ -80,3 +80,9 @@ def test_line_mode_and_json_load_no_rich_or_textual(argv):
     modules = loaded_by(f"from nanviz.cli.main import main; assert main({argv}) == 0")
     assert "nanviz.memory.values" in modules
     assert not modules & {"rich", "textual"}
+
+
+def test_only_the_check_command_can_reach_a_compiler():
+    files = (ROOT / "nanviz").rglob("*.py")
+    users = {path.name for path in files if "import try_macros" in path.read_text("utf-8")}
+    assert users == {"check.py"}

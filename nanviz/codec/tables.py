@@ -14,7 +14,7 @@ LONGEST_LINE = 1_000
 LONGEST_NAME = 24
 LONGEST_SENTENCE = 500
 
-Choice = TypeVar("Choice", bound=str)
+Option = TypeVar("Option", bound=str)
 
 # It may end as a constant in C does.
 _NUMBER = re.compile(
@@ -109,7 +109,7 @@ class Table:
     def name(self, key: str, default: str) -> str:
         return self.text(key, default, LONGEST_NAME) or default
 
-    def choice(self, key: str, options: Sequence[Choice], default: Choice | None = None) -> Choice:
+    def choice(self, key: str, options: Sequence[Option], default: Option | None = None) -> Option:
         given = self.text(key, default or "").lower()
         if not given:
             raise self.mistake(f"{key} is missing; it is one of {', '.join(options)}")

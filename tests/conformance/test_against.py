@@ -91,7 +91,9 @@ OWN = PUBLIC_ENGINES | {"scaled": SCALED}
 def test_an_engine_agrees_with_its_own_header(name):
     engine = (OWN | EVERY_ENGINE)[name]
     Path("value.h").write_text(c_header(engine, "vm"))
-    agreement = try_macros(engine, "value.h", ["-std=c11", "-Wall", "-Wextra", "-Werror"])
+    agreement = try_macros(
+        engine, "value.h", ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"]
+    )
     assert (agreement.faults, agreement.cautions) == ([], []) and agreement.calls > 40
 
 
@@ -109,6 +111,7 @@ def test_right_macros_agree(against):
         ("(int32_t)(v)", "(int16_t)(v)", "unbox", 0x7FFD000080000000, "AS_INT gives 0"),
         ("(v) >> 48 == 0x7ffd", "(v) << 1 >> 49 == 0x7ffd", "is", 0xFFFD55555555A000, "IS_INT"),
         ("(v) >> 48 == 0x7ffd", "(v) >> 31 == 0xfffa0000", "is", 0x7FFD0000FFFFFFF8, "is false"),
+        ("(v) >> 48 == 0x7ffd", "(v) >> 48 == 0x7ffd || (v) >> 48 == 0x77fd", "is", None, "float"),
         ("& 0xffffffffffff)", "& 0xffffffff)", "unbox", 0xFFFD55555555A000, "0x5555a000|cut"),
         ("& 0xffffffffffff)", "& 0x7fffffffffff)", "unbox", 0xFFFDFFFFFFFFFFFF, "AS_STR|cut"),
         ("(uintptr_t)(p)", "(uint32_t)(p)", "box", 0xFFFD55555555A000, "STR_VAL|cut"),

@@ -14,7 +14,7 @@ from nanviz.definition.check import Fault
 from nanviz.definition.engine import Engine
 from nanviz.definition.probe.program import Answers, CompileError, Program
 from nanviz.definition.probe.samples import samples
-from nanviz.definition.probe.trials import TRIALS, Machine, Question, Trial
+from nanviz.definition.probe.trials import TRIALS, Machine, Query, Trial
 from nanviz.definition.territory import Territory
 from nanviz.errors import NanvizError, reporting
 
@@ -51,8 +51,7 @@ def try_macros(engine: Engine, header: str, flags: Sequence[str] = ()) -> Agreem
 
 
 def _try(engine: Engine, names: CNames, header: str, flags: Sequence[str]) -> Agreement:
-    territory = Territory(engine)
-    words = {case: samples(territory, case) for case in engine.layout.cases}
+    words = samples(Territory(engine))
     trials = [
         trial(engine, macros, words)
         for macros in names.macros
@@ -68,10 +67,10 @@ def _try(engine: Engine, names: CNames, header: str, flags: Sequence[str]) -> Ag
         program.compile(names.type, [trial.call() for trial in trials])
         machine = _machine(program, engine, names.type)
         for number, trial in enumerate(trials):
-            questions = list(trial.questions(machine))
-            answers = program.answers(number, [question.argument for question in questions])
+            queries = list(trial.queries(machine))
+            answers = program.answers(number, [query.argument for query in queries])
             calls += len(answers.results)
-            for fault in _faults(trial, questions, answers, machine):
+            for fault in _faults(trial, queries, answers, machine):
                 if fault.problem == "nan" and not engine.numbers.clean_nans:
                     cautions.append(f"But {fault.message}")
                 else:
@@ -97,29 +96,32 @@ def _machine(program: Program, engine: Engine, value_type: str) -> Machine:
     return Machine(8 * pointer_bytes, is_struct)
 
 
-def _faults(
-    trial: Trial, questions: list[Question], answers: Answers, machine: Machine
-) -> list[Fault]:
+def _faults(trial: Trial, queries: list[Query], answers: Answers, machine: Machine) -> list[Fault]:
     """The first wrong answer and the first forgery. Failing those, how the macro misbehaved."""
     found: dict[str, Fault] = {}
-    for question, result in zip(questions, answers.results, strict=False):
-        if fault := trial.judge(question, result, machine):
+    for query, result in zip(queries, answers.results, strict=False):
+        if fault := trial.judge(query, result, machine):
             found.setdefault(fault.problem, fault)
-    if len(answers.results) < len(questions):
-        question = questions[len(answers.results)]
-        what = f"{trial.name} {answers.stopped} on {trial.subject(question)}."
+    if len(answers.results) < len(queries):
+        query = queries[len(answers.results)]
+        what = f"{trial.name} {answers.stopped} on {trial.subject(query)}."
         advice = "If it follows a pointer, leave it out of [c]: the addresses are made up."
-        is_pointer = trial.layout.is_address(question.word)
-        found["crash"] = Fault("crash", question.word, what, advice if is_pointer else "")
+        is_pointer = trial.layout.is_address(query.word)
+        found["crash"] = Fault("crash", query.word, what, advice if is_pointer else "")
     elif answers.undefined and trial.role not in found:
         index, remark = min(answers.undefined.items())
-        question = questions[min(index, len(questions) - 1)]
-        what = f"{trial.name} has undefined behaviour on {trial.subject(question)}: {remark}."
+        query = queries[min(index, len(queries) - 1)]
+        what = f"{trial.name} has undefined behaviour on {trial.subject(query)}: {remark}."
         advice = "Shift and add in an unsigned type." if re.search("shift|overflow", remark) else ""
-        found["undefined"] = Fault("undefined", question.word, what, advice)
+        found["undefined"] = Fault("undefined", query.word, what, advice)
     return list(found.values())
 
 
 def _untried(names: CNames, cases: list[Case]) -> list[str]:
-    tried = {case for macros in names.macros if macros.names for case in macros.cases}
+    tried = {
+        case
+        for macros in names.macros
+        for case in macros.cases
+        if macros.names and (macros.word is None or not case.payload.mask)
+    }
     return list(dict.fromkeys(case.spelling or case.name for case in cases if case not in tried))

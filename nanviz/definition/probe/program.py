@@ -17,6 +17,7 @@ from nanviz.wording import clip
 SECONDS_TO_COMPILE = 20
 SECONDS_TO_RUN = 3
 
+_SIZES = -1
 _MOST_OUTPUT = 1 << 24
 _LONGEST_MESSAGE = 300
 # The addresses are made up, so they lie outside every array.
@@ -25,44 +26,47 @@ _ERROR = re.compile(r".*(?:\berror:|undefined (?:reference|symbol)).*", re.IGNOR
 _ANSWER = re.compile(r"\nprobe gave (\w+)\n")
 _UNDEFINED = re.compile(r"(?:(\S+:\d+):\d+: )?runtime error: (.*)")
 
+# It shares a file with someone else's names, so it includes little, and prefixes its own.
 _PROGRAM = Template("""\
 #undef main
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 /* An address is passed as an integer, which suits a cast, a mask and a pointer parameter alike. */
 #pragma GCC diagnostic ignored "-Wint-conversion"
 #line 1 "[c]"
 typedef $type probe_value;
-typedef struct { unsigned long long low, high; probe_value room; } probe_bits;
 typedef probe_value (*probe_maker)(void);
-
-#define PROBE_CALL(take, give, call) { \\
-    take probe_x; memcpy(&probe_x, &probe_in, sizeof probe_x); \\
-    give probe_y = call; memcpy(&probe_out, &probe_y, sizeof probe_y); break; }
-#define PROBE_WORD(word) _Generic((word), \\
-    probe_maker: _Generic((word), probe_maker: (word), default: probe_none)(), default: (word))
-#define PROBE_VALUE(low, high) (((union { uint64_t h[2]; probe_value v; }){{low, high}}).v)
-/* A base that no heap could have comes of a wrong unboxing, and must not hide it. */
-#define PROBE_BASE(base, align) ((uint64_t)(base) >> 47 || (base) % (align) ? 0 : (base))
 probe_value probe_none(void);
 
-int main(int probe_argc, char **probe_argv) {
-    static probe_bits probe_in, probe_out;
-    if (probe_argc < 2) {
-        int probe_is_struct = 1;
-#ifdef __GNUC__
-        probe_is_struct = __builtin_classify_type(probe_in.room) >= 12;
-#endif
-        printf("\\nprobe gave %x\\n\\nprobe gave %x\\n\\nprobe gave %x\\n",
-               (unsigned)sizeof(probe_value), (unsigned)sizeof(void *), (unsigned)probe_is_struct);
-    }
-    while (scanf("%llx %llx", &probe_in.high, &probe_in.low) == 2) {
-        switch (atoi(probe_argv[1])) {
+#define PROBE_AS(type, low, high) (((union { uint64_t in[2]; type out; }){{low, high}}).out)
+#define PROBE_CALL(takes, gives, call) { \\
+    takes probe_x = PROBE_AS(takes, probe_low, probe_high); \\
+    union { unsigned long long probe_halves[2]; gives probe_y; } probe_out = {{0, 0}}; \\
+    probe_out.probe_y = call; \\
+    probe_say(probe_out.probe_halves[1], probe_out.probe_halves[0]); break; }
+/* A constant may be a macro, or a function with no parameters. */
+#define PROBE_WORD(word) _Generic((word), \\
+    probe_maker: _Generic((word), probe_maker: (word), default: probe_none)(), default: (word))
+/* A base that no heap could have comes of a wrong unboxing, and must not hide it. */
+#define PROBE_BASE(base, align) ((uint64_t)(base) >> 47 || (base) % (align) ? 0 : (base))
+
+static void probe_say(unsigned long long probe_high, unsigned long long probe_low) {
+    printf("\\nprobe gave %llx%016llx\\n", probe_high, probe_low);
+    fflush(stdout);
+}
+
+int main(void) {
+    unsigned long long probe_high, probe_low;
+    int probe_call;
+    while (scanf("%d %llx %llx", &probe_call, &probe_high, &probe_low) == 3) {
+        switch (probe_call) {
 $calls
+        case -1: probe_say(0, sizeof(probe_value)); probe_say(0, sizeof(void *));
+#ifdef __GNUC__
+            probe_say(0, __builtin_classify_type(PROBE_AS(probe_value, 0, 0)) >= 12);
+#else
+            probe_say(0, 1);
+#endif
         }
-        printf("\\nprobe gave %016llx%016llx\\n", probe_out.high, probe_out.low);
-        fflush(stdout);
     }
     return 0;
 }
@@ -103,7 +107,8 @@ class Program:
         source.write_text(_PROGRAM.substitute(type=value_type, calls="\n".join(cases)))
         # A C file will do for a header: its `main` is set aside.
         includes = ["-Dmain=probe_main", "-include", "stddef.h", "-include", "stdint.h"]
-        arguments = ["-O1", "-Werror=implicit-function-declaration", *includes, *self._flags]
+        errors = ["-Wno-error", "-Werror=implicit-function-declaration"]
+        arguments = ["-O1", *includes, *self._flags, *errors]
         arguments += ["-include", self._header, str(source), "-o", self._binary, "-lm"]
         if self._compiler_message([*_SANITIZER, *arguments]):
             self.is_sanitized = False
@@ -112,18 +117,15 @@ class Program:
 
     def sizes(self) -> tuple[int, int, bool]:
         """The bytes of a value and of a pointer, and whether a value is a struct or a union."""
-        results, _, stopped = self._ask([], [])
+        results, _, stopped = self.answers(_SIZES, [0])
         if len(results) != 3:
             raise NanvizError(f"the probe {stopped}, before it had called any macro")
         return results[0], results[1], bool(results[2])
 
     def answers(self, call: int, arguments: Sequence[int]) -> Answers:
-        return self._ask([str(call)], arguments)
-
-    def _ask(self, command: list[str], arguments: Sequence[int]) -> Answers:
-        lines = (f"{(n >> WORD_BITS) & WORD_MASK:x} {n & WORD_MASK:x}\n" for n in arguments)
+        lines = (f"{call} {(n >> WORD_BITS) & WORD_MASK:x} {n & WORD_MASK:x}\n" for n in arguments)
         with reporting("run", "the probe"):
-            status, output = self._run([self._binary, *command], SECONDS_TO_RUN, "".join(lines))
+            status, output = self._run([self._binary], SECONDS_TO_RUN, "".join(lines))
         pieces = _ANSWER.split(output)
         remarks, results = pieces[::2], [int(digits, 16) for digits in pieces[1::2]]
         undefined = {

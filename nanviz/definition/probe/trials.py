@@ -21,10 +21,10 @@ from nanviz.definition.territory import holds_any_float
 _VALUE = "probe_value"
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     argument: int
     word: int
-    """The word that the file gives to the value in question."""
+    """The word that the file gives to the value at issue."""
     subject: str = ""
     """What to call the value, if that word reads as something else."""
 
@@ -47,13 +47,13 @@ class Trial(ABC):
     def call(self) -> Call: ...
 
     @abstractmethod
-    def questions(self, machine: Machine) -> Iterator[Question]: ...
+    def queries(self, machine: Machine) -> Iterator[Query]: ...
 
     @abstractmethod
-    def judge(self, question: Question, result: int, machine: Machine) -> Fault | None: ...
+    def judge(self, query: Query, result: int, machine: Machine) -> Fault | None: ...
 
-    def subject(self, question: Question) -> str:
-        return question.subject or self.reading(question.word)
+    def subject(self, query: Query) -> str:
+        return query.subject or self.reading(query.word)
 
     def reading(self, word: int) -> str:
         return describe(self.layout.case(word), word)
@@ -79,13 +79,13 @@ class WordTrial(Trial):
     def call(self) -> Call:
         return Call("int", _VALUE, f"PROBE_WORD({self.name})")
 
-    def questions(self, machine: Machine) -> Iterator[Question]:
-        yield Question(0, self.macros.word or 0)
+    def queries(self, machine: Machine) -> Iterator[Query]:
+        yield Query(0, self.macros.word or 0)
 
-    def judge(self, question: Question, result: int, machine: Machine) -> Fault | None:
-        if self.is_same(question.word, result, machine):
+    def judge(self, query: Query, result: int, machine: Machine) -> Fault | None:
+        if self.is_same(query.word, result, machine):
             return None
-        return self.wrong_word(f"{self.name} is", question.word, result, "Change one to match.")
+        return self.wrong_word(f"{self.name} is", query.word, result, "Change one to match.")
 
 
 class IsTrial(Trial):
@@ -94,14 +94,14 @@ class IsTrial(Trial):
     def call(self) -> Call:
         return Call(_VALUE, "int", f"!!({self.name}(probe_x))")
 
-    def questions(self, machine: Machine) -> Iterator[Question]:
+    def queries(self, machine: Machine) -> Iterator[Query]:
         words = [] if self.macros.word is None else [self.macros.word]
         for case, samples in self.samples.items():
             words += [] if self._may_go_either_way(case) else samples
-        return (Question(word, word) for word in words)
+        return (Query(word, word) for word in words)
 
-    def judge(self, question: Question, result: int, machine: Machine) -> Fault | None:
-        word, case = question.word, self.layout.case(question.word)
+    def judge(self, query: Query, result: int, machine: Machine) -> Fault | None:
+        word, case = query.word, self.layout.case(query.word)
         if bool(result) == self._is_own(case, word):
             return None
         verdict = "also true" if result else "false"
@@ -177,7 +177,7 @@ class _ValueTrial(Trial):
         if not (isinstance(address, Address) and address.relative and unbox and words):
             return "0"
         word = min(words, key=lambda word: abs(address.unpack(word) - address.alignment))
-        value = f"PROBE_VALUE({word & WORD_MASK:#x}, {word >> WORD_BITS:#x})"
+        value = f"PROBE_AS({_VALUE}, {word & WORD_MASK:#x}, {word >> WORD_BITS:#x})"
         return (
             f"PROBE_BASE((uintptr_t)({unbox}({value})) - {address.unpack(word)}, "
             f"{address.alignment})"
@@ -193,11 +193,11 @@ class UnboxTrial(_ValueTrial):
             value = f"(uintptr_t){value} - {self.base()}"
         return Call(_VALUE, self.c_type, f"!!{value}" if self.holder.kind == "bool" else value)
 
-    def questions(self, machine: Machine) -> Iterator[Question]:
-        return (Question(word, word) for word in self.words(machine))
+    def queries(self, machine: Machine) -> Iterator[Query]:
+        return (Query(word, word) for word in self.words(machine))
 
-    def judge(self, question: Question, result: int, machine: Machine) -> Fault | None:
-        word, case = question.word, self.layout.case(question.word)
+    def judge(self, query: Query, result: int, machine: Machine) -> Fault | None:
+        word, case = query.word, self.layout.case(query.word)
         value, advice = case.payload.unpack(word), ""
         if self.is_float:
             number = STANDARD_FORMATS[32 if self.c_type == "float" else 64].value(result)
@@ -220,14 +220,14 @@ class BoxTrial(_ValueTrial):
         argument = f"(probe_x + {self.base()})" if self.holder.is_relative else "probe_x"
         return Call(self.c_type, _VALUE, f"({self.name}({argument}))")
 
-    def questions(self, machine: Machine) -> Iterator[Question]:
+    def queries(self, machine: Machine) -> Iterator[Query]:
         for word in self.words(machine):
             payload = self.layout.decode(word)[1]
             first = self.layout.try_to_box(self.holders, payload)
-            yield Question(self.c_bits(payload), word if first is None else first)
+            yield Query(self.c_bits(payload), word if first is None else first)
         yield from self._nans_from_outside()
 
-    def _nans_from_outside(self) -> Iterator[Question]:
+    def _nans_from_outside(self) -> Iterator[Query]:
         """Each NaN that would make one of the other cases' words, if it were left as it is."""
         if self.engine.numbers.finite_only or "float" in self.engine.shapes:
             return
@@ -237,12 +237,12 @@ class BoxTrial(_ValueTrial):
             for bits in dict.fromkeys([*usual, *map(case.payload.unpack, others)]):
                 word = case.payload.pack(case.test.match, bits)
                 if word is not None and math.isnan(format.value(bits)):
-                    yield Question(self.c_bits(bits), word, f"the NaN {bits:#x}")
+                    yield Query(self.c_bits(bits), word, f"the NaN {bits:#x}")
 
-    def judge(self, question: Question, result: int, machine: Machine) -> Fault | None:
-        word, case = question.word, self.layout.case(question.word)
-        if question.subject:
-            return None if self._is_nan(result) else self._forgery(question, result)
+    def judge(self, query: Query, result: int, machine: Machine) -> Fault | None:
+        word, case = query.word, self.layout.case(query.word)
+        if query.subject:
+            return None if self._is_nan(result) else self._forgery(query, result)
         value = case.payload.unpack(word)
         if self._is_nan(word) and self._is_nan(result) and not self.engine.numbers.clean_nans:
             return None
@@ -255,9 +255,9 @@ class BoxTrial(_ValueTrial):
     def _is_nan(self, word: int) -> bool:
         return self.layout.is_double(word) and math.isnan(self.layout.unbox_double(word))
 
-    def _forgery(self, question: Question, result: int) -> Fault:
+    def _forgery(self, query: Query, result: int) -> Fault:
         what = (
-            f"{self.name} boxes {question.subject} as {self.layout.hex(result)}, "
+            f"{self.name} boxes {query.subject} as {self.layout.hex(result)}, "
             f"which reads as {self.reading(result)}."
         )
         return Fault("nan", result, what, "Swap every NaN for the canonical one before boxing it.")
