@@ -2,7 +2,7 @@
 
 from nanviz.definition.check import check
 from nanviz.errors import NanvizError
-from nanviz.explain.word_map.chart import chart_of
+from nanviz.explain.census.chart import chart_of
 from nanviz.memory.rows import Row
 from nanviz.session.views import TokensView, View
 

@@ -6,8 +6,8 @@ import pytest
 from rich.cells import cell_len
 
 from nanviz.definition.catalogue import find_engine
-from nanviz.explain.word_map.census import amount, percentage
-from nanviz.explain.word_map.chart import chart_of
+from nanviz.explain.census.chart import chart_of
+from nanviz.explain.census.holdings import amount, percentage
 from nanviz.render.word_map.page import map_page
 from nanviz.vm.boxer import Boxer
 from tests.course_schemes import COURSE_ENGINES, engine_of

@@ -6,7 +6,7 @@ from nanviz.cli.printer import Printer
 from nanviz.definition.catalogue import find_engine
 from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
-from nanviz.explain.word_map.chart import chart_of
+from nanviz.explain.census.chart import chart_of
 from nanviz.memory.rows import Row
 from nanviz.render.lines import PAGE_WIDTH
 from nanviz.render.word_map.page import map_page

@@ -8,8 +8,8 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from nanviz.explain.canvas import Canvas
-from nanviz.explain.word_map.census import amount
-from nanviz.explain.word_map.line import Enlargement, Slot, Stretch, WordLine
+from nanviz.explain.census.holdings import amount
+from nanviz.explain.census.line import Enlargement, Slot, Stretch, WordLine
 from nanviz.render.lines import crop, from_canvas
 from nanviz.render.word_map.marks import UNUSED, USED, meter, role_of
 

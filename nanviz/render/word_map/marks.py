@@ -1,6 +1,6 @@
 """The marks that all three pictures share."""
 
-from nanviz.explain.word_map.census import Holding
+from nanviz.explain.census.holdings import Holding
 
 USED, UNUSED = "█", "░"
 # Full blocks would run together, where bars lie one above another.

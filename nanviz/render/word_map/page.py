@@ -7,8 +7,8 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
-from nanviz.explain.word_map.census import Holding, amount, percentage
-from nanviz.explain.word_map.chart import Chart
+from nanviz.explain.census.chart import Chart
+from nanviz.explain.census.holdings import Holding, amount, percentage
 from nanviz.memory.rows import Row
 from nanviz.render.lines import crop, fit, gutter, heading, plain, wrap
 from nanviz.render.word_map.line import SHADES, SIGNS, Marker, line_picture

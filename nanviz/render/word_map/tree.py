@@ -5,8 +5,8 @@ from operator import eq
 
 from rich.text import Text
 
-from nanviz.explain.word_map.census import Holding, amount
-from nanviz.explain.word_map.tree import Leaf
+from nanviz.explain.census.holdings import Holding, amount
+from nanviz.explain.census.tree import Leaf
 from nanviz.render.lines import gutter, plain
 from nanviz.render.word_map.marks import STACKED, meter, role_of
 

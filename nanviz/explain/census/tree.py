@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nanviz.codec.cases import EVERY_WORD, Pattern
 from nanviz.codec.payloads import Constant
-from nanviz.explain.word_map.census import Holding, among
+from nanviz.explain.census.holdings import Holding, among
 
 # Alignment frees three bits, so each of their tags is worth a row even if it is unused.
 _FREE_BITS = 3

@@ -8,9 +8,9 @@ from nanviz.definition.engine import Engine
 from nanviz.definition.territory import Territory
 from nanviz.definition.word_sets import TooIntricateError
 from nanviz.errors import NanvizError
-from nanviz.explain.word_map.census import Holding, amount, holdings, percentage
-from nanviz.explain.word_map.line import WordLine, word_line
-from nanviz.explain.word_map.tree import Leaf, tag_tree
+from nanviz.explain.census.holdings import Holding, amount, holdings, percentage
+from nanviz.explain.census.line import WordLine, word_line
+from nanviz.explain.census.tree import Leaf, tag_tree
 
 _MOSTLY_FLOATS = 0.9
 

@@ -12,7 +12,7 @@ from nanviz.codec.cases import Pattern
 from nanviz.codec.payloads import Double
 from nanviz.codec.word import mask
 from nanviz.definition.word_sets import Words
-from nanviz.explain.word_map.census import Holding, among
+from nanviz.explain.census.holdings import Holding, among
 
 _LANDMARKS = {"0": 0.0, "-0": -0.0, "inf": math.inf, "-inf": -math.inf, "1.0": 1.0, "-1.0": -1.0}
 _IN_ORDER = "Floats of one sign sort as their words do: the next word is the next float."

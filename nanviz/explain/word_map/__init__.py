@@ -1,1 +1,0 @@
-"""What the map of an engine shows, apart from how it is drawn."""
