@@ -267,7 +267,8 @@ class _Proof:
         else:
             advice = f"Keep {_title(rival)} to the words of NaNs, or put floats on the heap."
         if cure:
-            advice = f"If the VM cleans every NaN, write {cure} under [numbers]. If not: {advice}"
+            cleaning = f"If the VM cleans every NaN, write {cure} under [numbers]."
+            advice = f"{cleaning} If not, {advice[0].lower()}{advice[1:]}"
         return Fault("double", word, self._misreading(_float(bits, format), word), advice)
 
     def _cure_by_cleaning(self, cases: list[Case], lost: Words) -> str:

@@ -2,7 +2,6 @@
 
 from nanviz.codec import Layout
 from nanviz.codec.cases import Case
-from nanviz.codec.payloads import Address, Double, Unsigned
 from nanviz.codec.word import WORD_BITS
 
 _FLOAT_FIELDS = ("sign", "exponent", "fraction")
@@ -43,8 +42,7 @@ def _ruler(bits: range) -> str:
 def bit_letter(case: Case, bit: int) -> str:
     if (case.test.mask >> bit) & 1:
         return str((case.test.match >> bit) & 1)
-    payload = case.payload
-    if not (isinstance(payload, Address | Double | Unsigned) and (payload.mask >> bit) & 1):
+    if not (case.payload.mask >> bit) & 1:
         return "-"
     if case.points:
         return "a"

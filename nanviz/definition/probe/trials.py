@@ -161,9 +161,11 @@ class _ValueTrial(Trial):
     def words(self, machine: Machine) -> Iterator[int]:
         """An address that no pointer could hold is left out."""
         for case in self.holders:
-            for word in self.samples[case]:
-                if not case.points or 0 <= case.payload.unpack(word) < 2**machine.pointer_bits:
-                    yield word
+            words, payload = self.samples[case], case.payload
+            if isinstance(payload, Address):
+                addresses = range(2**machine.pointer_bits + min(payload.offset, 0))
+                words = [word for word in words if payload.unpack(word) in addresses]
+            yield from words
 
     def c_bits(self, payload: int) -> int:
         if self.c_type == "double":
