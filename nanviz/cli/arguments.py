@@ -50,6 +50,8 @@ class _Formatter(RawDescriptionHelpFormatter):
 def parse_arguments(argv: Sequence[str]) -> Namespace:
     """Positional arguments end up in `values`, wherever they stood among the flags."""
     parser = _parser()
+    if argv:  # Declaring the commands would delay the app's first frame.
+        _add_commands(parser)
     end = argv.index("--") if "--" in argv else len(argv)
     # argparse never takes a word for a flag if it starts with a space.
     words = [
@@ -121,14 +123,17 @@ def _parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"nanviz {__version__}")
     _add_engine_and_theme(parser)
     _add_round(parser)
-    parser.set_defaults(engine=None, round="even", theme=None)
+    parser.set_defaults(command=None, engine=None, round="even", theme=None)
+    return parser
+
+
+def _add_commands(parser: ArgumentParser) -> None:
     commands = _Commands(parser)
     _add_learning(commands)
     _add_teaching(commands)
     _add_designing(commands)
     _add_debugging(commands)
     parser.description = "\n".join(commands.overview)
-    return parser
 
 
 def _add_learning(commands: _Commands) -> None:

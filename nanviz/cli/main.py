@@ -15,7 +15,7 @@ from nanviz.cli.streams import WrongCallError, complain, is_interactive, prepare
 from nanviz.definition.catalogue import is_path, load_engine
 from nanviz.errors import NanvizError
 
-_OBJECTS_BETWEEN_COLLECTIONS = 10_000
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _INTERRUPTED = 130
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows reports the second.
 

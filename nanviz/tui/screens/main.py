@@ -71,6 +71,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self.perform(self._start)
         self.perform(AppState.warn_of_faults)
 
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        if not self.stack_updates:  # Each widget has just been styled, as it was mounted.
+            event.refresh_styles = False
+
     def on_unmount(self) -> None:
         self.jobs.progress.cancelled = True  # The jobs that wait are left for a recovery.
 
