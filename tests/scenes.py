@@ -44,6 +44,7 @@ SCENES = {
     "rounding": Scene(
         "guard, round, sticky", (":engine e3m4\n", "(+ 1.25 0.1)\n", ":trace round\n")
     ),
+    "subnormal": Scene(" subnormal ─", (":engine e3m2\n", "0.125\n", ":zoom zero\n")),
     "erjang": Scene("1,000 allocations", ("(sum 1 1000)\n", "<f2>", "<enter>")),
     "error": Scene("badarg", ("(+ 1 (* 2 two))\n",)),
     "compare": Scene("Compare (+ 2147483647 1)", (OVERFLOW, "<f4>")),

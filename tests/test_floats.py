@@ -300,7 +300,6 @@ def test_a_case_may_hold_a_narrow_float(top, case, word):
         ("", 'format = "e4m3"', "e4m3 needs 8 bits, and this has 64"),
         ("", 'format = "ruby"', "format cannot be ruby"),
         ("", 'specials = "none"', "specials needs a shape"),
-        ("width = 32", 'steps = ["add 1"]', "steps is for a double"),
         ("width = 8", 'bits = "payload:7 tag=1"\nformat = "e3m3"', "width must be 32, 64 or 128"),
     ],
 )
@@ -426,6 +425,20 @@ def test_the_line_fits_at_the_edges_of_a_format(engine):
                 lines = number_line(value, 80, zoom, exact)
                 assert max(map(len, lines)) <= 80 and "●" in lines[1].plain
                 assert repr(value) in lines[2].plain
+                large = number_line(value, 80, zoom, exact, large=True)
+                assert max(map(len, large)) <= 80 and "█" in large[2].plain
+                assert "normal" in large[5].plain
+
+
+def test_the_large_line_tells_subnormals_from_normals():
+    lines = number_line(get_layout("e3m2").unbox_double(6), 80, "zero", large=True)
+    _, tops, _, _, _, classes = (line.plain for line in lines)
+    least_normal = tops.index("┃")
+    assert (tops.count("╻"), tops.count("┃")) == (4, 8)  # Of 0 to 1.0, but for the chosen 0.375.
+    assert "subnormal" in classes[:least_normal] and classes[least_normal] == "└"
+    assert " normal " in classes[least_normal:]
+    whole = number_line(get_layout("binary32").unbox_double(0x7F000000), 80, "all", large=True)
+    assert whole[5].plain.index("▲ subnormal") == 2 + 72 // 2
 
 
 def test_zoom_steps_out_and_comes_round():

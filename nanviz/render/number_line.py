@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from fractions import Fraction
+from typing import NamedTuple
 
 from rich.text import Text
 
@@ -13,43 +14,63 @@ from nanviz.explain.canvas import Canvas
 from nanviz.render.lines import crop, from_canvas
 
 MARGIN = 1
-_ABOVE, _LINE, _BELOW = range(3)
+_ABOVE, _TOPS, _LINE, _FEET, _BELOW, _CLASSES = range(6)
+"""The rows of a large line. A small one has only the first, the third and the fifth."""
 _GAP = 2
-_WIDEST = 120
+_WIDEST = 160
 _FAR_OUT = ("zero", "all")
 _FEW_NEIGHBOURS = 8
 _POWERS_ABOVE = 1
 _LONGEST_LABEL = 11
-# A cell's mark, by how many floats fall in it: none, one, two or three, and more.
-_TICKS = "─┼╫╫█"
 
 
-def number_line(value: float, width: int, zoom: Zoom, exact: Fraction | None = None) -> list[Text]:
-    """Three rows: what was rounded, the line, and the values. Only a number has a place."""
+class _Look(NamedTuple):
+    name: str
+    role: str
+    small: str
+    """A column's mark, by how many floats fall in it: none, one, two or three, and more."""
+    large: tuple[str, str, str]
+    """Its three marks, from the top, for none, one and more."""
+
+
+_NORMAL = _Look("normal", "text", "─┼╫╫█", (" ━ ", "┃╋┃", "▓▓▓"))
+_SUBNORMAL = _Look("subnormal", "payload", "╌┼╫╫█", (" ╍ ", "╻╋╹", "╻▒╹"))
+
+
+def number_line(
+    value: float, width: int, zoom: Zoom, exact: Fraction | None = None, large: bool = False
+) -> list[Text]:
+    """What was rounded, the line, and the values. Only a number has a place.
+
+    A large line is for the back of a hall. It names the subnormals and the normals too.
+    """
     format = format_of(value)
     bits = format.bits(value)
     if not format.is_finite(bits):
         return []
-    scale = _Scale(format, *_window(format, format.rank(bits), zoom), width)
-    here = scale.value(format.rank(bits))
+    rank = format.rank(bits)
+    scale = _Scale(format, *_window(format, rank, zoom), width)
+    here = scale.value(rank)
     canvas = Canvas(min(width, _WIDEST) - 2)
 
-    for column, number in scale.counts().items():
-        tick = _TICKS[min(number, len(_TICKS) - 1)]
-        canvas.put(column, _LINE, tick, "fraction" if number else "rule")
-    _centred(canvas, scale.column(here), _BELOW, repr(value), "accent")
-
+    _draw_ticks(canvas, scale, large)
+    _name_classes(canvas, scale)
+    label = f" {value} " if large else repr(value)
+    _centred(canvas, scale.column(here), _BELOW, label, "accent marked" if large else "accent")
     if exact is not None and exact != here and zoom == "near":
         _mark_rounding(canvas, scale, here, exact)
-    canvas.put(scale.column(here), _LINE, "●", "accent")
-    caption = crop(_caption(scale, format.rank(bits), zoom), canvas.width - 2 * MARGIN)
+    for row, mark in enumerate("███" if large else " ● ", start=_TOPS):
+        canvas.put(scale.column(here), row, mark, "accent")
+
+    caption = crop(_caption(scale, rank, zoom), canvas.width - 2 * MARGIN)
     for start in (MARGIN, canvas.width - MARGIN - 1 - len(caption)):
         if canvas.label(start, _ABOVE, caption, "muted", _GAP):
             break
-    for rank in scale.ranks_to_label(format.rank(bits)):
-        name = _name(scale.value(rank), zoom in _FAR_OUT)
-        _centred(canvas, scale.column(scale.value(rank)), _BELOW, name, "muted")
-    return from_canvas(canvas, margin=" ")
+    for other in map(scale.value, scale.ranks_to_label(rank)):
+        name = _name(other, zoom in _FAR_OUT)
+        _centred(canvas, scale.column(other), _BELOW, name, "strong" if large else "muted")
+    lines = from_canvas(canvas, margin=" ")
+    return lines if large else [lines[row] for row in (_ABOVE, _LINE, _BELOW)]
 
 
 def _window(format: FloatFormat, rank: int, zoom: Zoom) -> tuple[int, int]:
@@ -77,6 +98,10 @@ class _Scale:
         # An even number of steps puts the middle of the range on a cell.
         self.steps = (min(width, _WIDEST) - 2 * MARGIN - 3) // 4 * 4
         self.step = (self.high - self.low) / self.steps
+        self.columns = range(MARGIN, MARGIN + self.steps + 1)
+        least_normal, zero = self.value(1 << format.fraction_bits), self.column(Fraction(0))
+        start, stop = self.column(-least_normal) + 1, self.column(least_normal)
+        self.subnormal_columns = range(min(start, zero), max(stop, zero + 1))
 
     def value(self, rank: int) -> Fraction:
         return Fraction(self.format.value(self.format.at_rank(rank)))
@@ -88,7 +113,7 @@ class _Scale:
         """How many floats fall in each column. Ranks count them, however many there are."""
         if self._is_sparse:
             found = Counter(map(self.column, map(self.value, range(self.first, self.last + 1))))
-            return {column: found[column] for column in range(MARGIN, MARGIN + self.steps + 1)}
+            return {column: found[column] for column in self.columns}
         edges = (self.low + self.step * Fraction(2 * cell + 1, 2) for cell in range(self.steps))
         starts = [self.format.rank(round_exact(self.format, edge, "up").bits) for edge in edges]
         pairs = zip([self.first, *starts], [*starts, self.last + 1], strict=True)
@@ -108,6 +133,33 @@ class _Scale:
         return self.last - self.first <= self.steps // 2
 
 
+def _draw_ticks(canvas: Canvas, scale: _Scale, large: bool) -> None:
+    for column, floats in scale.counts().items():
+        look = _SUBNORMAL if column in scale.subnormal_columns else _NORMAL
+        choices = look.large if large else [f" {mark} " for mark in look.small]
+        for row, mark in enumerate(choices[min(floats, len(choices) - 1)], start=_TOPS):
+            canvas.put(column, row, mark, look.role if large or floats else "rule")
+
+
+def _name_classes(canvas: Canvas, scale: _Scale) -> None:
+    """The subnormals are named however little room they have, so they come last."""
+    every, inner = scale.columns, scale.subnormal_columns
+    for look, start, stop in (
+        (_NORMAL, every.start, min(inner.start, every.stop)),
+        (_NORMAL, max(inner.stop, every.start), every.stop),
+        (_SUBNORMAL, max(inner.start, every.start), min(inner.stop, every.stop)),
+    ):
+        title, inside, role = f" {look.name} ", stop - start - 2, f"{look.role} strong"
+        if len(title) <= inside:
+            canvas.put(start, _CLASSES, f"└{title:─^{inside}}┘", role)
+        elif look is _SUBNORMAL and start < stop:
+            middle = (start + stop) // 2
+            if middle + len(title) < canvas.width:
+                canvas.put(middle, _CLASSES, f"▲{title}", role)
+            else:
+                canvas.put(middle - len(title), _CLASSES, f"{title}▲", role)
+
+
 def _centred(canvas: Canvas, column: int, row: int, label: str, role: str) -> None:
     canvas.label(column - len(label) // 2, row, label, role, _GAP)
 
@@ -120,13 +172,15 @@ def _mark_rounding(canvas: Canvas, scale: _Scale, here: Fraction, exact: Fractio
         return
     middle = (here + (scale.high if exact > here else scale.low)) / 2
     column, centre = scale.column(exact), scale.column(middle)
-    canvas.put(centre, _LINE, "┊", "text")
+    for row in (_TOPS, _LINE, _FEET):
+        canvas.put(centre, row, "┊", "text")
     if exact == middle:
         canvas.label(column, _ABOVE, "▾ exact, a tie", "good")
         return
     # However near to the midpoint it is, show which side it is on. The labels face apart.
     if column == centre:
         column += 1 if exact > middle else -1
+    canvas.put(column, _TOPS, "▼", "good")
     to_right = exact > middle
     for at, glyph, name, role, rightward in (
         (column, "▾", "exact", "good", to_right),

@@ -34,7 +34,9 @@ def word_lines(row: Row, width: int, marks: Marks = NO_MARKS) -> list[Text]:
     return lines
 
 
-def place_lines(row: Row, width: int, zoom: Zoom | None, if_rounded: bool = False) -> list[Text]:
+def place_lines(
+    row: Row, width: int, zoom: Zoom | None, if_rounded: bool = False, large: bool = False
+) -> list[Text]:
     """A float's number line.
 
     With no zoom chosen it is drawn only where it is the point: in a format, for a narrow float,
@@ -47,7 +49,7 @@ def place_lines(row: Row, width: int, zoom: Zoom | None, if_rounded: bool = Fals
     is_the_point = isinstance(value, Narrow) or row.engine.layout.is_float_format
     if zoom is None and not (is_the_point or (if_rounded and exact not in (None, value))):
         return []
-    return number_line(value, width, zoom or "near", exact)
+    return number_line(value, width, zoom or "near", exact, large)
 
 
 def register_lines(register: Register, width: int, zoom: Zoom | None = None) -> list[Text]:
@@ -72,6 +74,8 @@ def detail_lines(row: Row, width: int) -> list[Text]:
     if isinstance(value := row.meaning.value, float):
         for title, fact in float_facts(value, row.text if row.source == "token" else ""):
             lines += wrap(Text.assemble((f"{title}: ", "strong"), plain(fact)), width, rest="   ")
+    if layout.is_float_format:
+        return lines  # The whole word is the float, so there is nothing to test or to mask.
     if working := testing_working(layout, row.word):
         lines += working_lines(working, "Type test", row.fields, width)
     if working := unboxing_working(layout, row.word):

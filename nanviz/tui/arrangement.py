@@ -7,6 +7,8 @@ from textual.geometry import Size
 SMALLEST = Size(80, 20)
 DETAILS_HEIGHT = 34
 """From this many rows up, the Bits pane has room for its details."""
+LARGE_LINE_HEIGHT = 18
+"""And from this many, for the large number line of a float format."""
 FULL_LIST = 9
 """The rows that the top pane gets before any are shared out."""
 TALL_VIEW = 14

@@ -19,7 +19,7 @@ from nanviz.tui.widgets.workspace import VIEW_PANES
 _TERM_WIDTH = 20
 _OPERATORS = (f"({name} {usage})".replace(" ", "\xa0") for name, usage in USAGE.items())
 _TYPING = (
-    ("8 -8 .1234 hello", "each token is boxed as you type, and kept on Enter"),
+    ("8 -8 .1234 hello", "each token becomes a word as you type, and kept on Enter"),
     ('"two words" 5n', "one string; an exact integer, a bignum if it must be"),
     ("(+ 1 (* 2 3))", "a line that starts with an operator is evaluated too"),
     ("operators", "  ".join(_OPERATORS)),

@@ -37,7 +37,7 @@ class BitsPane(Pane, can_focus=True):
         """The heading and the diagram, which is taller for a wide word."""
         return 1 + LINES_TO_A_HALF * len(halves(self._fields or self._blank_fields()))
 
-    def sheet(self, width: int, details: bool, notes: list[Text]) -> Sheet:
+    def sheet(self, width: int, details: bool, notes: list[Text], large_line: bool) -> Sheet:
         subject, zoom = self.state.bench.subject, self.state.bench.zoom
         self._fields = subject.fields if isinstance(subject, Row) else ()
         if isinstance(subject, Register):
@@ -51,7 +51,7 @@ class BitsPane(Pane, can_focus=True):
             lines = word_lines(subject, width, self._marks())
             has_room = details and self.app.size.height >= DETAILS_HEIGHT
             if "line" not in self.state.bench.hidden:
-                lines += place_lines(subject, width, zoom, if_rounded=has_room)
+                lines += place_lines(subject, width, zoom, if_rounded=has_room, large=large_line)
             lines += detail_lines(subject, width) if details else []
         else:
             title, status, lines = "Bits", "", [] if notes else self._blank_lines(width)

@@ -80,6 +80,10 @@ class Workspace(Vertical):
     def _is_too_small(self) -> bool:
         return not self.app.size.region.contains_region(arrangement.SMALLEST.region)
 
+    @property
+    def _is_in_a_float_format(self) -> bool:
+        return self.state.bench.session.engine.layout.is_float_format
+
     def on_resize(self) -> None:
         self._too_small.display = self._is_too_small
 
@@ -96,7 +100,8 @@ class Workspace(Vertical):
         narration = self.narration.sheet(size.width)
         view = self.view.sheet(size.width)
         details = self._shows_details(size, narration, view)
-        bits = self.bits.sheet(size.width, details, self.view.notes(size.width))
+        large_line = self._has_large_line(size, narration)
+        bits = self.bits.sheet(size.width, details, self.view.notes(size.width), large_line)
         heap = self.heap.sheet(heap_width)
         needs = Needs(
             narration=narration.rows if self.state.player else 0,
@@ -123,9 +128,16 @@ class Workspace(Vertical):
         hidden, view = set(self.state.bench.hidden), self.state.bench.view
         if self.state.player and isinstance(view, CompareView):
             hidden |= {"heap", "repl"}  # They would be left over from an earlier page.
+        if self._is_in_a_float_format:
+            hidden.add("heap")  # It would always be empty, and the number line can use its rows.
         if self.state.is_asking and isinstance(view, TraceView):
             hidden.add("repl")  # It has the result that the trace is on its way to.
         return hidden - {"repl"} if self.repl.is_urgent else hidden
+
+    def _has_large_line(self, size: Size, narration: Sheet) -> bool:
+        rows = size.height - (narration.rows if self.state.player else 0)
+        has_room = rows >= arrangement.LARGE_LINE_HEIGHT and isinstance(self.view, TokensPane)
+        return self._is_in_a_float_format and has_room
 
     def _switch_view(self) -> None:
         if self._switcher.current != self.view.id:
