@@ -30,6 +30,10 @@ site *arguments: _install
 test *arguments: _dev
     {{ bin }}/python -m pytest {{ arguments }}
 
+# Run them with the long sweeps too, as CI does
+sweep *arguments: _dev
+    {{ bin }}/python -m pytest -m "not conformance and not browser" --hypothesis-profile full {{ arguments }}
+
 # Lint, check the formatting and check the types
 check: _dev
     {{ bin }}/ruff check .
@@ -54,4 +58,4 @@ bench: _dev
 
 # Run the random tests for much longer, with new seeds
 soak $RANDOM_USE_RUNS="40": _dev
-    {{ bin }}/python -m pytest --hypothesis-profile long
+    {{ bin }}/python -m pytest -m "not conformance and not browser" --hypothesis-profile long

@@ -4,6 +4,7 @@ import inspect
 import io
 import os
 import sys
+from collections import defaultdict
 from typing import NamedTuple
 
 import pytest
@@ -17,11 +18,26 @@ for name in ("NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES"):
     os.environ.pop(name, None)
 
 _QUICK = settings(
-    derandomize=True, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
+    derandomize=True, deadline=None, max_examples=30, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("quick", _QUICK)
+settings.register_profile("full", _QUICK, max_examples=100)
 settings.register_profile("long", _QUICK, derandomize=False, max_examples=5000)
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Of a test marked `sample(n)`, n cases are quick tests, evenly spread. The rest are sweeps."""
+    cases_of = defaultdict(list)
+    for item in items:
+        if marker := item.get_closest_marker("sample"):
+            cases_of[item.function, *marker.args].append(item)
+    for (_, size), cases in cases_of.items():
+        chosen = {index * len(cases) // size for index in range(size)}
+        for index, case in enumerate(cases):
+            if index not in chosen:
+                case.add_marker("sweep")
 
 
 def pytest_collection_finish():

@@ -68,6 +68,7 @@ def check_sheet(asked):
 
 
 @pytest.mark.parametrize("name", [*EVERY_ENGINE, "e2m1", "e2m2", "ue3m4", "e11m1", "e2m52"])
+@pytest.mark.sample(4)
 def test_every_engine_gives_a_sound_sheet(nanviz, name):
     check_sheet(questions(name))
     status, out, _ = nanviz("worksheet", "--engine", name, "--count", "3")
@@ -76,6 +77,7 @@ def test_every_engine_gives_a_sound_sheet(nanviz, name):
 
 
 @pytest.mark.parametrize("name", SMALL_ENGINES)
+@pytest.mark.sample(2)
 def test_an_engine_of_one_case_gives_a_sound_sheet(nanviz, name):
     Path(f"{name}.toml").write_text(SMALL_ENGINES[name])
     check_sheet(questions(f"{name}.toml"))
@@ -119,6 +121,7 @@ def test_answers_agree_with_struct_and_exact_arithmetic(kinds):
 
 @pytest.mark.parametrize("engine", ["classic", "clox", "ruby"])
 @pytest.mark.parametrize("kind", ["allocations", "overflow", "field"])
+@pytest.mark.sample(4)
 def test_no_answer_is_the_usual_one(engine, kind):
     asked = [q for seed in range(20) for q in questions(engine, (kind,), total=3, seed=seed)]
     ((_, most),) = Counter(question.answer for question in asked).most_common(1)
@@ -183,6 +186,7 @@ def test_the_tag_table_is_the_engines_own(nanviz):
     [*EVERY_ENGINE, *sorted(map(str, FOLDER.glob("*.toml")))],
     ids=lambda name: Path(name).stem,
 )
+@pytest.mark.sample(7)
 def test_the_first_line_of_the_table_that_fits_a_word_gives_its_value(name):
     table = re.sub(r"\n {9}", " ", "\n".join(tag_table(engine := find_engine(name))))
     patterns = [line.replace(" ", "")[-engine.width :] for line in table.split("\n")]

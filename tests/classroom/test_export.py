@@ -70,6 +70,7 @@ def test_users_text_is_inert(nanviz, suffix, name, template):
 
 
 @pytest.mark.parametrize("name", COURSE)
+@pytest.mark.sample(3)
 def test_every_lesson_exports(nanviz, name):
     text = exported(nanviz, name, ".html")
     assert "Step 9" in text

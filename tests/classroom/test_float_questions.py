@@ -25,6 +25,7 @@ def value_of(word, exponent_bits, fraction_bits):
 
 
 @pytest.mark.parametrize("name", [*EVERY_ENGINE, "e2m1", "ue3m4", "e11m1", "e2m52"])
+@pytest.mark.sample(4)
 def test_every_engine_has_a_sound_sheet_of_its_best_kinds(name, monkeypatch):
     monkeypatch.setattr("random.randrange", lambda _: 5)
     asked = make_sheet(None, 12, find_engine(name)).questions

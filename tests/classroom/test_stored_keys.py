@@ -12,6 +12,7 @@ _QUESTION_LISTING_OR_ANSWER = re.compile(r"^\*\*\d+\.\*\* .*|^  0x.*|^Answer: \*
 
 
 @pytest.mark.parametrize("path", KEYS, ids=lambda path: path.stem)
+@pytest.mark.sample(6)
 def test_the_command_at_a_keys_foot_gives_its_questions_and_answers(nanviz, path):
     stored = path.read_text("utf-8")
     command = re.search("`nanviz (worksheet .*)`", stored)[1]

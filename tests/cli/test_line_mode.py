@@ -116,6 +116,7 @@ def test_a_negative_nan_is_printed_as_c_prints_it(nanviz):
         | st.text(st.characters(categories=["L"]), min_size=1, max_size=4)
     )
 )
+@pytest.mark.sample(8)
 def test_the_short_cut_says_what_boxing_would(engine, tokens):
     for token in [*tokens, "0.1", "-7", "-0", "007", "NIL", "true", "eof", "n", "word"]:
         if has_short_cut(engine) and (line := short_cut(engine, token)):

@@ -239,9 +239,10 @@ def brute_force(layout):
     return dead, lost
 
 
-def test_against_brute_force_on_random_layouts():
+@pytest.mark.parametrize("layouts", [400, pytest.param(3000, marks=pytest.mark.sweep)])
+def test_against_brute_force_on_random_layouts(layouts):
     dice, sound = random.Random(0), 0
-    for _ in range(3000):
+    for _ in range(layouts):
         names = dice.sample(["true", "nil", "eof"], dice.randrange(3))
         constants = {name: dice.getrandbits(WINDOW) << WINDOW_AT for name in names}
         cases = [random_case(dice) for _ in range(dice.randint(1, 4))]
@@ -254,7 +255,7 @@ def test_against_brute_force_on_random_layouts():
         assert len(witnesses) == len(dead), engine.text
         assert all(case.test.passes(word) for case, word in zip(dead, witnesses, strict=True))
         sound += not found
-    assert 300 < sound < 2700
+    assert 0.1 < sound / layouts < 0.9
 
 
 def test_against_boxing_on_random_steps():

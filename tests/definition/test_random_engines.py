@@ -109,6 +109,7 @@ def check_the_transcript_gives_the_same_words(engine, lines):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_USE_RUNS", 12))))
+@pytest.mark.sample(3)
 def test_every_command_answers_or_refuses(nanviz, seed):
     dice = random.Random(seed)
     engine = loadable(dice)

@@ -141,6 +141,7 @@ def any_value(chance, depth):
 
 
 @pytest.mark.parametrize("engine", [*EVERY_ENGINE, *FILES], ids=lambda name: Path(name).stem)
+@pytest.mark.sample(10)
 def test_any_picture_fits_with_its_cursor_on_it_and_no_box_is_cut(engine):
     chance = random.Random(Path(engine).stem)
     bench = bench_after("1", "(define a (cons 1 2))", ":memory", engine=engine)

@@ -62,6 +62,7 @@ def check_that_it_fits(app):
 
 
 @pytest.mark.parametrize("size", SIZES, ids=str)
+@pytest.mark.sample(1)
 async def test_every_page_is_whole_and_true_and_keeps_its_secret(size):
     # The course plays in its own engines, whichever the app was started with.
     app, met = NanvizApp(find_engine("ruby")), set()

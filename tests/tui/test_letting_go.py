@@ -10,6 +10,7 @@ from tests.driving import act, running
 
 
 @pytest.mark.parametrize("view", [":tokens", ":memory", ":trace", ":compare", ":map"])
+@pytest.mark.sample(2)
 async def test_a_session_too_large_to_park_is_freed_by_a_switch(monkeypatch, view):
     monkeypatch.setattr(limits, "SESSION_BYTES", 100_000)
     monkeypatch.setattr(limits, "SESSION_WORDS", 500)

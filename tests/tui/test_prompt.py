@@ -126,6 +126,7 @@ async def test_the_theme_is_remembered():
 
 
 @pytest.mark.parametrize("between", ["\n", "\r\n", "\ufeff", "\xa0", "\u2028", "\u3000"])
+@pytest.mark.sample(2)
 async def test_whatever_parts_two_numbers_keeps_them_apart(between):
     async with running() as (pilot, _, state):
         await burst(pilot, f"2{between}3{between}4\r")

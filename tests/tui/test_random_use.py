@@ -119,6 +119,7 @@ def check_the_panes(panes):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("RANDOM_USE_RUNS", 3))))
+@pytest.mark.sample(1)
 async def test_random_use_never_breaks_the_app(seed):
     rng = random.Random(seed)
     Path("asks.md").write_text("---\nformat: 2\n---\n" + QUESTION * 4, "utf-8")

@@ -100,6 +100,7 @@ async def test_saving_during_a_lesson_saves_the_users_own_lines():
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
 @pytest.mark.parametrize("command", ["lesson", "save", "save!", "screenshot", "screenshot!"])
+@pytest.mark.sample(2)
 async def test_a_name_that_is_too_long_or_a_pipe_gets_a_message(command):
     os.mkfifo("pipe.svg")
     async with running() as (pilot, _, state):
@@ -113,6 +114,7 @@ async def test_a_name_that_is_too_long_or_a_pipe_gets_a_message(command):
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])
 @pytest.mark.parametrize("parts", ["heap", "repl", "Tokens, bits", "tokens bits heap repl"])
+@pytest.mark.sample(3)
 async def test_hidden_panes_give_up_their_rows_but_an_error_still_shows(size, parts):
     titles = {"tokens": " Tokens ", "bits": " Bits ", "heap": " Heap ", "repl": " REPL "}
     async with running() as (pilot, _, _):
