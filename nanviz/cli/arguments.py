@@ -1,4 +1,4 @@
-"""The commands and their flags. A command's function is `run_NAME`, in the module named here."""
+"""The commands and their flags."""
 
 import re
 from argparse import (
@@ -103,7 +103,7 @@ class _Commands:
     def heading(self, title: str) -> None:
         self.overview += ["", f"{title}:"]
 
-    def add(self, name: str, module: str, summary: str, example: str) -> ArgumentParser:
+    def add(self, name: str, summary: str, example: str) -> ArgumentParser:
         self.overview.append(f"  {name:<11}{summary}")
         command = self._subparsers.add_parser(
             name,
@@ -111,7 +111,7 @@ class _Commands:
             epilog=f"example:\n  nanviz {name} {example}",
             formatter_class=_Formatter,
         )
-        command.set_defaults(module=module, takes_round=False)
+        command.set_defaults(takes_round=False)
         _add_engine_and_theme(command, or_all=name == "decode")
         return command
 
@@ -139,22 +139,20 @@ def _add_commands(parser: ArgumentParser) -> None:
 def _add_learning(commands: _Commands) -> None:
     commands.heading("To learn")
 
-    lesson = commands.add("lesson", "commands.lesson", "list lessons, or play one", "boxing")
+    lesson = commands.add("lesson", "list lessons, or play one", "boxing")
     lesson.add_argument("values", metavar="LESSON", nargs="*", help="a name, or a Markdown file")
     lesson.add_argument("--check", action="store_true", help="test every claim, with no screen")
 
-    quiz = commands.add("quiz", "commands.exercises", "answer exercises", "--count 5")
+    quiz = commands.add("quiz", "answer exercises", "--count 5")
     _add_sheet_options(quiz)
 
-    box = commands.add("box", "commands.box", "draw each token's word", "42 -8 .1234")
+    box = commands.add("box", "draw each token's word", "42 -8 .1234")
     box.add_argument("values", metavar="TOKEN", nargs="*", help="else read from standard input")
     _add_json(box)
     _add_round(box)
     _add_zoom(box)
 
-    evaluate = commands.add(
-        "eval", "commands.evaluate", "show each result and its cost", '--trace "(+ 2147483647 1)"'
-    )
+    evaluate = commands.add("eval", "show each result and its cost", '--trace "(+ 2147483647 1)"')
     evaluate.add_argument(
         "values", metavar="EXPR", nargs="*", help="in quotes; else read from standard input"
     )
@@ -163,9 +161,7 @@ def _add_learning(commands: _Commands) -> None:
     _add_round(evaluate)
     _add_zoom(evaluate)
 
-    compare = commands.add(
-        "compare", "commands.evaluate", "one value or expression in many engines", '"(sum 1 1000)"'
-    )
+    compare = commands.add("compare", "one value or expression in many engines", '"(sum 1 1000)"')
     compare.add_argument("values", metavar="VALUE", nargs=1, help="or an expression, in quotes")
     compare.add_argument(
         "--engines", type=_engine_names, metavar="A,B", help="names, .toml files, all or floats"
@@ -173,16 +169,14 @@ def _add_learning(commands: _Commands) -> None:
     _add_json(compare)
     _add_round(compare)
 
-    values = commands.add(
-        "values", "commands.values", "list every word of a small float format", "--engine e2m2"
-    )
+    values = commands.add("values", "list a small float format's words", "--engine e2m2")
     _add_json(values)
 
-    app = commands.add("open", "screens", "open the app with a file's lines entered", "a.txt")
+    app = commands.add("open", "open the app with a file's lines entered", "a.txt")
     app.add_argument("values", metavar="FILE", nargs=1, help="UTF-8 text")
     _add_round(app)
 
-    repl = commands.add("repl", "commands.line_mode", "print each token's type and value", "a.txt")
+    repl = commands.add("repl", "print each token's type and value", "a.txt")
     repl.add_argument("values", metavar="FILE", nargs="*", help="read instead of standard input")
     _add_round(repl)
 
@@ -190,9 +184,7 @@ def _add_learning(commands: _Commands) -> None:
 def _add_teaching(commands: _Commands) -> None:
     commands.heading("To teach")
 
-    worksheet = commands.add(
-        "worksheet", "commands.exercises", "print exercises, or their key", "--seed 7"
-    )
+    worksheet = commands.add("worksheet", "print exercises, or their key", "--seed 7")
     _add_sheet_options(worksheet)
     worksheet.add_argument("--answers", action="store_true", help="print the key instead")
     whose = worksheet.add_mutually_exclusive_group()
@@ -204,9 +196,7 @@ def _add_teaching(commands: _Commands) -> None:
     worksheet.add_argument("--force", action="store_true", help="replace OUT if it exists")
     _add_json(worksheet)
 
-    mark = commands.add(
-        "mark", "commands.exercises", "score a class's answers", "answers.csv --seed 7 --personal"
-    )
+    mark = commands.add("mark", "score a class's answers", "answers.csv --seed 7 --personal")
     mark.add_argument(
         "values", metavar="FILE", nargs=1, help="CSV: a header, then each student's ID and answers"
     )
@@ -215,12 +205,7 @@ def _add_teaching(commands: _Commands) -> None:
     mark.add_argument("--lesson", metavar="FILE", help="mark a lesson's questions, not a sheet's")
     _add_json(mark)
 
-    export = commands.add(
-        "export",
-        "commands.export",
-        "turn a transcript or a lesson into a handout",
-        "boxing -o boxing.html",
-    )
+    export = commands.add("export", "make a handout of a transcript or lesson", "boxing -o a.html")
     export.add_argument("values", metavar="FILE", nargs=1, help="or the name of a lesson")
     export.add_argument(
         "-o", "--output", required=True, metavar="OUT", help="ends in .md, .html or .svg"
@@ -230,12 +215,7 @@ def _add_teaching(commands: _Commands) -> None:
     )
     export.add_argument("--force", action="store_true", help="replace OUT if it exists")
 
-    site = commands.add(
-        "site",
-        "commands.site",
-        "write a web site that runs the app",
-        "-o public --engine toy.toml week1.md",
-    )
+    site = commands.add("site", "write a web site that runs the app", "-o public week1.md")
     site.add_argument("values", metavar="FILE", nargs="*", help="your lessons and engine files")
     site.add_argument(
         "-o", "--output", required=True, metavar="OUT", help="a folder, or one .html file"
@@ -249,18 +229,11 @@ def _add_teaching(commands: _Commands) -> None:
 def _add_designing(commands: _Commands) -> None:
     commands.heading("To design an engine")
 
-    engines = commands.add(
-        "engines", "commands.engines", "list the engines, or print one's file", "--show ruby"
-    )
+    engines = commands.add("engines", "list the engines, or print a file", "--show ruby")
     engines.add_argument("--show", type=_engine_name, metavar="NAME", help="print an engine's file")
     _add_json(engines)
 
-    check = commands.add(
-        "check",
-        "commands.check",
-        "prove that no two values share a word",
-        "mine.toml --against value.h",
-    )
+    check = commands.add("check", "prove that no two values share a word", "a.toml --against a.h")
     check.add_argument("values", metavar="ENGINE", nargs="*", help="each is checked")
     check.add_argument(
         "--against",
@@ -274,15 +247,13 @@ def _add_designing(commands: _Commands) -> None:
     )
     _add_json(check)
 
-    chart = commands.add("map", "commands.word_map", "draw who has which words", "classic --at 42")
+    chart = commands.add("map", "draw who has which words", "classic --at 42")
     chart.add_argument("values", metavar="ENGINE", nargs="*", help="the same as --engine")
     chart.add_argument(
         "--at", metavar="VALUE", help="mark a value, an expression's result, or a word in hex"
     )
 
-    header = commands.add(
-        "header", "commands.header", "write an engine as C", "mine.toml > value.h"
-    )
+    header = commands.add("header", "write an engine as C", "mine.toml > value.h")
     header.add_argument("values", metavar="ENGINE", nargs="*", help="the same as --engine")
     header.add_argument(
         "--prefix", type=_c_prefix, default="nv", metavar="NAME", help="default: nv"
@@ -292,9 +263,7 @@ def _add_designing(commands: _Commands) -> None:
 def _add_debugging(commands: _Commands) -> None:
     commands.heading("To debug one")
 
-    decode = commands.add(
-        "decode", "commands.decode", "say what raw words mean", "--engine all 0x7ffc000000000003"
-    )
+    decode = commands.add("decode", "say what raw words mean", "--engine all 0x7ffc000000000003")
     decode.add_argument(
         "values", metavar="TEXT", nargs="*", help="words or debugger output; else standard input"
     )
@@ -306,19 +275,12 @@ def _add_debugging(commands: _Commands) -> None:
     _add_round(decode)
     _add_zoom(decode)
 
-    annotate = commands.add(
-        "annotate",
-        "commands.annotate",
-        "copy any text through, and mark the words in it",
-        "--engine ruby crash.log",
-    )
+    annotate = commands.add("annotate", "copy text through, marking its words", "--every crash.log")
     annotate.add_argument("values", metavar="FILE", nargs="*", help="else standard input")
     annotate.add_argument("--every", action="store_true", help="also mark each number after =")
     _add_json(annotate)
 
-    debugger = commands.add(
-        "debugger", "commands.debugger", "print the line that loads nanviz in a debugger", "gdb"
-    )
+    debugger = commands.add("debugger", "print the line that loads nanviz in a debugger", "gdb")
     debugger.add_argument("values", metavar="DEBUGGER", nargs=1, help="gdb or lldb")
 
 

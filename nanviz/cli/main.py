@@ -15,6 +15,15 @@ from nanviz.cli.streams import WrongCallError, complain, is_interactive, prepare
 from nanviz.definition.catalogue import is_path, load_engine
 from nanviz.errors import NanvizError
 
+# A command is the function `run_NAME` in `commands/NAME.py`, unless its module is named here.
+_MODULES = {
+    **dict.fromkeys(("quiz", "worksheet", "mark"), ".exercises"),
+    **dict.fromkeys(("eval", "compare"), ".evaluate"),
+    "open": "nanviz.cli.screens",
+    "repl": ".line_mode",
+    "map": ".word_map",
+    "header": ".engines",
+}
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _INTERRUPTED = 130
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # Windows reports the second.
@@ -27,11 +36,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         prepare_output()
         arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
-        command, module = _command_and_module(arguments)
+        command = arguments.command or ("open" if is_interactive() else "repl")
         if command != "check":
             _warn_of_faults(arguments)
-        run = getattr(import_module(f"nanviz.cli.{module}"), f"run_{command}")
-        status: int = run(arguments)
+        module = import_module(_MODULES.get(command, f".{command}"), "nanviz.cli.commands")
+        status: int = getattr(module, f"run_{command}")(arguments)
         sys.stdout.flush()
     except NanvizError as error:
         complain(str(error))
@@ -46,12 +55,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         complain(f"cannot write the output: {str(error.strerror).lower()}")
         return 1
     return status
-
-
-def _command_and_module(arguments: Namespace) -> tuple[str, str]:
-    if arguments.command:
-        return arguments.command, arguments.module
-    return ("open", "screens") if is_interactive() else ("repl", "commands.line_mode")
 
 
 def _warn_of_faults(arguments: Namespace) -> None:

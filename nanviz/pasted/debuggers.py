@@ -11,7 +11,7 @@ from nanviz.pasted.bare import read_bare
 from nanviz.pasted.dumps import DUMP_LINE, Dump
 from nanviz.pasted.findings import Finding, ProseError, Refusal, Skipped
 from nanviz.pasted.printed import words_in_value
-from nanviz.pasted.prompts import Command, displayed, read_command
+from nanviz.pasted.prompts import ToolCommand, displayed, read_command
 from nanviz.pasted.spellings import WORD_64, WordType, read_word
 
 _TYPE = r"(?:\((?P<type>[^=]*)\) )"
@@ -55,7 +55,7 @@ class _Paste:
 
     def __init__(self, expected: WordType) -> None:
         self._expected = expected
-        self._command = Command()
+        self._command = ToolCommand()
         self._dump = Dump(expected)
         self._hexdump: list[str] = []
         self._value: list[str] = []

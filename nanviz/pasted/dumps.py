@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from nanviz.errors import InputError
 from nanviz.pasted.findings import Finding, ProseError, Refusal
-from nanviz.pasted.prompts import Command
+from nanviz.pasted.prompts import ToolCommand
 from nanviz.pasted.spellings import Notation, Reading, WordType, read_word, shared_notation
 from nanviz.pasted.units import cut_into_words, unfinished_word, unit_bytes
 
@@ -77,7 +77,7 @@ class Dump:
         if left_over:
             yield Refusal(self._line, unfinished_word(left_over, self._expected).failure)
 
-    def read(self, found: re.Match[str], command: Command) -> list[Finding]:
+    def read(self, found: re.Match[str], command: ToolCommand) -> list[Finding]:
         address, is_lone = address_of(found), bool(_LONE_UNIT.fullmatch(_units_text(found)))
         held, is_whole = self._lone_words, self._is_a_word_away(found)
         self._lone_words = []
@@ -157,7 +157,7 @@ def _units_text(found: re.Match[str]) -> str:
 
 
 def split_units(
-    found: re.Match[str], command: Command, expected: WordType
+    found: re.Match[str], command: ToolCommand, expected: WordType
 ) -> tuple[list[str], int, Notation]:
     """The units of a line, the size of each in bytes, and how their digits are to be read."""
     text = _units_text(found)
@@ -192,7 +192,7 @@ def split_units(
     return units, size, shared_notation(units, command.notation)
 
 
-def _refuse_a_cut_unit(units: list[str], command: Command) -> None:
+def _refuse_a_cut_unit(units: list[str], command: ToolCommand) -> None:
     """Where hex is seen or said to be padded, a last unit that is shorter has lost digits."""
     *others, last = units
     is_padded = any(re.match(r"0x0\w", unit) for unit in units) or "x" in command.letters

@@ -17,7 +17,7 @@ from nanviz.pasted.dumps import (
     read_roots,
     split_units,
 )
-from nanviz.pasted.prompts import Command, read_command
+from nanviz.pasted.prompts import ToolCommand, read_command
 from nanviz.pasted.screens import as_printed
 from nanviz.pasted.spellings import WordType
 from nanviz.pasted.units import unfinished_word, unit_bytes
@@ -76,7 +76,7 @@ class _Reader:
         self._expected, self._size = expected, expected.size
         self._unit_size = min(expected.size, 8)
         """A word of 128 bits is printed in halves."""
-        self._command = Command()
+        self._command = ToolCommand()
         self._heap: list[_Span] = []
         self._stack: list[_Span] | None = None
         """The lines since a heading that names the stack, until the next heading."""
@@ -145,7 +145,7 @@ class _Reader:
 
     def _start_part(self, heading: str) -> None:
         """A rule of dashes, or a remark, leaves the part as it was."""
-        self._command, self._padded_size = Command(), 0
+        self._command, self._padded_size = ToolCommand(), 0
         if _STACK_HEADING.match(heading):
             self._stack = []
             self._stacks.append(self._stack)

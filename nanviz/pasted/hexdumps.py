@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nanviz import limits
 from nanviz.errors import InputError, LimitError
 from nanviz.pasted.findings import Finding, Refusal
-from nanviz.pasted.prompts import Command
+from nanviz.pasted.prompts import ToolCommand
 from nanviz.pasted.spellings import Notation, WordType
 from nanviz.pasted.units import cut_into_words, unfinished_word, unit_bytes
 
@@ -62,7 +62,9 @@ def continues_hexdump(lines: Sequence[str], line: str) -> bool:
     return line == _SAME_AGAIN or bool(shape.fullmatch(line) or is_length)
 
 
-def read_hexdump(lines: Sequence[str], command: Command, expected: WordType) -> Iterator[Finding]:
+def read_hexdump(
+    lines: Sequence[str], command: ToolCommand, expected: WordType
+) -> Iterator[Finding]:
     try:
         shown = [line for line in lines if line != _SAME_AGAIN and not _OFFSET.fullmatch(line)]
         size, memories = _xxd(shown, command) if _XXD.fullmatch(lines[0]) else _columns(shown)
@@ -91,7 +93,7 @@ def _could_lack_offsets(lines: Sequence[str]) -> bool:
     return first.isalnum() and len(first) == len(units[0]) and not is_full
 
 
-def _xxd(lines: Sequence[str], command: Command) -> tuple[int, list[bytes]]:
+def _xxd(lines: Sequence[str], command: ToolCommand) -> tuple[int, list[bytes]]:
     """xxd shows bytes in memory's order, but with -e it turns each group round."""
     found = [match for line in lines if (match := _XXD.fullmatch(line))]
     groups = [match["units"].split() for match in found]

@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 
 from nanviz import limits
 from nanviz.errors import InputError, LimitError
-from nanviz.pasted import unions
 from nanviz.pasted.findings import Finding, Refusal, Skipped
-from nanviz.pasted.float_types import guess_float_types
 from nanviz.pasted.registers import lanes
 from nanviz.pasted.spellings import (
     WIDEST,
@@ -21,6 +19,13 @@ from nanviz.pasted.spellings import (
 )
 from nanviz.pasted.structures import CHARACTER, DECODED, MISSING, STRING, Member
 from nanviz.pasted.units import cut_into_words, unfinished_word, unit_bytes
+from nanviz.pasted.unstated_types import (
+    guess_float_types,
+    is_one,
+    shared_word,
+    shows_all,
+    shows_part,
+)
 
 _SOURCE = "a printed value"
 _QUALIFIERS = re.compile(r"\b(?:const|volatile|unsigned|signed)\b|__attribute__.*|\[\d*\]|&")
@@ -156,12 +161,12 @@ class _Reader:
         if expected.width == WIDEST:
             yield from self._wide_struct(struct, label)
             return
-        word = unions.shared_word(struct, self.notation, expected)
+        word = shared_word(struct, self.notation, expected)
         for member in struct.members:
             name = ".".join(filter(None, (label, member.name)))
-            if word is not None and unions.shows_all(member, word, self.notation, expected):
+            if word is not None and shows_all(member, word, self.notation, expected):
                 yield Reading(member.text, word, "a view of a union", name)
-            elif word is not None and unions.shows_part(member, word, self.notation, expected):
+            elif word is not None and shows_part(member, word, self.notation, expected):
                 yield Skipped(member.text, name or "an unnamed view")
             else:
                 yield from self.read(member, name)
@@ -187,8 +192,8 @@ class _Reader:
                 yield from self.read(member, name)
 
     def _is_a_union(self, struct: Member) -> bool:
-        word = unions.shared_word(struct, self.notation, WORD_64)
-        return word is not None or unions.is_one(struct)
+        word = shared_word(struct, self.notation, WORD_64)
+        return word is not None or is_one(struct)
 
     def _could_be_a_part(self, member: Member) -> bool:
         return bool(member.members) and not member.is_array and self._half(member) is not None
@@ -206,10 +211,10 @@ class _Reader:
 
     def _half(self, member: Member) -> int | None:
         if member.members:
-            word = unions.shared_word(member, self.notation, WORD_64)
+            word = shared_word(member, self.notation, WORD_64)
             texts = {scalar.text for scalar in member.scalars()} - {"false"}
             # Zero and one look the same in every view, so they prove no union.
-            is_zero_or_one = all(map(_is_zero, texts)) or unions.is_one(member)
+            is_zero_or_one = all(map(_is_zero, texts)) or is_one(member)
             if word is not None or (len(texts) > 1 and not is_zero_or_one):
                 return word
             member = next(member.scalars(), member)

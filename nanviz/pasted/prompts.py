@@ -38,7 +38,7 @@ _NOTATIONS: dict[str, Notation] = {
 _CONVERSIONS: dict[str, Notation] = {"x": "hex", "X": "hex", "g": "double"}
 
 
-class Command(NamedTuple):
+class ToolCommand(NamedTuple):
     text: str = ""
     prints_news: bool = False
     letters: str = ""
@@ -61,32 +61,32 @@ class Command(NamedTuple):
         return "" if view is None else view[1] or f"{view[2]}_t"
 
 
-def read_command(line: str) -> Command | None:
+def read_command(line: str) -> ToolCommand | None:
     prompt = PROMPT.match(line)
     if prompt is None:
         return None
     if prompt["shell"]:
-        return Command(prompt["shell"])
+        return ToolCommand(prompt["shell"])
     if prompt["windbg"] is not None:
         text = prompt["windbg"].strip()
-        return Command(text, prints_news=bool(_WINDBG_NEWS.match(text)))
+        return ToolCommand(text, prints_news=bool(_WINDBG_NEWS.match(text)))
     return _debugger_command(prompt["debugger"].strip())
 
 
-def displayed(line: str) -> Command | None:
+def displayed(line: str) -> ToolCommand | None:
     """gdb's `display` repeats its format before each value."""
     found = _DISPLAY.match(line)
     return _debugger_command(f"display{found[1]}") if found else None
 
 
-def _debugger_command(text: str) -> Command:
+def _debugger_command(text: str) -> ToolCommand:
     if conversion := _group(_PRINTF.match(text)):
-        return Command(text, notation=(_NOTATIONS | _CONVERSIONS)[conversion])
+        return ToolCommand(text, notation=(_NOTATIONS | _CONVERSIONS)[conversion])
     letters = _group(_GDB_LETTERS.match(text))
     formats = [*letters, _group(_LLDB_FORMAT.search(text))]
     sizes = [_SIZES[letter] for letter in letters if letter in _SIZES]
     sizes += map(int, _LLDB_SIZE.findall(text))
-    return Command(
+    return ToolCommand(
         text,
         prints_news=bool(_NEWS.match(text)),
         letters=letters,

@@ -1,8 +1,9 @@
-"""`nanviz engines`: the list of engines, or one engine's file."""
+"""`nanviz engines` and `nanviz header`: the list of engines, or one as its file or as C."""
 
 from argparse import Namespace
 
 from nanviz.cli.printer import Printer
+from nanviz.definition.c_header.header import c_header
 from nanviz.definition.catalogue import families, find_engine
 from nanviz.wording import inert
 
@@ -14,6 +15,11 @@ def run_engines(arguments: Namespace) -> int:
         _print_records(Printer(arguments))
     else:
         _print_table()
+    return 0
+
+
+def run_header(arguments: Namespace) -> int:
+    print(c_header(find_engine(arguments.engine), arguments.prefix), end="")
     return 0
 
 
