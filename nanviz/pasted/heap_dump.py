@@ -24,11 +24,12 @@ from nanviz.pasted.units import unfinished_word, unit_bytes
 from nanviz.wording import clip, count, split_lines
 
 # One word after its address, as `printf` gives them: with or without 0x, padded or not.
-_LONE_WORD = re.compile(
-    r"(?:0x)?(?P<address>[0-9a-f]{1,16}):\s+"
-    r"(?P<word>0x[0-9a-f]{1,16}|0[0-9a-f]{7}|[0-9a-f]{16}|0|0{18}|\(nil\))",
-    re.IGNORECASE,
-)
+_ADDRESS = r"\[?(?:0x)?(?P<address>[0-9a-f]{1,16})(?::|\] =)[ \t]+"
+_SURELY_HEX = r"0x[0-9a-f]{1,16}|0[0-9a-f]{7}|[0-9a-f]{16}|0|0{18}|\(nil\)"
+_LONE_WORD = re.compile(rf"{_ADDRESS}(?P<word>{_SURELY_HEX})", re.IGNORECASE)
+# With %lx, 10 could be decimal. One word with a letter in it shows that all of them are hex.
+_ANY_LONE_WORD = re.compile(rf"{_ADDRESS}(?P<word>{_SURELY_HEX}|[0-9a-f]{{1,15}})", re.IGNORECASE)
+_BARE_HEX = re.compile(rf"^ *{_ADDRESS}(?=\d*[a-f])[0-9a-f]{{3,15}}\s*?$", re.IGNORECASE | re.M)
 _STACK_HEADING = re.compile(r"(?!.*heap).*(?:stack|roots)|rsp:", re.IGNORECASE)
 # The printer knows these slots of a frame, and says that they hold no value.
 _NOT_A_VALUE = re.compile(r"==>\s+(?:old [re]bp|saved |heap$)", re.IGNORECASE)
@@ -50,13 +51,14 @@ _Span = tuple[int, int, bytes]
 
 def read_heap_dump(text: str, width: int) -> HeapDump:
     """Raises an `InputError` that names the line, unless every line is understood."""
-    reader = _Reader(WordType(width))
+    reader = _Reader(WordType(width), _ANY_LONE_WORD if _BARE_HEX.search(text) else _LONE_WORD)
     for number, raw in enumerate(split_lines(text), 1):
         if line := as_printed(raw).lstrip():
             try:
                 reader.read(line, number)
             except InputError as error:
-                raise type(error)(f"line {number:,}: {error}") from None
+                error.args = (f"line {number:,}: {error}",)
+                raise
     return reader.finish()
 
 
@@ -72,8 +74,8 @@ def looks_like_heap_dump(text: str) -> bool:
 
 
 class _Reader:
-    def __init__(self, expected: WordType) -> None:
-        self._expected, self._size = expected, expected.size
+    def __init__(self, expected: WordType, lone_word: re.Pattern[str]) -> None:
+        self._expected, self._size, self._lone_form = expected, expected.size, lone_word
         self._unit_size = min(expected.size, 8)
         """A word of 128 bits is printed in halves."""
         self._command = ToolCommand()
@@ -118,7 +120,7 @@ class _Reader:
         return HeapDump(start, self._words(memory), self._roots)
 
     def _memory_on(self, line: str) -> tuple[int, bytes] | None:
-        if (found := _LONE_WORD.fullmatch(line)) and self._command.notation == "printed":
+        if (found := self._lone_form.fullmatch(line)) and self._command.notation == "printed":
             # A debugger pads its units, and the last line of its dump may have only one.
             digits, size = len(found["word"].removeprefix("0x")), self._command.unit_size
             if digits == 16 or not (size or self._padded_size):

@@ -73,8 +73,9 @@ def test_every_printer_gives_the_same_heap_and_decode_the_same_words(printer, wi
     assert sorted((int(one.label, 16), one.word) for one in found) == slots(width // 8)
 
 
-def test_hex_needs_no_0x_in_any_case():
-    text = "\n".join(f"{a:X}: {w:016X}" for a, w in slots(8))
+@pytest.mark.parametrize("form", ["{:X}: {:016X}", "{:x}: {:x}", "{:#x}: {:x}", "[{:x}] = {:x}"])
+def test_hex_needs_no_0x_in_any_case(form):
+    text = "\r\n".join(form.format(*slot) for slot in slots(8))
     assert read_heap_dump(text, 64) == (START, WORDS, None)
 
 
