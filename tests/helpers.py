@@ -15,6 +15,11 @@ EVERY_ENGINE = {engine.name: engine for engine in find_engines("all")}
 ROOT = Path(__file__).parent.parent
 
 
+def course(name):
+    """The path of a course's engine file that describes its heap."""
+    return str(ROOT / "tests" / "engines" / "heaps" / f"{name}.toml")
+
+
 def vectors(name):
     lines = (ROOT / "tests" / "vectors" / f"{name}.tsv").read_text("utf-8").split("\n")
     return [line.split("\t") for line in lines[1:] if line]

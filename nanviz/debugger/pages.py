@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from nanviz.debugger.process import RealObject, Trouble
 from nanviz.debugger.summaries import summary, target_of
 from nanviz.explain.canvas import Line
 from nanviz.explain.diagram import diagram_runs
 from nanviz.explain.word import why
+from nanviz.memory.blocks import Block
+from nanviz.memory.foreign import Trouble
 from nanviz.memory.rows import Row
 from nanviz.wording import visible
 
 _WIDTH = 80
 _MOST_LINES = 300
+_MOST_SLOTS = 1000
 _SHORTEST_FOLD = 4
 # Of the terminal's own sixteen colours, since its background is not known.
 _ANSI = {
@@ -38,8 +40,9 @@ def word_page(row: Row) -> list[Line]:
     lines = [heading, *diagram_runs(row.fields)]
     sentences = f"{row.hex}: {why(row)} {_destination(row, target)}"
     lines += [[(f" {line}", role)] for line in _wrapped(sentences)]
-    if isinstance(target, RealObject) and target.is_container and not target.shape.holds_doubles:
-        lines += slot_lines([row._replace(word=int(word)) for word in target.items], target.length)
+    if isinstance(target, Block) and target.holds_words:
+        slots = [row._replace(word=word) for word in target.slots(_MOST_SLOTS)]
+        lines += slot_lines(slots, target.length)
     return lines
 
 
@@ -93,14 +96,14 @@ def _is_bad(row: Row) -> bool:
     return row.meaning.kind == "invalid" or isinstance(target_of(row), Trouble)
 
 
-def _destination(row: Row, target: RealObject | Trouble | None) -> str:
+def _destination(row: Row, target: Block | Trouble | None) -> str:
     if row.meaning.address is None:
         return ""
     address = f"{row.meaning.address:#x}"
-    if isinstance(target, RealObject):
-        return f"The {target.shape.name} is at {address}."
+    if isinstance(target, Block):
+        return f"The {target.shape.alias} is at {address}."
     if target is None:
-        return f"No [[heap]] table of {row.engine.name} says what is at {address}."
+        return f"No [[object]] table of {row.engine.name} says what is at {address}."
     return f"But {address} is unlikely: {row.why_unlikely}." if row.why_unlikely else ""
 
 

@@ -164,10 +164,10 @@ class Plugin:
         return self._rows("", [self._word(Datum(piece, "other", size, size)) for piece in pieces])
 
     def _rows(self, text: str, words: list[int]) -> list[Row]:
-        from nanviz.debugger.process import Process
+        from nanviz.memory.foreign import ForeignMemory
         from nanviz.memory.rows import Row
 
-        process = Process(self.engine, self._debugger.read)
+        process = ForeignMemory(self.engine, self._debugger.read)
         return [Row(text, word, self.engine, process, "pasted") for word in words]
 
     @property

@@ -1,14 +1,15 @@
-"""An engine is a layout, the rules that its numbers follow, and the blocks that it allocates."""
+"""An engine is a layout, the rules that its numbers follow, and the objects that it allocates."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from nanviz.codec import Layout
 from nanviz.codec.word import Kind
 from nanviz.definition.addition import Addition
 from nanviz.definition.c_names import CNames
+from nanviz.definition.collector import CollectorRules
 from nanviz.definition.numbers import NumberRules
-from nanviz.definition.real_heap import RealShape
+from nanviz.definition.regions import Regions
 from nanviz.definition.shapes import Shape
 
 
@@ -19,21 +20,18 @@ class Engine(NamedTuple):
     layout: Layout
     numbers: NumberRules
     addition: Addition
-    shapes: Mapping[Kind, Shape]
-    """A block for each kind of value that can end up on the heap."""
+    objects: Sequence[Shape]
+    """Every kind of object, in the order in which they are tried."""
+    makers: Mapping[Kind, Sequence[Shape]]
+    """Those of the objects that can be made, for each kind of value that can be on the heap."""
     constants: Mapping[str, int]
     """The word of each constant, by name. `nil` and `null` are two names of one."""
     literals: Mapping[str, int]
     """Those of the constants that can be typed."""
     stand_ins: Mapping[int, str]
     """Words of another type that serve as constants, such as an object that is always there."""
-    heap_base: int
-    alignment: int
-    """Every block starts at a multiple of this."""
-    cache: range
-    """The address of each int that is made at start-up."""
-    packed: range
-    """The addresses that are kept for pairs, vectors and what they hold."""
+    regions: Regions
+    collector: CollectorRules
     added: Layout | None
     """Cases for pairs and vectors that the engine lacks, in words that it leaves invalid."""
     empty_list: int | None
@@ -42,8 +40,6 @@ class Engine(NamedTuple):
     """The file, as it was read."""
     c: CNames
     """What the VM's own code calls its type and its macros."""
-    real_shapes: tuple[RealShape, ...] = ()
-    """How to read its objects out of a real process."""
     note: str = ""
     """What to tell someone who has just chosen it."""
     built_in: bool = False
@@ -57,20 +53,30 @@ class Engine(NamedTuple):
     def width(self) -> int:
         return self.layout.width
 
+    @property
+    def shapes(self) -> Mapping[Kind, Shape]:
+        """The first object that is made for each kind of value."""
+        return {kind: shapes[0] for kind, shapes in self.makers.items()}
+
     def layout_for(self, word: int) -> Layout:
         """The layout of a word that nanviz may have made. A pasted word never has an added case."""
         added = self.added
-        if added and added.is_address(word) and added.unbox_address(word) in self.packed:
+        if added and added.is_address(word) and added.unbox_address(word) in self.regions.packed:
             return added if self.layout.case(word).kind == "invalid" else self.layout
         return self.layout
 
+    def point_at(self, shape: Shape, address: int) -> int | None:
+        """The word that leads to an object there, if there is one that reads as nothing else."""
+        word = shape.case.payload.pack(shape.case.test.match, address)
+        return None if word is None else self.layout_for(word).try_to_box([shape.case], address)
+
     @property
     def has_strings(self) -> bool:
-        return "string" in self.shapes
+        return "string" in self.makers
 
     @property
     def has_containers(self) -> bool:
-        return "pair" in self.shapes or "vector" in self.shapes
+        return bool(self.makers.keys() & {"pair", "vector", "object"})
 
     @property
     def has_floats(self) -> bool:

@@ -1,29 +1,30 @@
 """From the text of an engine's file to the engine. The file is data: loading it runs nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from nanviz.codec import Layout
 from nanviz.codec.errors import EngineFileError
 from nanviz.codec.layout_file import CONSTANT_KINDS, read_layout
-from nanviz.codec.payloads import Address, Signed
+from nanviz.codec.payloads import Signed
 from nanviz.codec.tables import Table, parse_table
+from nanviz.codec.word import Kind
 from nanviz.definition.addition import read_addition
 from nanviz.definition.c_names import read_c_names
+from nanviz.definition.collector import read_collector
 from nanviz.definition.engine import Engine
+from nanviz.definition.first_tables import translate
 from nanviz.definition.numbers import read_number_rules, read_overflow
-from nanviz.definition.real_heap import read_real_shapes
-from nanviz.definition.shapes import CONTAINER_KINDS, Shape, read_shapes, round_up, tag_alignment
+from nanviz.definition.object_tables import read_objects
+from nanviz.definition.regions import read_regions
+from nanviz.definition.shapes import CONTAINER_KINDS, Shape
 from nanviz.errors import NanvizError
 
 FORMAT = 1
-HEAP_BASE = 0x5555_5555_A000
-USUAL_ALIGNMENT = 16
 
 _KEYS = ("format", "width", "version", "summary", "note", "fields", "constants", "case")
-_KEYS_BEYOND_THE_LAYOUT = ("added_case", "stand_ins", "numbers", "addition", "block", "heap", "c")
-_SHORTEST_ADDRESS = 16
+_KEYS_BEYOND_THE_LAYOUT = ("stand_ins", "numbers", "addition", "c")
+_KEYS_OF_THE_HEAP = ("object", "added_case", "heap_start", "collector", "block", "heap")
 _LONGEST_SUMMARY = 60
-_PAGE = 0x1000
 
 
 def parse_engine(name: str, text: str, source: str, base: int | None = None) -> Engine:
@@ -43,47 +44,56 @@ def with_base(engine: Engine, base: int) -> Engine:
 def _read_engine(name: str, file: Table, text: str, base: int | None) -> Engine:
     if (format_ := file.number("format", FORMAT, 1, 10**9)) > FORMAT:
         raise file.mistake(f"this is format {format_}, and this nanviz reads format {FORMAT}")
-    file.allow(*_KEYS, *_KEYS_BEYOND_THE_LAYOUT)
+    file.allow(*_KEYS, *_KEYS_BEYOND_THE_LAYOUT, *_KEYS_OF_THE_HEAP)
     layout = read_layout(name, file, base)
-    numbers, blocks = file.table("numbers"), file.table("block")
-    has_floats = bool(layout.cases_of("float")) or "float" in blocks
+    added = _read_added_cases(name, file)
+    objects = read_objects(file, layout, added)
+    numbers = file.table("numbers")
+    asked_for = {shape.kind for shape in objects if shape.is_made} | set(
+        file.table("block").entries
+    )
+    has_floats = bool(layout.cases_of("float")) or "float" in asked_for
     overflow = read_overflow(numbers, has_floats)
     can_point = layout.pointer_case("bignum") or layout.pointer_case("pointer")
-    if overflow == "bignum" and not (can_point or "bignum" in blocks):
+    has_digits = any(shape.has_digits for shape in objects)
+    if overflow == "bignum" and not (can_point or has_digits or "bignum" in asked_for):
         raise numbers.mistake('overflow = "bignum" needs a case of type bignum, with an address')
-    added = _read_added_cases(name, file)
-    shapes = read_shapes(blocks, layout, added, overflow == "bignum")
-    for kind in CONTAINER_KINDS:  # A toy layout may have such a case only for it to be decoded.
-        if kind in shapes and kind not in blocks and _is_too_short(_address_of(shapes[kind])):
-            del shapes[kind]
+    objects += translate(file, layout, added, objects, overflow == "bignum")
+    makers = _makers(objects)
     stand_ins = _read_stand_ins(file.table("stand_ins"), layout)
     typed = _constants(layout, typed_only=True) | stand_ins
-    heap_base = _heap_base(blocks, shapes.values())
-    alignment = max([USUAL_ALIGNMENT, *(tag_alignment(shape.case) for shape in shapes.values())])
-    cache = _place_cache(blocks.table("int"), shapes.get("int"), heap_base, alignment)
     constants = _with_both_nulls(_constants(layout, typed_only=False) | stand_ins)
     return Engine(
         name=name,
         version=file.text("version", longest=_LONGEST_SUMMARY),
         summary=file.text("summary", "your own layout", _LONGEST_SUMMARY),
         layout=layout,
-        numbers=read_number_rules(numbers, _int_bits(layout, shapes.get("int")), has_floats),
+        numbers=read_number_rules(numbers, _int_bits(layout, makers.get("int", ())), has_floats),
         addition=read_addition(file.table("addition"), layout, overflow),
-        shapes=shapes,
+        objects=objects,
+        makers=makers,
         constants=constants,
         literals=_with_both_nulls(typed),
         stand_ins=_names_of_stand_ins(stand_ins, layout),
-        heap_base=heap_base,
-        alignment=alignment,
-        cache=cache,
-        packed=_packed_region(cache.start if cache else heap_base - _PAGE),
+        regions=read_regions(file, [shape for shape in objects if shape.is_made]),
+        collector=read_collector(file.table("collector"), layout),
         added=added,
         empty_list=_empty_list(constants, layout),
         text=text,
         note=file.text("note"),
         c=read_c_names(file.table("c"), layout, constants),
-        real_shapes=read_real_shapes(file, layout),
     )
+
+
+def _makers(objects: Sequence[Shape]) -> dict[Kind, list[Shape]]:
+    """An int with digits serves for integers of every size."""
+    makers: dict[Kind, list[Shape]] = {}
+    for kind in ("string", "int", "bignum", "float", "pair", "vector", "object"):
+        if shapes := [shape for shape in objects if shape.is_made and shape.kind == kind]:
+            makers[kind] = shapes
+        elif kind == "bignum" and (ints := [s for s in makers.get("int", ()) if s.has_digits]):
+            makers[kind] = ints
+    return makers
 
 
 def _read_added_cases(name: str, file: Table) -> Layout | None:
@@ -102,13 +112,12 @@ def _empty_list(constants: dict[str, int], layout: Layout) -> int | None:
     return next(named, layout.try_to_box(layout.cases_of("int"), 0))
 
 
-def _int_bits(layout: Layout, block: Shape | None) -> int:
+def _int_bits(layout: Layout, blocks: Sequence[Shape]) -> int:
     """The widest int that a word or a block can hold."""
     payloads = [case.payload for case in layout.cases_of("int")]
     widths = [payload.width for payload in payloads if isinstance(payload, Signed)]
-    if block:
-        # An int with digits is small while it has just one. Its sign is kept apart.
-        widths.append(block.digit_bits + 1 if block.has_digits else block.digit_bits)
+    # An int with digits is small while it has just one. Its sign is kept apart.
+    widths += [block.contents.digit_bits + block.has_digits for block in blocks[:1]]
     return max(widths, default=0)
 
 
@@ -152,41 +161,3 @@ def _names_of_stand_ins(stand_ins: dict[str, int], layout: Layout) -> dict[int, 
             names[word] = name
             break
     return names
-
-
-def _place_cache(table: Table, shape: Shape | None, heap_base: int, alignment: int) -> range:
-    """Cached ints end one page below the heap, which leaves that page for stand-ins."""
-    if shape is None or not shape.cached:
-        return range(0)
-    step, end = round_up(shape.size(1), alignment), heap_base - _PAGE
-    start = end - step * len(shape.cached)
-    if start < _PAGE:
-        raise table.mistake("cached has more ints than the addresses below the heap have room for")
-    return range(start, end, step)
-
-
-def _address_of(shape: Shape) -> Address:
-    assert isinstance(shape.case.payload, Address)
-    return shape.case.payload
-
-
-def _is_too_short(address: Address) -> bool:
-    return address.reach.bit_length() < _SHORTEST_ADDRESS
-
-
-def _packed_region(end: int) -> range:
-    """From the power of two below the rest of the heap, so that neither grows into the other."""
-    return range(2 ** (end.bit_length() - 1), end) if end > _PAGE else range(0)
-
-
-def _heap_base(blocks: Table, shapes: Iterable[Shape]) -> int:
-    """The usual base, with whatever bits the engine's pointers have no room for left out."""
-    base = HEAP_BASE
-    for shape in shapes:
-        address = _address_of(shape)
-        if _is_too_short(address):
-            raise blocks.mistake(
-                f"a {shape.name} needs {_SHORTEST_ADDRESS} bits of address or more"
-            )
-        base &= address.reach
-    return base

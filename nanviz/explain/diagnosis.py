@@ -5,9 +5,10 @@ Each check undoes one common mistake, and asks whether a natural value is left.
 
 from typing import NamedTuple
 
+from nanviz.codec.bit_fields import spans_of
 from nanviz.codec.ieee754 import is_nan
 from nanviz.codec.payloads import Double
-from nanviz.codec.word import WORD_BITS, mask, wrap
+from nanviz.codec.word import WORD_BITS, mask, split, wrap
 from nanviz.memory.likelihood import Odds, odds
 from nanviz.memory.rows import USER_ADDRESSES, Row, pasted_row
 from nanviz.wording import count
@@ -52,11 +53,15 @@ def _is_natural(row: Row) -> bool:
 
 
 def _header(row: Row) -> Diagnosis | None:
-    for shape in row.engine.real_shapes if row.word else ():
-        size = shape.field("size", row.word)
-        if size is not None and size < _LONGEST_OBJECT and shape.header_test.passes(row.word):
-            sign = "negative " if shape.field("negative", row.word) else ""
-            what = f"{sign}{shape.name}, {count(size, 'word')}"
+    for shape in row.engine.objects if row.word else ():
+        if not (shape.is_read and shape.size_is_in_words):
+            continue
+        header = shape.members[shape.numbers["size"].member]
+        fields = {field.name: field.value for field in split(row.word, spans_of(header.bit_fields))}
+        size = fields["size"]
+        if size < _LONGEST_OBJECT and (header.test is None or header.test.passes(row.word)):
+            sign = "negative " if fields.get("negative") else ""
+            what = f"{sign}{shape.alias}, {count(size, 'word')}"
             return Diagnosis(
                 f"a heap header: {what}",
                 f"It reads as a heap header ({what}), which belongs in an object, not in a slot.",

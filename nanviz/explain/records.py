@@ -30,7 +30,10 @@ def result_record(
 ) -> Record:
     lines = {"cache_lines": len(walk.lines)} if walk else {}
     dangling = {"dangling": True} if row.meaning.dangling else {}
-    return _describe(row) | {"text": text} | cost._asdict() | lines | dangling | _trace(steps)
+    record = _describe(row) | {"text": text} | cost._asdict() | lines | dangling
+    if block := row.meaning.block:
+        record["block"] = {"address": f"{block.start:#x}", "bytes": block.bytes.hex()}
+    return record | _trace(steps)
 
 
 def failure_record(engine: str, text: str, failure: Failure, steps: list[Step] | None) -> Record:

@@ -4,6 +4,7 @@ from enum import StrEnum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from nanviz.codec.word import Span
+from nanviz.memory.values import Memory
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -17,6 +18,7 @@ class Phase(StrEnum):
     DISPATCH = auto()
     REDISPATCH = auto()
     READ = auto()
+    WRITE = auto()
     ALIGN = auto()
     COMPUTE = auto()
     NORMALISE = auto()
@@ -74,6 +76,8 @@ class Step(NamedTuple):
     """How many blocks the heap held after this step."""
     label: str = ""
     """What the screen calls its phase, if that is not the phase's own name."""
+    memory: Memory | None = None
+    """What was in them."""
 
     @property
     def board(self) -> tuple[BoardRow, ...]:

@@ -54,12 +54,12 @@ def _with_skips(trace: Trace) -> Iterator[Step]:
             first, blocks = blocks, operation.blocks_after - len(allocated)
             cost = Cost(blocks - first, sum(trace.heap[at].size for at in range(first, blocks)))
             text = f"{count(skipped, 'more operation')}: {cost}"
-            yield Step(Phase.SKIP, text, None, number + 1, blocks)
+            yield Step(Phase.SKIP, text, None, number + 1, blocks, operation.memory)
         number = operation.number
         for step in told:
             if step.phase is Phase.ALLOCATE:
                 blocks += 1
-            yield step._replace(operation=number, blocks=blocks)
+            yield step._replace(operation=number, blocks=blocks, memory=operation.memory)
 
 
 def _tell(trace: Trace, event: events.Event) -> Iterator[Step]:
@@ -132,7 +132,7 @@ def _boxing(trace: Trace, word: int) -> Iterator[Step]:
 
 
 def _meaning(trace: Trace, word: int) -> Meaning:
-    return decode(word, trace.engine, trace.heap)
+    return decode(word, trace.engine, trace.kept[-1].memory)
 
 
 # Double dispatch
@@ -305,8 +305,12 @@ def _labels(formula: str, tag: int) -> tuple[str, str, str]:
 def _builtin(trace: Trace, event: builtin_events.BuiltinEvent) -> Step:
     layout = trace.engine.layout
     match event:
-        case builtin_events.Fetched(block, slot):
-            place, word = f"slot {slot:,}, at {block.slot_address(slot):#x},", block.slot(slot)
+        case builtin_events.Stored(block, slot, word):
+            held = f"the raw double {bits_to_double(word)}" if block.raw else layout.hex(word)
+            text = f"slot {slot:,}, at {block.slot_address(slot):#x}, now holds {held}"
+            return Step(Phase.WRITE, text, None if block.raw else word)
+        case builtin_events.Fetched(block, slot, word):
+            place = f"slot {slot:,}, at {block.slot_address(slot):#x},"
             if block.raw:
                 return Step(Phase.READ, f"{place} holds the raw double {bits_to_double(word)}")
             return Step(Phase.READ, f"{place} holds {layout.hex(word)}", word)

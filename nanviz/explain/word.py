@@ -4,9 +4,9 @@ from nanviz.explain.canvas import Line
 from nanviz.explain.diagnosis import diagnose
 from nanviz.explain.hints import hint
 from nanviz.explain.lookalikes import lookalike_note
-from nanviz.memory.heap import Heap
+from nanviz.memory.heap import Moment
 from nanviz.memory.rows import Row
-from nanviz.memory.values import Meaning
+from nanviz.memory.values import Meaning, target_of
 from nanviz.wording import clip, visible
 
 _LONGEST_VALUE = 24
@@ -55,6 +55,16 @@ def word_sentences(row: Row) -> Line:
     return [first, *((f" {note}", role) for note, role in notes if note)]
 
 
+def fate_of(row: Row) -> str:
+    """What collections have done to a row's block since the row was made, if anything."""
+    if not (isinstance(row.memory, Moment) and row.memory.heap.sequel):
+        return ""
+    if (block := target_of(row.word, row.engine, row.memory)) is None:
+        return ""
+    now = row.memory.address_now(block.address)
+    return "freed it" if now is None else "" if now == block.address else f"moved it to {now:#x}"
+
+
 def _target(row: Row, meaning: Meaning) -> str:
     """What a pointer leads to."""
     if meaning.address is None:
@@ -62,12 +72,15 @@ def _target(row: Row, meaning: Meaning) -> str:
     address = f"{meaning.address:#x}"
     if meaning.block:
         when = ", made once at start-up" if meaning.block.origin == "start-up" else ""
-        return f"At {address} is the {meaning.block.shape.name} {clip(meaning.brief)}{when}."
+        what = "" if meaning.kind == "object" else f"the {meaning.block.shape.name} "
+        if fate := fate_of(row):
+            return f"At {address} was {what}{clip(meaning.brief)}; a collection has since {fate}."
+        return f"At {address} is {what}{clip(meaning.brief)}{when}."
     if meaning.value is not None:
         return f"At {address} is {meaning.value}, made once at start-up."
     if not meaning.dangling:
         doubt = row.why_unlikely
         return f"But {address} is unlikely: {doubt}." if doubt else f"It points at {address}."
-    if isinstance(row.memory, Heap) and (other := row.memory.find(meaning.address)):
+    if row.memory and row.memory.is_own and (other := row.memory.follow(meaning.address, None)):
         return f"Dangling: the block at {address} is a {other.shape.name}, which this tag denies."
     return f"Dangling: no block starts at {address}."

@@ -1,128 +1,142 @@
-"""A heap block, and how each kind of value is written in its bytes. Numbers are little-endian."""
+"""The reader: one object, and what its bytes mean. Numbers are little-endian.
+
+The bytes may be on nanviz's heap, in a dump or in a process. This file cannot tell which.
+"""
 
 import struct
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, Protocol
 
-from nanviz.definition.shapes import CONTAINER_KINDS, Shape, round_up
+from nanviz.definition.shapes import Plan, Shape
 from nanviz.wording import count
 
-LIMB_BYTES = 8
-
-Origin = Literal["reader", "arithmetic", "start-up"]
+Origin = Literal["reader", "arithmetic", "start-up", "foreign"]
 Scalar = int | float | str
 
-_DOUBLE = struct.Struct("<d")
+DOUBLE = struct.Struct("<d")
+_FORMATS = {1: "B", 2: "H", 4: "I", 8: "Q"}
 
 
-class Slots(NamedTuple):
-    """What goes in a pair or a vector: words, or else the bits of raw doubles."""
+class Bytes(Protocol):
+    """An object's bytes, counted from its start."""
 
-    words: Sequence[int]
-    raw: bool = False
+    def __getitem__(self, span: slice, /) -> bytes | bytearray: ...
 
 
-class Block(NamedTuple):
-    address: int
-    shape: Shape
-    body: bytes
-    size: int
-    """In the real engine, with its header and padding."""
-    origin: Origin
-    raw: bool = False
-    """Whether it is a vector of raw doubles, and not of words."""
+class Block:
+    __slots__ = ("address", "memory", "origin", "plan", "remembered", "shape")
 
-    @property
-    def value(self) -> Scalar:
-        """Of a pair or a vector, only how much it holds: it takes the decoder to say what."""
-        match self.shape.kind:
-            case "pair" | "vector":
-                return count(self.length, "raw double" if self.raw else "slot")
-            case "int":
-                return int.from_bytes(self.body, "little", signed=True)
-            case "bignum":
-                magnitude = int.from_bytes(self.body[LIMB_BYTES:], "little")
-                return -magnitude if self.is_negative_bignum else magnitude
-            case "float":
-                double: float = _DOUBLE.unpack(self.body)[0]
-                return double
-        return self.body[:-1].decode()
+    def __init__(
+        self,
+        address: int,
+        plan: Plan,
+        memory: Bytes,
+        origin: Origin,
+        remembered: Scalar | None = None,
+    ) -> None:
+        """`remembered` is a value that the bytes cannot say, as when its sign is not modelled."""
+        self.address, self.plan, self.memory, self.origin = address, plan, memory, origin
+        self.shape: Shape = plan.shape
+        self.remembered = remembered
+
+    def __repr__(self) -> str:
+        return f"<{self.shape.name} at {self.address:#x}>"
 
     @property
-    def is_negative_bignum(self) -> bool:
-        return self.body[LIMB_BYTES - 1] >= 0x80
+    def start(self) -> int:
+        """Its first byte. A pointer may lead past a header."""
+        return self.address - self.shape.lead
 
     @property
-    def holds_words(self) -> bool:
-        return self.shape.kind in CONTAINER_KINDS and not self.raw
+    def size(self) -> int:
+        """In the real engine, with its header and padding."""
+        return self.plan.size
 
     @property
-    def slot_bytes(self) -> int:
-        return _DOUBLE.size if self.raw else self.shape.word_bytes
+    def bytes(self) -> bytes:
+        return bytes(self.memory[0 : self.plan.size])
+
+    def number_at(self, offset: int, size: int) -> int:
+        return int.from_bytes(self.memory[offset : offset + size], "little")
+
+    # Slots
 
     @property
     def length(self) -> int:
         """How many slots it has."""
-        return len(self.body) // self.slot_bytes if self.shape.kind in CONTAINER_KINDS else 0
+        return len(self.plan.slots)
 
     @property
-    def header_bytes(self) -> int:
-        """All that comes before the data."""
-        is_container = self.shape.kind in CONTAINER_KINDS
-        return self.shape.data_offset(len(self.body)) if is_container else self.shape.header
+    def raw(self) -> bool:
+        """Whether its slots hold raw doubles, and not words."""
+        return self.shape.is_raw
+
+    @property
+    def holds_words(self) -> bool:
+        return not (self.shape.is_scalar or self.shape.is_raw)
 
     def slot(self, index: int) -> int:
-        size = self.slot_bytes
-        return int.from_bytes(self.body[index * size : (index + 1) * size], "little")
+        return self.number_at(self.plan.slots[index], self.shape.slot_size)
+
+    def slots(self, most: int | None = None) -> Sequence[int]:
+        """The first so many, or all, in one read if they lie side by side."""
+        offsets, size = self.plan.slots[:most], self.shape.slot_size
+        if offsets and isinstance(offsets, range):
+            return numbers_in(self.memory[offsets.start : offsets[-1] + size], size)
+        return [self.number_at(offset, size) for offset in offsets]
 
     def slot_address(self, index: int) -> int:
-        return self.address + self.header_bytes + index * self.slot_bytes
+        return self.start + self.plan.slots[index]
+
+    # The value
+
+    @property
+    def value(self) -> Scalar | None:
+        """Of an object with slots, only how many: it takes the printer to say what they hold."""
+        if self.remembered is not None:
+            return self.remembered
+        match self.shape.kind:
+            case "int" | "bignum":
+                return self._integer()
+            case "float":
+                double: float = DOUBLE.unpack(self.memory[self.plan.body])[0]
+                return double
+            case "string" | "symbol":
+                return self.text()
+        return count(self.length, "raw double" if self.raw else "slot")
+
+    @property
+    def body_items(self) -> int:
+        """How many characters, digits or items it has."""
+        return 0 if self.shape.body is None else self.plan.items[self.shape.body]
+
+    def text(self, most: int | None = None) -> str:
+        size, start = self.shape.item_size, self.plan.body.start
+        items = self.body_items if most is None else min(self.body_items, most)
+        memory = self.memory[start : start + items * size]
+        if not self.shape.contents.by_character:
+            return memory.decode(errors="backslashreplace")
+        return "".join(map(_character, numbers_in(memory, size)))
+
+    def _integer(self) -> int:
+        shape, memory = self.shape, self.memory[self.plan.body]
+        if shape.contents.signed or not shape.has_digits:
+            return int.from_bytes(memory, "little", signed=True)
+        bits = shape.contents.digit_bits
+        if bits == 8 * shape.item_size:
+            magnitude = int.from_bytes(memory, "little")
+        else:
+            digits = reversed(numbers_in(memory, shape.item_size))
+            magnitude = int("0" + "".join(f"{digit % 2**bits:0{bits}b}" for digit in digits), 2)
+        return -magnitude if self.plan.is_negative else magnitude
 
 
-def write_block(address: int, shape: Shape, value: Scalar | Slots, origin: Origin) -> Block:
-    """Strings and bignums have the same body in every engine. Only their sizes are its own."""
-    if isinstance(value, Slots):
-        size = _DOUBLE.size if value.raw else shape.word_bytes
-        body = b"".join(word.to_bytes(size, "little") for word in value.words)
-        return Block(address, shape, body, shape.size(len(body)), origin, value.raw)
-    if isinstance(value, str):
-        body = value.encode() + b"\0"
-        data_bytes = _string_room(shape, value)
-    elif isinstance(value, float):
-        body = _DOUBLE.pack(value)
-        data_bytes = len(body)
-    elif shape.kind == "int":
-        data_bytes = _digit_room(shape, value) if shape.has_digits else _bytes_for(shape.digit_bits)
-        length = max(data_bytes, _bytes_for(_signed_length(value)))
-        body = value.to_bytes(length, "little", signed=True)
-    else:
-        body = _bignum_bytes(value)
-        data_bytes = _digit_room(shape, value)
-    return Block(address, shape, body, shape.size(data_bytes), origin)
+def numbers_in(memory: bytes | bytearray, size: int) -> Sequence[int]:
+    if size in _FORMATS:
+        return struct.unpack(f"<{len(memory) // size}{_FORMATS[size]}", memory)
+    return [int.from_bytes(memory[at : at + size], "little") for at in range(0, len(memory), size)]
 
 
-def _string_room(shape: Shape, text: str) -> int:
-    units = len(text.encode()) if shape.character_bytes is None else len(text)
-    return (units + 1 if shape.terminated else units) * (shape.character_bytes or 1)
-
-
-def _digit_room(shape: Shape, value: int) -> int:
-    bits = _signed_length(value) if shape.signed_digits else max(1, value.bit_length())
-    digits = round_up(bits, shape.digit_bits) // shape.digit_bits
-    return digits * _bytes_for(shape.digit_bits)
-
-
-def _signed_length(value: int) -> int:
-    """The fewest bits that hold this in two's complement."""
-    return (~value if value < 0 else value).bit_length() + 1
-
-
-def _bytes_for(bits: int) -> int:
-    return (bits + 7) // 8
-
-
-def _bignum_bytes(value: int) -> bytes:
-    """One word counts the limbs and carries the sign. The magnitude follows, low limb first."""
-    limbs = round_up(value.bit_length(), 64) // 64
-    count = (-limbs if value < 0 else limbs).to_bytes(LIMB_BYTES, "little", signed=True)
-    return count + abs(value).to_bytes(limbs * LIMB_BYTES, "little")
+def _character(code: int) -> str:
+    is_real = code < 0x110000 and code not in range(0xD800, 0xE000)
+    return chr(code) if is_real else f"\\u{{{code:x}}}"

@@ -39,5 +39,5 @@ class Walk(NamedTuple):
 
 def lines_of(block: Block) -> range:
     """A walk reads a block's header and its data, and not the padding after them."""
-    end = block.address + min(block.header_bytes + len(block.body), block.size)
-    return range(block.address // LINE_BYTES, (end + LINE_BYTES - 1) // LINE_BYTES)
+    end = block.start + block.plan.used
+    return range(block.start // LINE_BYTES, (end + LINE_BYTES - 1) // LINE_BYTES)

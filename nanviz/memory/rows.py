@@ -34,7 +34,8 @@ class Row(NamedTuple):
 
     @property
     def layout(self) -> Layout:
-        return self.engine.layout if self.memory is None else self.engine.layout_for(self.word)
+        is_own = self.memory is not None and self.memory.is_own
+        return self.engine.layout_for(self.word) if is_own else self.engine.layout
 
     @property
     def fields(self) -> tuple[Field, ...]:
@@ -60,8 +61,12 @@ class Row(NamedTuple):
     @property
     def why_unlikely(self) -> str:
         """Why no engine would have put an object at this word's address, if there is a reason."""
-        address = self.meaning.address
-        if address is None or self.word in self.engine.stand_ins:
+        meaning = self.meaning
+        if (
+            (address := meaning.address) is None
+            or meaning.block
+            or self.word in self.engine.stand_ins
+        ):
             return ""
         if self.layout.case(self.word).anywhere:
             return ""
@@ -70,7 +75,7 @@ class Row(NamedTuple):
         if address not in USER_ADDRESSES:
             return "an x86-64 process has no address above 2^47"
         strings = self.engine.shapes.get("string")
-        if self.meaning.kind == "string" and strings and strings.header == 0:
+        if meaning.kind == "string" and strings and strings.body == 0:
             return ""  # Plain C characters can start anywhere.
         word_bytes = min(self.engine.width, WORD_BITS) // 8
         return f"heap objects are {word_bytes}-aligned" if address % word_bytes else ""

@@ -1,5 +1,8 @@
 """The decoder: from a word to the value that it stands for, following its pointer if it has one."""
 
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple, Protocol
 
 from nanviz.codec.cases import Case
@@ -7,21 +10,22 @@ from nanviz.codec.ieee754 import bits_to_double
 from nanviz.codec.layout_file import CONSTANT_KINDS
 from nanviz.codec.word import Kind
 from nanviz.definition.engine import Engine
-from nanviz.definition.shapes import CONTAINER_KINDS
 from nanviz.memory.blocks import Block, Scalar
 from nanviz.syntax.literals import is_character, spell_character
 from nanviz.wording import brief_decimal, clip, shortened, whole_decimal
 
 _LONGEST_BRIEF_STRING = 200
-MOST_ITEMS_PRINTED = 32
-DEEPEST_PRINTED = 8
 
 
 class Memory(Protocol):
-    """Where pointers lead: the simulated heap, or a process that a debugger can read."""
+    """Where pointers lead: nanviz's heap, a dump, or a process that a debugger can read."""
 
-    def follow(self, address: int, case: Case) -> Block | None:
-        """The block that a pointer of this case leads to, or None if there is no such block."""
+    @property
+    def is_own(self) -> bool:
+        """Whether nanviz made what is in it, and so may have used an added case."""
+
+    def follow(self, address: int, case: Case | None) -> Block | None:
+        """The block that a pointer of this case leads to, if any. A link has no case."""
 
 
 class Meaning(NamedTuple):
@@ -59,6 +63,8 @@ class Meaning(NamedTuple):
         if self.kind == "invalid":
             return "an invalid word"
         is_plain = self.kind in ("bool", "null", "undefined", "constant")
+        if self.block and self.kind == "object":
+            return f"the {self.block.shape.name} at {self.block.address:#x}"
         return brief if is_plain else f"the {self.kind} {brief}".strip()
 
     def abbreviated(self, width: int) -> str:
@@ -71,16 +77,14 @@ class Meaning(NamedTuple):
 def decode(word: int, engine: Engine, memory: Memory | None) -> Meaning:
     """With no memory the word is from a process that we cannot see, and only its bits count."""
     meaning = glance(word, engine, memory)
-    if meaning.block and meaning.kind in CONTAINER_KINDS:
-        return meaning._replace(value=_Printer(engine, memory).container(meaning.block, depth=1))
+    if meaning.block and not meaning.block.shape.is_scalar:
+        return meaning._replace(value=Printer(engine, memory).contents(meaning.block, ()))
     return meaning
 
 
 def glance(word: int, engine: Engine, memory: Memory | None) -> Meaning:
     """The same, but it goes no further than the first block: a vector's items are left unread."""
-    case = engine.layout.case(word)
-    if case.kind == "invalid" and memory is not None:
-        case = engine.layout_for(word).case(word)
+    case = case_of(word, engine, memory)
     payload = case.payload.unpack(word)
     if case.kind == "int":
         return Meaning("int", payload)
@@ -95,10 +99,52 @@ def glance(word: int, engine: Engine, memory: Memory | None) -> Meaning:
     return Meaning(case.kind, None, address, dangling=memory is not None)
 
 
+def case_of(word: int, engine: Engine, memory: Memory | None) -> Case:
+    case = engine.layout.case(word)
+    if case.kind == "invalid" and memory is not None and memory.is_own:
+        return engine.layout_for(word).case(word)
+    return case
+
+
+def target_of(word: int, engine: Engine, memory: Memory) -> Block | None:
+    """The block that a word points at, left unread."""
+    case = case_of(word, engine, memory)
+    if not case.points or word in engine.stand_ins:
+        return None
+    return memory.follow(case.payload.unpack(word), case)
+
+
+def targets_of(block: Block, engine: Engine, memory: Memory) -> Iterator[Block]:
+    """What a block's slots and links point at."""
+    found = [target_of(word, engine, memory) for word in block.slots() if block.holds_words]
+    for offset in block.plan.links:
+        found.append(memory.follow(block.number_at(offset, block.shape.pointer_size), None))
+    return filter(None, found)
+
+
+def reachable(words: Iterable[int], engine: Engine, memory: Memory) -> dict[int, Block]:
+    """Every block that these words lead to, by its address, breadth first."""
+    waiting = deque(filter(None, (target_of(word, engine, memory) for word in words)))
+    reached: dict[int, Block] = {}
+    while waiting:
+        if (block := waiting.popleft()).address not in reached:
+            reached[block.address] = block
+            waiting += targets_of(block, engine, memory)
+    return reached
+
+
 def is_pair(block: Block, engine: Engine) -> bool:
     """An engine with no pairs uses a vector of two slots."""
-    kind = "pair" if "pair" in engine.shapes else "vector"
+    kind = "pair" if "pair" in engine.makers else "vector"
     return block.shape.kind == kind and block.length == 2
+
+
+def next_pair(block: Block, engine: Engine, memory: Memory) -> Block | None:
+    """The pair that carries on the list, if this block is a pair and has one."""
+    if not (is_pair(block, engine) and block.holds_words):
+        return None
+    after = target_of(block.slot(1), engine, memory)
+    return after if after and is_pair(after, engine) else None
 
 
 def item_of(block: Block, index: int, engine: Engine, memory: Memory | None) -> Meaning:
@@ -107,46 +153,76 @@ def item_of(block: Block, index: int, engine: Engine, memory: Memory | None) -> 
     return Meaning("float", bits_to_double(bits)) if block.raw else glance(bits, engine, memory)
 
 
-class _Printer:
-    """Writes pairs and vectors as Scheme does. It stops early, so a ring of pointers is safe."""
+class Printer:
+    """Writes objects as Scheme does. It shows only so many items in all, however they nest.
+
+    A `path` is the addresses of the objects that the one in hand is inside.
+    """
+
+    most_items = 32
+    deepest = 8
 
     def __init__(self, engine: Engine, memory: Memory | None) -> None:
-        self._engine, self._memory = engine, memory
-        self._items_left = MOST_ITEMS_PRINTED
+        self.engine, self.memory = engine, memory
+        self.items_left = self.most_items
 
-    def container(self, block: Block, depth: int) -> str:
-        if depth > DEEPEST_PRINTED:
+    def contents(self, block: Block, path: tuple[int, ...]) -> str:
+        if block.address in path:
+            return "<cycle>"
+        if len(path) >= self.deepest:
             return "…"
+        path = (*path, block.address)
         if block.shape.kind == "pair":
-            return f"({' '.join(self._list(block, depth))})"
-        items = []
-        for index in range(block.length):
-            if self._items_left <= 0:
-                items.append("…")
-                break
-            items.append(self._item(block, index, depth))
-        return f"#({' '.join(items)})"
+            return f"({' '.join(self._list(block, path))})"
+        return self.vector(block, path) if block.shape.kind == "vector" else self.plain(block, path)
 
-    def _list(self, pair: Block, depth: int) -> list[str]:
-        items = []
-        while self._items_left > 0:
-            items.append(self._item(pair, 0, depth))
-            if pair.slot(1) == self._engine.empty_list:
+    def vector(self, block: Block, path: tuple[int, ...]) -> str:
+        return f"#({' '.join(self._with_dots(block, path))})"
+
+    def plain(self, block: Block, path: tuple[int, ...]) -> str:
+        return f"#<{' '.join([block.shape.name, *self._with_dots(block, path)])}>"
+
+    def leaf(self, word: int, meaning: Meaning) -> str:
+        """An item that has no slots."""
+        if meaning.value is None or meaning.kind in ("atom", "symbol"):
+            return f"<{meaning.phrase.removeprefix('the ')}>"
+        return f'"{clip(str(meaning.value))}"' if meaning.kind == "string" else meaning.brief
+
+    def items(self, block: Block, slots: range, path: tuple[int, ...]) -> list[str]:
+        """As many of these slots as there is still room for."""
+        return [self._item(block, slot, path) for slot in takewhile(self._has_room, slots)]
+
+    def _has_room(self, _: int) -> bool:
+        return self.items_left > 0
+
+    def _with_dots(self, block: Block, path: tuple[int, ...]) -> list[str]:
+        items = self.items(block, range(block.length), path)
+        return items if len(items) == block.length else [*items, "…"]
+
+    def _list(self, pair: Block, path: tuple[int, ...]) -> list[str]:
+        items, passed = [], set(path)
+        while self.items_left > 0:
+            items.append(self._item(pair, 0, path))
+            rest = item_of(pair, 1, self.engine, self.memory)
+            if self.ends_a_list(pair.slot(1), rest):
                 return items
-            rest = item_of(pair, 1, self._engine, self._memory).block
-            if rest is None or rest.shape.kind != "pair":
-                return [*items, ".", self._item(pair, 1, depth)]
-            pair = rest
+            if rest.block is None or rest.kind != "pair":
+                return [*items, ".", self._item(pair, 1, path)]
+            if rest.block.address in passed:
+                return [*items, ".", "<cycle>"]
+            pair = rest.block
+            passed.add(pair.address)
         return [*items, "…"]
 
-    def _item(self, block: Block, index: int, depth: int) -> str:
-        self._items_left -= 1
-        item = item_of(block, index, self._engine, self._memory)
-        if item.block and item.kind in CONTAINER_KINDS:
-            return self.container(item.block, depth + 1)
-        if item.value is None or item.kind in ("atom", "symbol"):
-            return f"<{item.phrase.removeprefix('the ')}>"
-        return f'"{clip(str(item.value))}"' if item.kind == "string" else item.brief
+    def ends_a_list(self, word: int, meaning: Meaning) -> bool:
+        return word == self.engine.empty_list
+
+    def _item(self, block: Block, index: int, path: tuple[int, ...]) -> str:
+        self.items_left -= 1
+        item = item_of(block, index, self.engine, self.memory)
+        if item.block and not item.block.shape.is_scalar:
+            return self.contents(item.block, path)
+        return item.brief if block.raw else self.leaf(block.slot(index), item)
 
 
 def _immediate(case: Case, payload: int) -> Scalar | None:

@@ -111,7 +111,7 @@ class BoxDiagram:
     def _least_width(self, block: Block) -> int:
         """Its header, its first value, and a sign of whatever follows."""
         first = min(cell_len(self._cell(block, 0, _WIDEST_VALUE).text), _NARROWEST_VALUE)
-        header = len(_header(block)) + 1 if block.header_bytes else 0
+        header = len(_header(block)) + 1 if _header_bytes(block) else 0
         rest = _SMALL_CELL + _ARROW if block.length > 1 else 0
         return header + _SMALL_CELL + first + rest
 
@@ -135,7 +135,7 @@ class BoxDiagram:
         is_lit = self.lit is not None and self.lit.lines.meets(lines_of(block))
         pen = _Pen(self.canvas, x, y, "good" if is_lit else "muted")
         pen.wall("┌│└")
-        if block.header_bytes:
+        if _header_bytes(block):
             pen.cell(_header(block), "unused", index=_HEADER)
             pen.wall("╥║╨")
         first, last = self._first_slot(block, path), max(0, block.length - 1)
@@ -232,5 +232,9 @@ def label_of(meaning: Meaning, room: int) -> str:
     return crop(meaning.abbreviated(max(room, _NARROWEST_VALUE)), room)
 
 
+def _header_bytes(block: Block) -> int:
+    return block.plan.slots[0] if block.length else block.plan.body.start
+
+
 def _header(block: Block) -> str:
-    return f"{block.header_bytes} B".rjust(len(_HEADER) - 1) + " "
+    return f"{_header_bytes(block)} B".rjust(len(_HEADER) - 1) + " "

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from nanviz.memory.blocks import LIMB_BYTES, Block
+from nanviz.memory.blocks import Block
 from nanviz.memory.heap import Cost
 from nanviz.memory.values import Meaning
 from nanviz.render.lines import crop, fit, gutter
 from nanviz.wording import count
 
 _MOST_BYTES_SHOWN = 32
+_ROOM_FOR_WORDS = 36
 
 
 def heap_table(blocks: Sequence[Block], width: int, selected: int | None = None) -> list[Text]:
@@ -23,10 +24,10 @@ def heap_table(blocks: Sequence[Block], width: int, selected: int | None = None)
     return [
         Text.assemble(
             gutter(index == selected),
-            (f"{block.address:#x} ", "payload"),
+            (f"{block.start:#x} ", "payload"),
             ("reader ", "muted") if block.origin == "reader" else ("arith. ", "accent"),
             f"{block.shape.name:<{name_width}} {size:>{size_width}}  ",
-            (fit(_contents(block), bytes_width), "muted"),
+            (fit(_contents(block, bytes_width), bytes_width), "muted"),
             f" {_value(block, value_width)}",
         )
         for index, (block, size) in enumerate(zip(blocks, sizes, strict=True))
@@ -34,7 +35,7 @@ def heap_table(blocks: Sequence[Block], width: int, selected: int | None = None)
 
 
 def size_label(block: Block) -> str:
-    return f"{'~' if block.shape.approximate else ''}{block.size:,} B"
+    return f"{'~' if block.shape.room.approximate else ''}{block.size:,} B"
 
 
 def heap_totals(blocks: int, size: int, arithmetic: Cost) -> str:
@@ -46,9 +47,16 @@ def _value(block: Block, width: int) -> str:
     return crop(Meaning(block.shape.kind, block.value).abbreviated(width), width)
 
 
-def _contents(block: Block) -> str:
-    """Bytes in memory order; for a bignum, its sign and then its limbs from the top."""
-    if block.shape.kind != "bignum":
-        return block.body[:_MOST_BYTES_SHOWN].hex(" ")
-    limbs = block.body[LIMB_BYTES:][-_MOST_BYTES_SHOWN:][::-1].hex(" ", LIMB_BYTES)
-    return f"{'-' if block.is_negative_bignum else '+'} {limbs.lstrip('0')}"
+def _contents(block: Block, width: int) -> str:
+    """The bytes from the block's first, in memory order. ?? is one that is not modelled."""
+    pieces: list[str] = []
+    plan, at = block.plan, 0
+    for index, member in enumerate(block.shape.members):
+        if member.is_unmodelled and (span := plan.span(index)).start < at + _MOST_BYTES_SHOWN:
+            size = span.stop - span.start
+            has_room = width >= _ROOM_FOR_WORDS and member.name == "header"
+            unknown = f"({size} not modelled)" if has_room else "??" + f"×{size}" * (size > 1)
+            pieces += [block.memory[at : span.start].hex(" "), unknown]
+            at = span.stop
+    pieces.append(block.memory[at : min(plan.used, at + _MOST_BYTES_SHOWN)].hex(" "))
+    return " ".join(filter(None, pieces))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from nanviz.definition.shapes import CONTAINER_KINDS
 from nanviz.errors import Failure
 from nanviz.explain.hints import line_hint, operand_hint
 from nanviz.memory.cache import Walk
@@ -72,7 +71,7 @@ def typed_line(
 def result_line(row: Row, cost: Cost, walk: Walk | None = None) -> Text:
     meaning = row.meaning
     value = meaning.brief or row.hex
-    if meaning.kind in CONTAINER_KINDS:
+    if meaning.block and not meaning.block.shape.is_scalar:
         value = clip(value)
     line = Text.assemble(("= ", "accent"), plain(value, "strong"), "  ")
     line.append("dangling " if meaning.dangling else "", "error").append(f"{meaning.kind}, ")
@@ -100,6 +99,6 @@ def _boxed_summary(session: Session, entry: Entry) -> str:
 
 def _place(meaning: Meaning) -> str:
     if (block := meaning.block) and block.origin != "start-up":
-        about = "about " if block.shape.approximate else ""
+        about = "about " if block.shape.room.approximate else ""
         return f"in a block of {about}{count(block.size, 'byte')}"
     return "in the word itself" if meaning.address is None else "made once at start-up"

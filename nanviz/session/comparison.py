@@ -49,7 +49,6 @@ def compare_line(
     for index, engine in enumerate(engines):
         progress.start_part(index, len(engines))
         runner = LineRunner(engine)
-        start = runner.heap.mark()
         for definition, its_format, its_mode in definitions:
             runner.boxer.floats.mode = its_mode
             runner.run(definition, progress, format_=its_format)
@@ -57,7 +56,8 @@ def compare_line(
         outcome = runner.run(line, progress, must_evaluate=True, format_=format_)
         row = outcome.result
         # So many heaps of partial results could be large, and only the result is shown.
-        runner.free_since(start, keep=[row.word] if row else [])
+        runner.names.clear()
+        runner.forget_garbage(keep=[row.word] if row else [])
         answers.append(Answer(engine, row, outcome.cost, outcome.failure, outcome.walk, line=line))
     return Comparison(line, answers)
 

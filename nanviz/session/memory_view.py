@@ -69,7 +69,7 @@ class MemoryView(View):
         if block.raw:
             return _raw_double(block.slot(slot), f"slot {slot:,}")
         if block.shape.kind == "float":
-            return _raw_double(int.from_bytes(block.body, "little"), f"the {block.shape.name}")
+            return _raw_double(block.number_at(block.plan.body.start, 8), f"the {block.shape.name}")
         if not block.length:  # There is no word inside, so the pointer stays on show.
             return self.session.row(self._word_before(len(self.path) - 1))
         return self.session.row(block.slot(slot))
@@ -209,7 +209,7 @@ class MemoryView(View):
     def _select_row(self, index: int) -> None:
         """A token that is not listed, such as an operand, is added until the next line."""
         row, number = self.session.rows[index], self.session.entry_of_row(index)
-        if row.memory is not self.session.heap or row.text in _PARENTHESES:
+        if getattr(row.memory, "heap", None) is not self.session.heap or row.text in _PARENTHESES:
             return
         places = [at for at, root in enumerate(self.roots) if root.row.word == row.word]
         if not places:

@@ -176,8 +176,10 @@ class TraceView(View):
 
     @property
     def subject(self) -> Row | Register | None:
-        subject = self.steps[self.cursor].subject
-        return self.session.row(subject) if isinstance(subject, int) else subject
+        step = self.steps[self.cursor]
+        if isinstance(step.subject, int):
+            return Row("", step.subject, self.session.engine, step.memory, "other")
+        return step.subject
 
     def replayed(self, tokens: TokensView) -> View:
         try:

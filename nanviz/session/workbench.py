@@ -174,7 +174,7 @@ class Workbench:
         index = self.session.row_pointing_at(block.address)
         self.select_token(self.tokens.cursor if index is None else index)
         if index != self.tokens.cursor:
-            word = self.session.engine.layout.try_to_box([block.shape.case], block.address)
+            word = self.session.engine.point_at(block.shape, block.address)
             self.orphan = None if word is None else self.session.row(word)
 
     def _drop_copy(self) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from nanviz import limits
 from nanviz.codec.layout_file import CONSTANT_KINDS
 from nanviz.errors import InputError, LimitError
-from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
+from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT, OBJECT_FORMAT
 from nanviz.syntax.literals import read_double, read_whole
 from nanviz.syntax.tokens import is_quoted
 from nanviz.wording import clip, count
@@ -39,7 +39,9 @@ BITS = {
     **dict.fromkeys(("&", "|", "^"), "a b"),
     **dict.fromkeys(("<<", ">>"), "a n"),
 }
-USAGE = ARITHMETIC | CONTAINERS | BITS
+OBJECTS = {"make": "name ...", "set!": "object i value"}
+_IN_FORMAT_2 = ARITHMETIC | CONTAINERS | BITS
+USAGE = _IN_FORMAT_2 | OBJECTS
 
 
 class Form(NamedTuple):
@@ -57,23 +59,26 @@ def span_of(node: Node) -> tuple[int, int]:
 
 
 def operators(format_: int) -> dict[str, str]:
-    return ARITHMETIC if format_ == FIRST_FORMAT else USAGE
+    if format_ >= OBJECT_FORMAT:
+        return USAGE
+    return ARITHMETIC if format_ == FIRST_FORMAT else _IN_FORMAT_2
 
 
 def is_expression(tokens: list[str], format_: int = NEWEST_FORMAT) -> bool:
     return len(tokens) > 1 and tokens[0] == "(" and tokens[1].lower() in operators(format_)
 
 
-def enclosing_operators(tokens: list[str]) -> list[str]:
+def enclosing_operators(tokens: list[str], format_: int = NEWEST_FORMAT) -> list[str]:
     """For each token, the operator that it is an operand of, or "". The line may be unfinished."""
     open_forms, found = [""], []
     for at, token in enumerate(tokens):
         is_operator = at > 0 and tokens[at - 1] == "("
         if is_operator:
-            open_forms.append(token.lower())
+            open_forms.append(token.lower() if token.lower() in operators(format_) else "")
+        is_a_name = at > 1 and tokens[at - 2] == "(" and tokens[at - 1].lower() == "make"
         if token == ")" and len(open_forms) > 1:
             open_forms.pop()
-        found.append("" if is_operator or token in ("(", ")") else open_forms[-1])
+        found.append("" if is_operator or is_a_name or token in ("(", ")") else open_forms[-1])
     return found
 
 
@@ -111,7 +116,7 @@ def least_steps(node: Node) -> int:
 
 def is_punctuation(token: str) -> bool:
     """Whether a token is there for the syntax, and is no value of the user's."""
-    return token in ("(", ")", "'") or token.lower() in USAGE
+    return token in ("(", ")", "'") or token.lower() in _IN_FORMAT_2
 
 
 def _parse_form(tokens: list[str], start: int, format_: int, depth: int) -> Form:

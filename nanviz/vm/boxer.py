@@ -1,6 +1,7 @@
 """An engine with a heap: the one place where tokens and values become words."""
 
 import math
+from collections.abc import Sequence
 
 from nanviz.codec import OutOfRangeError
 from nanviz.codec.errors import CollisionError
@@ -11,15 +12,20 @@ from nanviz.codec.word import Kind
 from nanviz.definition.engine import Engine
 from nanviz.definition.shapes import Shape
 from nanviz.errors import InputError, OperandError
-from nanviz.memory.blocks import Origin, Scalar, Slots
+from nanviz.memory.blocks import Origin, Scalar
 from nanviz.memory.heap import Heap, outgrown
 from nanviz.memory.rows import Row, Source
+from nanviz.memory.writer import Slots, plan_for
+from nanviz.syntax.formats import NEWEST_FORMAT, OBJECT_FORMAT
 from nanviz.syntax.literals import read_character, read_double, read_whole
 from nanviz.syntax.parser import is_punctuation
 from nanviz.syntax.tokens import is_quoted
 from nanviz.vm.float_unit import FloatUnit
 from nanviz.vm.operators import narrowed
 from nanviz.wording import brief_number, clip
+
+EMPTY_LIST = "'()"
+_SCHEME_TRUTHS = {"#t": "true", "#true": "true", "#f": "false", "#false": "false"}
 
 
 class NoStringsError(InputError):
@@ -35,9 +41,23 @@ class Boxer:
         self.heap = Heap(engine) if heap is None else heap
 
     def row(self, word: int, text: str = "", source: Source = "other") -> Row:
-        return Row(text, word, self.engine, self.heap, source)
+        return Row(text, word, self.engine, self.heap.now, source)
 
     # Tokens
+
+    def speaks_scheme(self, format_: int) -> bool:
+        """An engine that reads `#\\a` as a character also reads `#t`, `#f` and `'()`."""
+        return format_ >= OBJECT_FORMAT and bool(self.layout.cases_of("char"))
+
+    def join_tokens(self, tokens: list[str], format_: int = NEWEST_FORMAT) -> dict[int, str]:
+        """The tokens by their places in the line, with `'()` as one where it is a value."""
+        joined = dict(enumerate(tokens))
+        if "'" in tokens and self.speaks_scheme(format_) and self.engine.empty_list is not None:
+            for at, token in enumerate(tokens):
+                if token == "'" and tokens[at + 1 : at + 3] == ["(", ")"]:
+                    joined[at] = EMPTY_LIST
+                    del joined[at + 1], joined[at + 2]
+        return joined
 
     def boxable(self, tokens: list[str]) -> list[str]:
         """With no strings, a line's parentheses and operators have no words, and are left out."""
@@ -45,20 +65,32 @@ class Boxer:
             return tokens
         return [token for token in tokens if not is_punctuation(token)] or tokens
 
-    def read(self, token: str) -> int:
+    def read(self, token: str, format_: int = NEWEST_FORMAT) -> int:
         """A token's word: a number, a constant or a character if it is one, and else a string."""
         number = self._read_number(token)
         if number is not None:
             return self.box_number(number, "reader")
         if token.lower() in self.engine.literals:
             return self._box_constant(token.lower())
+        if token == EMPTY_LIST and self.engine.empty_list is not None:
+            return self.engine.empty_list
+        if _SCHEME_TRUTHS.get(token.lower()) in self.engine.literals and self.speaks_scheme(
+            format_
+        ):
+            return self._box_constant(_SCHEME_TRUTHS[token.lower()])
         if self.layout.cases_of("char") and (character := read_character(token)):
             return self._box_character(token, character)
         if not self.engine.has_strings:
             raise NoStringsError(
                 f"{clip(token)} would be a string, and {self.engine.name} has none"
             )
-        return self.allocate("string", token[1:-1] if is_quoted(token) else token, "reader")
+        strings = self.engine.makers["string"]
+        if is_quoted(token):
+            return self.allocate(strings, token[1:-1], "reader")
+        if not self.engine.regions.is_chosen:
+            return self.allocate(strings, token, "reader")
+        with self.heap.packing(False):  # A course's figure has no parentheses in it.
+            return self.allocate(strings, token, "reader")
 
     def _read_number(self, token: str) -> float | None:
         double = read_double(token)
@@ -131,14 +163,14 @@ class Boxer:
                     return self.layout.box_int(number)
                 return self.layout.box_double(number)
             except OutOfRangeError as error:
-                if kind not in self.engine.shapes:
+                if kind not in self.engine.makers:
                     what = f"the {kind} {brief_number(number)}"
                     raise self._refusal(what, error, origin) from None
-        return self.allocate(kind, number, origin)
+        return self.allocate(self.engine.makers[kind], number, origin)
 
     def _belongs_in_word(self, kind: Kind, number: float) -> bool:
         """A double goes on the heap if it can, sooner than be rounded to a narrower float."""
-        if kind not in self.engine.shapes:
+        if kind not in self.engine.makers:
             return True
         if kind == "float":
             return self.layout.holds_format(format_of(number))
@@ -146,7 +178,7 @@ class Boxer:
 
     def box_exactly(self, whole: int, origin: Origin) -> int | None:
         """As an int or a bignum, or else as a float that is no neighbour's too. Never rounded."""
-        if whole in self.rules.ints or "bignum" in self.engine.shapes:
+        if whole in self.rules.ints or "bignum" in self.engine.makers:
             return self.box_number(whole, origin)
         if not self.rules.has_floats or abs(whole) >= EXACT_IN_A_DOUBLE:
             return None
@@ -168,22 +200,18 @@ class Boxer:
         has_null = "null" in self.engine.constants
         return self._box_constant("null") if has_null else self.box_truth(False)
 
-    def allocate(self, kind: Kind, value: Scalar | Slots, origin: Origin) -> int:
-        """Copy a value to the heap, and box its address."""
-        shape = self.engine.shapes[kind]
-        address = self.heap.allocate(shape, value, origin)
-        if (word := self.point_at(shape, address)) is not None:
+    def allocate(self, shapes: Sequence[Shape], value: Scalar | Slots, origin: Origin) -> int:
+        """Copy a value to the first of these objects that can hold it, and box its address."""
+        if (plan := plan_for(shapes, value)) is None:
+            message = f"this is too long for any {shapes[-1].name} of {self.engine.name}"
+            raise InputError(message) if origin == "reader" else OperandError("badarg", message)
+        shape, address = plan.shape, self.heap.allocate(plan, value, origin)
+        if (word := self.engine.point_at(shape, address)) is not None:
             return word
-        refusal = self.layout.refusal(kind, [shape.case], address)
+        refusal = self.layout.refusal(shape.kind, [shape.case], address)
         if isinstance(refusal, CollisionError):
             raise self._refusal(f"a {shape.name} at {address:#x}", refusal, origin)
         raise outgrown(self.engine)
-
-    def point_at(self, shape: Shape, address: int) -> int | None:
-        word = shape.case.payload.pack(shape.case.test.match, address)
-        if word is None:
-            return None
-        return self.engine.layout_for(word).try_to_box([shape.case], address)
 
     def _refusal(self, what: str, error: OutOfRangeError, origin: Origin) -> InputError:
         """A value with no word of its own is refused, so that it is never misread as another."""

@@ -8,6 +8,13 @@ from nanviz.memory.blocks import Block
 class Fetched(NamedTuple):
     block: Block
     slot: int
+    word: int
+
+
+class Stored(NamedTuple):
+    block: Block
+    slot: int
+    word: int
 
 
 class KeptRaw(NamedTuple):
@@ -38,4 +45,4 @@ class Forged(NamedTuple):
     word: int
 
 
-BuiltinEvent = Fetched | KeptRaw | Walked | TookBits | ComputedBits | Forged
+BuiltinEvent = Fetched | Stored | KeptRaw | Walked | TookBits | ComputedBits | Forged

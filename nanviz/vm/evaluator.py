@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from nanviz.errors import InputError, OperandError
 from nanviz.memory.rows import Row
 from nanviz.progress import Progress
-from nanviz.syntax.parser import BITS, CONTAINERS, Form, Node, span_of
+from nanviz.syntax.parser import BITS, CONTAINERS, OBJECTS, Form, Node, span_of
 from nanviz.vm import events
 from nanviz.vm.arithmetic import Arithmetic
 from nanviz.vm.bit_forms import BitForms
@@ -50,7 +50,7 @@ class Evaluator:
             return self._guard(*node.operands)
         if node.operator == "total":
             return self.total.apply(node)
-        if node.operator in CONTAINERS:
+        if node.operator in CONTAINERS or node.operator in OBJECTS:
             return ContainerForms(self).apply(node)
         if node.operator in BITS:
             return BitForms(self).apply(node)

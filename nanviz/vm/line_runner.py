@@ -1,5 +1,6 @@
 """Runs one line at a time: box its tokens and, if it is an expression, evaluate it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from nanviz import limits
@@ -9,7 +10,7 @@ from nanviz.errors import Failure, InputError, LimitError
 from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Cost, Heap, Mark
 from nanviz.memory.rows import Row
-from nanviz.memory.values import glance
+from nanviz.memory.values import reachable
 from nanviz.progress import CancelledError, Progress
 from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
 from nanviz.syntax.literals import read_whole
@@ -21,7 +22,7 @@ from nanviz.vm.budget import check_steps
 from nanviz.vm.evaluator import Evaluator
 from nanviz.vm.trace import Trace
 
-_HOLD_THEIR_OPERANDS = ("cons", "list", "vector")
+_HOLD_THEIR_OPERANDS = ("cons", "list", "vector", "make", "set!")
 _TAKE_EXACT_INTEGERS = ("word", "&", "|", "^", "<<", ">>")
 
 
@@ -61,7 +62,9 @@ class LineRunner:
         """A line that passes a limit, or is cancelled, leaves the heap as it was."""
         mark = self.heap.mark()
         try:
-            return self._run(tokenise(line, format_), progress, must_evaluate, format_)
+            tokens = self.boxer.join_tokens(tokenise(line, format_), format_)
+            outcome = self._run(list(tokens.values()), progress, must_evaluate, format_)
+            return _with_blame_on(list(tokens), outcome)
         except LimitError as error:
             self.heap.roll_back(mark)
             return Outcome([], failure=error.failure)
@@ -75,28 +78,21 @@ class LineRunner:
         """The words that a line would make and how many blocks it would add, with no effect."""
         scratch = Boxer(self.engine, Heap(self.engine, below=self.heap), self.boxer.floats.mode)
         try:
-            texts = tokenise(line)
+            texts = list(scratch.join_tokens(tokenise(line)).values())
             rows, _ = self._read(texts, scratch, is_expression(texts))
         except InputError:
             return [], 0
         return list(rows.values()), len(scratch.heap)
 
-    def free_since(self, mark: Mark, keep: list[int]) -> None:
-        """Free the blocks made since `mark`, except those that the words in `keep` can reach."""
-        reached: set[int] = set()
-        words = list(keep)
-        while words:
-            block = glance(words.pop(), self.engine, self.heap).block
-            index = self.heap.index(block.address) if block else None
-            if (
-                block
-                and index is not None
-                and index >= mark.blocks
-                and block.address not in reached
-            ):
-                reached.add(block.address)
-                words += map(block.slot, range(block.length if block.holds_words else 0))
-        self.heap.free_since(mark, reached)
+    def forget_garbage(self, keep: Sequence[int] = ()) -> None:
+        """For a stream, which keeps no rows: drop all that neither the names nor `keep` reach."""
+        heap = self.heap
+        before = Cost(len(heap), heap.size)
+        reached = reachable([*self.names.values(), *keep], self.engine, heap)
+        heap.free_since(Mark(0, 0, 0, 0, 0), reached)
+        heap.forget_stores()
+        dropped = Cost(before.allocations - len(heap), before.bytes - heap.size)
+        heap.forgotten = heap.forgotten.plus(dropped)
 
     def _run(
         self, texts: list[str], progress: Progress, must_evaluate: bool, format_: int
@@ -123,12 +119,12 @@ class LineRunner:
         rows, failures = {}, []
         boxable = set(boxer.boxable(texts))
         has_new_forms = in_expression and format_ != FIRST_FORMAT
-        operators = enclosing_operators(texts) if has_new_forms else [""] * len(texts)
+        operators = enclosing_operators(texts, format_) if has_new_forms else [""] * len(texts)
         for index, text in enumerate(texts):
             try:
                 if text in self.names:
                     rows[index] = boxer.row(self.names[text], text, "name")
-                elif (word := _read_operand(boxer, text, operators[index])) is not None:
+                elif (word := _read_operand(boxer, text, operators[index], format_)) is not None:
                     rows[index] = boxer.row(word, text, "token")
             except LimitError:
                 raise
@@ -177,14 +173,22 @@ def _last_float_operation(trace: Trace, word: int) -> tuple[str, float, float] |
     return None
 
 
-def _read_operand(boxer: Boxer, text: str, operator: str) -> int | None:
+def _read_operand(boxer: Boxer, text: str, operator: str, format_: int) -> int | None:
     """A token's word. A mask that the engine has no exact integer for does without one."""
     if operator in _TAKE_EXACT_INTEGERS and (whole := read_whole(text)) is not None:
         return boxer.box_exactly(whole, "reader")
     if operator in _HOLD_THEIR_OPERANDS and boxer.engine.has_containers:
         with boxer.heap.packing():
-            return boxer.read(text)
-    return boxer.read(text)
+            return boxer.read(text, format_)
+    return boxer.read(text, format_)
+
+
+def _with_blame_on(places: list[int], outcome: Outcome) -> Outcome:
+    """A failure counts tokens as the line has them, before any were joined."""
+    if not (outcome.failure and (blame := outcome.failure.blame)):
+        return outcome
+    first, last = (places[index] for index in blame)
+    return outcome._replace(failure=outcome.failure._replace(blame=(first, last)))
 
 
 def _parse_or_fail(texts: list[str], format_: int) -> Node | Failure:

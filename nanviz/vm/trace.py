@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from nanviz.definition.engine import Engine
-from nanviz.memory.heap import Heap
+from nanviz.memory.heap import Heap, Moment
 from nanviz.vm.events import Event
 
 MOST_OPERATIONS = 200
@@ -19,6 +19,7 @@ class Operation(NamedTuple):
     events: list[Event]
     blocks_after: int
     """How many blocks the heap held when it was done."""
+    memory: Moment
 
 
 class Trace:
@@ -48,7 +49,7 @@ class Trace:
 
     def close_operation(self, result_kind: str) -> None:
         self.operations += 1
-        self._tail.append(Operation(self.operations, self._events, len(self.heap)))
+        self._tail.append(Operation(self.operations, self._events, len(self.heap), self.heap.now))
         self._events = []
         is_routine = (
             self._loop_start is not None
@@ -61,7 +62,8 @@ class Trace:
 
     def finish(self, last: Event) -> None:
         self._keep_tail()
-        self.kept.append(Operation(self.operations + 1, [*self._events, last], len(self.heap)))
+        events = [*self._events, last]
+        self.kept.append(Operation(self.operations + 1, events, len(self.heap), self.heap.now))
 
     def _keep_tail(self) -> None:
         self.kept.extend(self._tail)

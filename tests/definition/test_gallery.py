@@ -126,7 +126,7 @@ def test_cpython_allocates_nothing_from_minus_5_to_256():
         ("ruby4", str(2**64), 40), ("ruby4", str(2**128), 80),
         ("chrome", "1.5", 12), ("chrome", "four", 16), ("quickjs", "hi", 19), ("janet", "hi", 27),
         ("hermes", "hi", 16), ("mruby", "x" * 27, 40), ("mruby", "x" * 28, 69),
-        ("mruby", str(2**62), 40), ("guile", "1.5", 16), ("guile", str(2**64), 32),
+        ("mruby", str(2**62), 40), ("guile", "1.5", 16), ("guile", str(2**64), 40),
         ("chez", "hi", 16), ("chez", "λλλ", 32), ("sbcl", "1.5d0", 16), ("sbcl", str(2**62), 16),
         ("sbcl", str(2**63), 32), ("sbcl", str(-(2**63)), 16), ("emacs", "1.5", 8),
         ("emacs", str(2**61), 32), ("spur", "1e300", 16), ("lua", "hi", 27), ("php", "hi", 32),

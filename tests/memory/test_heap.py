@@ -5,7 +5,7 @@ from tests.helpers import bench_after, evaluate
 
 def blocks(*lines):
     heap = bench_after(*lines).session.heap
-    return [(heap[index].address, heap[index].body) for index in range(len(heap))]
+    return [(heap[index].address, heap[index].bytes) for index in range(len(heap))]
 
 
 def test_strings_are_utf8_and_a_nul_at_aligned_addresses():
@@ -24,7 +24,7 @@ def test_a_bignum_is_a_signed_count_and_limbs():
 def test_a_value_is_found_by_following_the_word():
     bench = bench_after("hello")
     heap = bench.session.heap
-    heap._blocks[0] = heap[0]._replace(body=b"other\0")
+    heap[0].memory[:5] = b"other"
     assert bench.selected.meaning.value == "other"
 
 
@@ -49,8 +49,8 @@ def test_a_value_is_found_by_following_the_word():
 )
 def test_sizes_are_those_measured_in_the_real_engines(engine, literal, size):
     block = evaluate(str(literal), engine).result.meaning.block
-    assert (block.size, block.shape.approximate) == (size, False)
+    assert (block.size, block.shape.room.approximate) == (size, False)
 
 
-def test_string_sizes_of_real_engines_are_marked_approximate():
-    assert evaluate("x", "luajit").result.meaning.block.shape.approximate
+def test_a_size_that_is_not_known_exactly_is_marked():
+    assert evaluate("x", "v8").result.meaning.block.shape.room.approximate

@@ -89,15 +89,15 @@ def test_sizes(engine, line, size):
 
 
 def test_slots_are_real_words():
-    body = evaluate("(vector 1 2 3)", "beam").result.meaning.block.body
-    assert body == struct.pack("<3Q", 0x1F, 0x2F, 0x3F)
-    assert evaluate("(list 1)", "beam").result.meaning.block.body == struct.pack("<2Q", 0x1F, 0x3B)
+    body = evaluate("(vector 1 2 3)", "beam").result.meaning.block.bytes
+    assert body == struct.pack("<4Q", 3 << 6, 0x1F, 0x2F, 0x3F)
+    assert evaluate("(list 1)", "beam").result.meaning.block.bytes == struct.pack("<2Q", 0x1F, 0x3B)
 
 
 @pytest.mark.parametrize("engine", ["v8", "chrome", "ocaml"])
 def test_raw_doubles(engine):
     made = evaluate("(iota 3 0.5)", engine)
-    assert made.result.meaning.block.body == struct.pack("<3d", 0.5, 1.5, 2.5)
+    assert made.result.meaning.block.bytes[-24:] == struct.pack("<3d", 0.5, 1.5, 2.5)
     assert made.cost.allocations == 1
     read = evaluate("(ref (iota 3 0.5) 1)", engine)
     assert (read.result.meaning.value, read.cost.allocations) == (1.5, 2)
@@ -162,7 +162,7 @@ def test_a_float_format_refuses():
 def test_with_no_null_and_no_bools_a_list_ends_in_zero():
     cases = '[[case]]\ntype="int"\nbits="payload tag=0"\n[[case]]\ntype="pair"\n'
     engine = engine_of(f'width = 32\n{cases}bits="address tag=1"')
-    assert run(engine, "(list 1 2)").result.meaning.block.body[:4] == b"\2\0\0\0"
+    assert run(engine, "(list 1 2)").result.meaning.block.bytes[:4] == b"\2\0\0\0"
     assert run(engine, "(cdr (list 1))").result.word == 0
     assert run(engine, "(total (list 1 2))").result.meaning.value == 3
 

@@ -57,7 +57,7 @@ def _follow(runner: LineRunner, made: str, asked: str, contents: str) -> Questio
     if start is None or row is None or row.meaning.address is not None:
         return None
     blocks = _reached(start)
-    if any(block.raw or block.header_bytes != blocks[0].header_bytes for block in blocks):
+    if any(block.raw or _lead_in(block) != _lead_in(blocks[0]) for block in blocks):
         return None
 
     listing, slips = [], dict[Hashable, str]()
@@ -70,7 +70,7 @@ def _follow(runner: LineRunner, made: str, asked: str, contents: str) -> Questio
                 slips[slot.meaning.value] = (
                     f"That is the slot at {address:#x}. Follow each pointer."
                 )
-    header = blocks[0].header_bytes
+    header = _lead_in(blocks[0])
     place = f"{count(header, 'byte')} after its address" if header else "at its address"
     return Question(
         kind="heap",
@@ -87,6 +87,11 @@ def _follow(runner: LineRunner, made: str, asked: str, contents: str) -> Questio
     )
 
 
+def _lead_in(block: Block) -> int:
+    """The bytes from a block's address to its first slot."""
+    return block.slot_address(0) - block.address
+
+
 def _reached(row: Row) -> list[Block]:
     """The pairs and vectors that a word leads to."""
     block = row.meaning.block
@@ -94,6 +99,10 @@ def _reached(row: Row) -> list[Block]:
         return []
     slots = [] if block.raw else [row.with_word(block.slot(at)) for at in range(block.length)]
     return [block, *(inner for slot in slots for inner in _reached(slot))]
+
+
+def _characters(block: Block) -> str:
+    return f"{block.value}\0".encode().hex(" ")
 
 
 def _string(dice: Dice, engine: Engine) -> Question | None:
@@ -118,6 +127,6 @@ def _string(dice: Dice, engine: Engine) -> Question | None:
         row=row,
         advice="Find the block by its address, and read its bytes as letters up to the zero.",
         slips=slips,
-        listing=tuple(f"{block.address:#x}  {block.body.hex(' ')}" for block in blocks),
+        listing=tuple(f"{block.address:#x}  {_characters(block)}" for block in blocks),
         shows=frozenset({row.word}),
     )

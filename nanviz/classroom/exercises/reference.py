@@ -160,6 +160,6 @@ def _heap_rules(engine: Engine, cases: list[Case]) -> list[str]:
             sentences.append(f"Any {kind} that has no room in a word needs a block.")
     if "vector" in engine.shapes and "pair" not in engine.shapes:
         sentences.append("A pair is a vector of two slots.")
-    if (ints := engine.shapes.get("int")) and ints.cached:
-        sentences.append(f"The ints from {ints.cached[0]} to {ints.cached[-1]} are there already.")
+    if (ints := engine.shapes.get("int")) and (cached := ints.contents.cached):
+        sentences.append(f"The ints from {cached[0]} to {cached[-1]} are there already.")
     return sentences

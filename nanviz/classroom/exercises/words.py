@@ -149,8 +149,8 @@ def _pointer(dice: Dice, engine: Engine) -> Row | None:
     if not cases:
         return None
     case = dice.pick(cases)
-    step = max(engine.alignment, _LEAST_ALIGNMENT)
-    address = engine.heap_base + step * dice.between(1, _BLOCKS_TO_CHOOSE_FROM)
+    step = max(engine.regions.alignment, _LEAST_ALIGNMENT)
+    address = engine.regions.loose.start + step * dice.between(1, _BLOCKS_TO_CHOOSE_FROM)
     word = layout.try_to_box([case], address)
     if word is None or layout.case(word) is not case or word == address:
         return None  # A bare address is its own answer.

@@ -4,7 +4,6 @@ from collections.abc import Container, Iterator
 
 from rich.text import Text
 
-from nanviz.definition.shapes import CONTAINER_KINDS
 from nanviz.explain.diagram import Marks
 from nanviz.memory.rows import Row
 from nanviz.render.comparison import compare_table
@@ -39,7 +38,7 @@ def transcript_figures(session: Session) -> Iterator[Figure]:
     memory = MemoryView(TokensView(session, hidden=()))
     for entry in session.entries:
         yield _entry_figure(session, entry, hidden=())
-        if (result := entry.result) and (entry.walk or result.meaning.kind in CONTAINER_KINDS):
+        if (result := entry.result) and (entry.walk or _has_slots(result)):
             root = Root(entry.line.strip(), result, entry.number, entry.walk)
             yield memory_page(memory, [root], PAGE_WIDTH)
         for row in _worth_a_diagram(session, entry):
@@ -153,3 +152,7 @@ def _heap_figure(session: Session, first: int, most: int) -> Figure:
     if left_out := len(heap) - first - len(blocks):
         lines.append(plain(f"  … and {count(left_out, 'more block')}", "muted"))
     return lines
+
+
+def _has_slots(row: Row) -> bool:
+    return (block := row.meaning.block) is not None and not block.shape.is_scalar

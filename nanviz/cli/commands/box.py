@@ -17,7 +17,7 @@ def run_box(arguments: Namespace) -> int:
     for text in values_or_input(arguments.values):
         mark = boxer.heap.mark()
         try:
-            tokens = boxer.boxable(tokenise(text))
+            tokens = boxer.boxable(list(boxer.join_tokens(tokenise(text)).values()))
             if not tokens:
                 raise InputError("there is no token here; for an empty string, write '\"\"'")
         except InputError as error:

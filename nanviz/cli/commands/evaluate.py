@@ -6,6 +6,8 @@ from nanviz.cli.printer import Printer
 from nanviz.cli.streams import values_or_input
 from nanviz.definition.catalogue import find_engine, find_engines
 from nanviz.explain.steps import steps_of
+from nanviz.limits import MIB
+from nanviz.memory.heap import Cost
 from nanviz.progress import Progress
 from nanviz.vm.line_runner import LineRunner
 
@@ -13,15 +15,21 @@ from nanviz.vm.line_runner import LineRunner
 def run_eval(arguments: Namespace) -> int:
     printer = Printer(arguments)
     runner = LineRunner(find_engine(arguments.engine), arguments.round)
+    kept = Cost()
     for text in values_or_input(arguments.values):
-        mark = runner.heap.mark()
         outcome = runner.run(text, Progress(), must_evaluate=True)
         steps = steps_of(outcome.trace) if arguments.trace and outcome.trace else None
         if outcome.result:
             printer.result(text, outcome.result, outcome.cost, steps, outcome.walk, outcome.tokens)
         elif outcome.failure:
             printer.fail(runner.engine.name, text, outcome.failure, steps)
-        runner.free_since(mark, keep=[runner.names[name] for name in outcome.defined])
+        # Sorting the garbage out takes a walk of all that lives, so it waits until it pays.
+        if (
+            len(runner.heap) > kept.allocations * 1.25 + 2000
+            or runner.heap.size > kept.bytes * 1.25 + MIB
+        ):
+            runner.forget_garbage()
+            kept = Cost(len(runner.heap), runner.heap.size)
     return printer.status
 
 

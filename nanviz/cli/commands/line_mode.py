@@ -74,7 +74,7 @@ def _describe_line(
 
 def describe(boxer: Boxer, token: str) -> str:
     """Box the token, then decode the word. Floats are printed as C's `%f` prints them."""
-    meaning = boxer.row(boxer.read(token)).meaning
+    meaning = boxer.row(boxer.read(token, FIRST_FORMAT)).meaning
     value = meaning.value
     if not isinstance(value, float):
         return f"type: {meaning.kind}, value: {inert(meaning.text or '')}\n"
