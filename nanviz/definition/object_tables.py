@@ -219,12 +219,16 @@ def _check_counts(table: Table, shape: Shape) -> None:
             continue
         number = shape.numbers.get(member.length)
         if number is None or member.length == "gc":
-            near = advice.nearest(member.length, list(shape.numbers)) if shape.numbers else "add one"
+            near = (
+                advice.nearest(member.length, list(shape.numbers)) if shape.numbers else "add one"
+            )
             raise table.mistake(f"no integer field {member.length} counts {member.name}; {near}")
         if number.member > index and not member.apart:
             raise table.mistake(f"{member.length} must come before {member.name}, which it counts")
         if shape.members[number.member].holds == "word" and not shape.layout.holds("int"):
-            raise table.mistake(f"{member.length} is a word, and no case holds an int to count with")
+            raise table.mistake(
+                f"{member.length} is a word, and no case holds an int to count with"
+            )
 
 
 def _check_slots(table: Table, shape: Shape) -> None:

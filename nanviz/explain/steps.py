@@ -54,7 +54,7 @@ def _with_skips(trace: Trace) -> Iterator[Step]:
             first, blocks = blocks, operation.blocks_after - len(allocated)
             cost = Cost(blocks - first, sum(trace.heap[at].size for at in range(first, blocks)))
             text = f"{count(skipped, 'more operation')}: {cost}"
-            yield Step(Phase.SKIP, text, None, number + 1, blocks, operation.memory)
+            yield Step(Phase.SKIP, text, None, number + 1, blocks, memory=operation.memory)
         number = operation.number
         for step in told:
             if step.phase is Phase.ALLOCATE:

@@ -93,7 +93,7 @@ def _carry(bench: Workbench, line: str) -> None:
 def _format(bench: Workbench, number: str) -> None:
     known = [str(format_) for format_ in range(FIRST_FORMAT, NEWEST_FORMAT + 1)]
     if number not in known:
-        raise NanvizError(f"this nanviz reads formats {' and '.join(known)}, not {clip(number)}")
+        raise NanvizError(f"this nanviz reads formats up to {NEWEST_FORMAT}, not {clip(number)}")
     bench.origin.format = int(number)
 
 

@@ -188,9 +188,9 @@ def test_a_claim_gives_a_word_at_its_engines_width(nanviz, width, true, false):
     assert f"but it is 42, int, {true}," in check(nanviz, lesson.format(false)).err
 
 
-@pytest.mark.parametrize("marker", ["---\nformat: 3\n---\nOne.", "```nanviz\n:format 3\n```"])
+@pytest.mark.parametrize("marker", ["---\nformat: 4\n---\nOne.", "```nanviz\n:format 4\n```"])
 def test_a_later_format_is_refused_by_name(nanviz, marker):
-    assert "mine.md:2: this nanviz reads formats up to 2, not 3" in check(nanviz, marker).err
+    assert "mine.md:2: this nanviz reads formats up to 3, not 4" in check(nanviz, marker).err
 
 
 def test_reading_can_be_cancelled():

@@ -133,9 +133,9 @@ def test_lines_of_the_first_format_stay_as_they_were():
     run_line(bench, "(list 1 2)")
     again = reopened(bench)
     assert words(again) == words(bench)
-    assert [entry.format for entry in again.session.entries] == [1, 1, 2]
+    assert [entry.format for entry in again.session.entries] == [1, 1, 3]
     assert len(again.session.entries[0].rows) == len(["(", "list", "1", "2", ")"])
-    with pytest.raises(NanvizError, match="not 3"):
+    with pytest.raises(NanvizError, match="not 4"):
         run_transcript(Workbench(), ":format 3\n1\n", "later.txt", None)
 
 

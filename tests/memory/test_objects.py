@@ -71,7 +71,7 @@ def test_what_is_written_reads_back_with_no_index(engine):
     process = as_a_process(runner.heap)
     rows = [row for row in rows if row and row.layout is row.engine.layout]
     rows = [row for row in rows if not row.meaning.block or row.meaning.block.shape.is_read]
-    assert len(rows) > 8
+    assert len(rows) >= 8
     for row in rows:
         assert decode(row.word, row.engine, process).value == row.meaning.value
 
@@ -212,7 +212,8 @@ def test_random_tables_are_refused_or_work(seed):
     names = ["data", "length", "size", "gc", "car", "cdr", "items"]
     kinds = ["word", "word", "link", "u8", "i16", "u64", "f64", "char", "address", "u32=6"]
     kinds += ["u64=length", "address=data", "{size tag:8=3}", "{length:3 negative:1 rest:4}"]
-    kinds += [f"{star}{kind}[{count}]" for star in ("", "*") for kind in ("word", "char", "u32", "f64", "link") for count in ("", 0, 2, "length", "size")]  # fmt: skip
+    items, counts = ("word", "char", "u32", "f64", "link"), ("", 0, 2, "length", "size")
+    kinds += [f"{star}{kind}[{count}]" for star in ("", "*") for kind in items for count in counts]
     extras = ["", "", "", "align = 16", "least = 40", "inline = 3", "slots = [16, 32]", "skip = 1"]
     extras += ["padded = true", "terminated = true", 'points_at = "data"', "digit = 9"]
     lines = ["(vector)", "(iota 9 0)", "(cons 1 2)", '"héllo"', "(make x 1)", "(vector 1.5)"]

@@ -94,9 +94,11 @@ class Model(RuleBasedStateMachine):
         assert session.cost == (len(made), sum(made))
         for block, following in pairwise(sorted(blocks, key=lambda block: block.address)):
             assert (
-                following.address % (8 if following.address in session.engine.packed else 16) == 0
+                following.address
+                % (8 if following.address in session.engine.regions.packed else 16)
+                == 0
             )
-            assert block.address + block.size <= following.address
+            assert block.start + block.size <= following.start
 
     @invariant()
     def the_transcript_gives_the_same_words(self):

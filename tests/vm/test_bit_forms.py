@@ -76,7 +76,7 @@ def test_a_forged_pointer_dangles(nanviz, engine):
 
 
 def test_a_forged_ring_ends():
-    assert result(RING)[1].endswith("1 1 …)")
+    assert result(RING)[1] == "(1 . <cycle>)"
     assert "comes back on itself" in evaluate(f"(total {RING})").failure.message
     bench = bench_after(RING, ":memory", ":slot +1000000000")
     assert "↺" in "".join(line.plain for line in memory_picture(bench.view, 80, 12).lines)

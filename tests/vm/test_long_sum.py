@@ -14,7 +14,7 @@ from tests.helpers import EVERY_ENGINE, evaluate
 def all_that_shows(line, engine):
     outcome = evaluate(line, engine)
     trace = outcome.trace
-    blocks = [trace.heap[index] for index in range(len(trace.heap))] if trace else []
+    blocks = [(block.address, block.bytes) for block in trace.heap] if trace else []
     steps = [(step.phase, step.text, step.blocks) for step in steps_of(trace)] if trace else []
     return outcome.result and outcome.result.word, outcome.cost, outcome.failure, blocks, steps
 

@@ -74,7 +74,7 @@ def test_one_file_refers_to_no_other_and_a_lesson_stays_text(site):
 def test_a_transcript_starts_the_site(site):
     Path("start.txt").write_text(":engine ruby\n1 2\n")
     assert "its lines start the site" in site("-o", "x.html", "start.txt").err
-    assert settings("x.html")["session"] == ":format 2\n:engine ruby\n:format 1\n1 2\n"
+    assert settings("x.html")["session"] == ":format 3\n:engine ruby\n:format 1\n1 2\n"
 
 
 def test_every_fault_is_reported_and_nothing_is_written(site, tmp_path):
