@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from nanviz.explain.canvas import Line
 from nanviz.memory.cache import LINE_BYTES, Walk
 from nanviz.render.lines import wrap
 from nanviz.wording import count
@@ -16,8 +17,6 @@ _UNREAD, _GAP = ("·", "muted"), ("┊", "muted")
 _LONGEST_GAP = 16
 _MARGIN = "  "
 _ROOM_FOR_A_SCALE = 8
-
-Mark = tuple[str, str]
 
 
 def cache_strip(walk: Walk, width: int) -> list[Text]:
@@ -37,21 +36,19 @@ def cache_picture(walk: Walk, width: int, rows: int, cursor: int | None = None) 
     return lines + wrap(_legend(walk, marks, scale), width, _MARGIN, _MARGIN) if marks else []
 
 
-def cache_strips(walks: Sequence[Walk], width: int) -> tuple[Text, list[Text]]:
+def cache_strips(walks: Sequence[Walk | None], width: int) -> tuple[Line, list[Line]]:
     """A legend, and a row for each walk, all at one scale."""
-    scale = max(_marks(walk, width)[1] for walk in walks)
-    rows = [Text.assemble(*_marks(walk, width, scale=scale)[0]) for walk in walks]
+    scale = max(_marks(walk, width)[1] for walk in walks if walk)
+    rows = [_marks(walk, width, scale=scale)[0] if walk else [] for walk in walks]
     keys = _SLOTS, (" slots  ", "muted"), _BOXES, (" boxes  ", "muted")
-    return Text.assemble(*keys, _scale_note(scale)), rows
+    return [*keys, _scale_note(scale)], rows
 
 
-def _marks(
-    walk: Walk, most: int, cursor: int | None = None, scale: int = 1
-) -> tuple[list[Mark], int]:
+def _marks(walk: Walk, most: int, cursor: int | None = None, scale: int = 1) -> tuple[Line, int]:
     """A mark for each line in order of address, or for each ten or hundred, and which it is."""
     while _length(stretches := _stretches(walk, scale), scale) > max(3, most):
         scale *= 10
-    marks: list[Mark] = []
+    marks: Line = []
     for stretch in stretches:
         marks += [_GAP] if marks else []
         for first in stretch[::scale]:
@@ -78,7 +75,7 @@ def _length(stretches: list[range], scale: int) -> int:
     return sum(len(stretch[::scale]) + 1 for stretch in stretches) - 1
 
 
-def _legend(walk: Walk, marks: list[Mark], scale: int) -> Text:
+def _legend(walk: Walk, marks: Line, scale: int) -> Text:
     slots, boxes = len(walk.slot_lines), len(walk.lines) - len(walk.slot_lines)
     legend = Text.assemble(_SLOTS, (f" {count(slots, 'line')} of slots  ", "muted"))
     if boxes:

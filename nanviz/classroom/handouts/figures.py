@@ -6,10 +6,9 @@ from rich.text import Text
 
 from nanviz.explain.diagram import Marks
 from nanviz.memory.rows import Row
-from nanviz.render.comparison import compare_table
+from nanviz.render.comparison import compare_table, lines_table
 from nanviz.render.heap import heap_table, heap_totals
 from nanviz.render.lines import PAGE_WIDTH, heading, plain, wrap
-from nanviz.render.locality import lines_table
 from nanviz.render.memory_map import memory_page
 from nanviz.render.tokens import token_table
 from nanviz.render.trace import trace_page

@@ -7,10 +7,12 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
+from nanviz.explain.canvas import Line
 from nanviz.explain.census.chart import Chart
 from nanviz.explain.census.holdings import Holding, amount, percentage
 from nanviz.memory.rows import Row
-from nanviz.render.lines import crop, fit, gutter, heading, plain, wrap
+from nanviz.render.columns import Column, room_after, table, table_runs
+from nanviz.render.lines import crop, from_runs, gutter, heading, plain, wrap
 from nanviz.render.word_map.line import SHADES, SIGNS, Marker, line_picture
 from nanviz.render.word_map.marks import STACKED, UNUSED, USED, meter, role_of
 from nanviz.render.word_map.tree import tree_picture
@@ -83,18 +85,13 @@ def _columns(found: list[Holding], figures: list[str], notes: list[str], width: 
 
 
 def _column(entries: list[tuple[Holding, str, str]]) -> list[Text]:
-    names = min(_LONGEST_NAME, max(cell_len(holding.name) for holding, _, _ in entries))
-    figures = max(len(figure) for _, figure, _ in entries)
-    notes = max(len(note) for _, _, note in entries)
-    return [
-        Text.assemble(
-            (_swatch(holding), role_of(holding)),
-            (f" {fit(holding.name, names)} ", role_of(holding)),
-            figure.rjust(figures),
-            (f" {note:<{notes}}" if notes else "", "muted"),
-        )
-        for holding, figure, note in entries
-    ]
+    found, figures, notes = zip(*entries, strict=True)
+    names = ([(f"{_swatch(holding)} ", role_of(holding)), *_name(holding)] for holding in found)
+    columns = [Column("", names), Column("", figures, right=True)]
+    longest = max(map(len, notes))
+    columns += [Column("", (note.ljust(longest) for note in notes), "muted")] if longest else []
+    _, *rows = table_runs(columns)
+    return list(map(from_runs, rows))
 
 
 def _swatch(holding: Holding) -> str:
@@ -122,31 +119,25 @@ def _list(chart: Chart, marker: Marker | None, width: int) -> Picture:
     """Where shares would all be too small to see, bars count bits in place of words."""
     found, bits = chart.holdings, chart.layout.width
     chosen = next((n for n, h in enumerate(found) if marker and marker.word in h.words), None)
-    names = min(_LONGEST_NAME, max(cell_len(holding.name) for holding in found))
-    tags = [_tag_of(chart, holding) for holding in found]
-    tag_cells = max(3, *map(len, tags))
-    room = width - names - tag_cells - 14
+    columns = [
+        Column("tag", (_tag_of(chart, holding) for holding in found)),
+        Column("", map(_name, found)),
+        Column("words", (amount(holding.size) for holding in found), least=6, right=True, gap=2),
+    ]
+    room = room_after(columns, width) - 1
     cells = next(bits >> halvings for halvings in range(8) if bits >> halvings <= room)
-    title = (
-        f"  {'tag':<{tag_cells}} {'':<{names}} {'words':>6}  bits that tell them apart, of {bits}"
+    bars = (
+        [(meter(math.log2(holding.size) / bits, cells, STACKED), role_of(holding))]
+        if holding.kind != "invalid"
+        else []
+        for holding in found
     )
-    lines = [plain(title, "muted")]
-    for index, (holding, tag) in enumerate(zip(found, tags, strict=True)):
-        bar = (
-            ""
-            if holding.kind == "invalid"
-            else meter(math.log2(holding.size) / bits, cells, STACKED)
-        )
-        lines.append(
-            Text.assemble(
-                gutter(index == chosen),
-                f"{tag:<{tag_cells}} ",
-                (fit(holding.name, names), role_of(holding)),
-                f" {amount(holding.size):>6}  ",
-                (bar, role_of(holding)),
-            )
-        )
+    lines = table([*columns, Column(f"bits that tell them apart, of {bits}", bars)], chosen)
     return Picture(lines, 1, chosen)
+
+
+def _name(holding: Holding) -> Line:
+    return [(crop(holding.name, _LONGEST_NAME), role_of(holding))]
 
 
 def _tag_of(chart: Chart, holding: Holding) -> str:

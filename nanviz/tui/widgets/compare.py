@@ -2,9 +2,8 @@
 
 from rich.text import Text
 
-from nanviz.render.comparison import bit_table, compare_table
+from nanviz.render.comparison import bit_table, compare_table, lines_table
 from nanviz.render.lines import plain, wrap
-from nanviz.render.locality import lines_table
 from nanviz.session.views import CompareView
 from nanviz.session.workbench import Workbench
 from nanviz.tui.arrangement import TALL_VIEW
