@@ -30,8 +30,9 @@ def is_same_file(one: Path, other: Path) -> bool:
         return False
 
 
-def read_text(path: Path, *, allow_pipes: bool = False, most: int = limits.FILE_CHARACTERS) -> str:
+def read_text(path: Path, *, allow_pipes: bool = False, most: int | None = None) -> str:
     """Read a UTF-8 file. Only the command line allows pipes, since one can block for ever."""
+    most = most or limits.FILE_CHARACTERS
     with reporting("read", path):
         if not allow_pipes and not stat.S_ISREG(path.stat().st_mode):
             raise NanvizError(f"cannot read {path}: it is a folder, a pipe or a device")

@@ -25,7 +25,7 @@ GIVEAWAYS = {
 # What the narration points at, by the lesson and some words of that narration.
 POINTED_AT = {
     ("doubles", "1010 is the"): ["1010 00000000", "0x3ffa"],
-    ("floats", "between this one and the next"): ["●"],
+    ("floats", "between this one and the next"): ["█", " 0.3 ", "0.30000000000000004"],
     ("engines", "Bignums stay exact"): ["51090942171709440001", "5.109094217170944e+19"],
     ("locality", "15 times as long"): ["read 5 cache lines", "not read"],
     ("pointers", "Find the payload"): ["68 65 6c 6c 6f"],
