@@ -143,6 +143,38 @@ def test_an_operand_that_is_not_what_it_seems_is_pointed_out(nanviz, engine, lin
     assert advice in " ".join(nanviz("eval", "--engine", engine, line).out.split())
 
 
+@pytest.mark.parametrize(
+    ("engine", "line", "mode", "word"),
+    [
+        ("e4m3", "3/4", "even", 0b0_0110_100),
+        ("e4m3", "−9/256", "even", 0b1_0010_001),
+        ("e4m3", "-0/4", "even", 0b1_0000_000),
+        ("e4m3", "1/3", "even", 0b0_0101_011),
+        ("e4m3", "1/3", "zero", 0b0_0101_010),
+        ("e4m3", "(+ 1/2 1/4)", "even", 0b0_0110_100),
+        # Just over a tie. By way of a double it would be the tie, and go down.
+        ("e4m3", f"{17 * 10**30 + 1}/{16 * 10**30}", "even", 0b0_0111_001),
+        ("binary64", "1/10", "even", 0x3FB999999999999A),
+    ],
+)
+def test_a_fraction_is_exact_and_rounded_once(engine, line, mode, word):
+    outcome = LineRunner(find_engine(engine), mode).run(line, Progress(), must_evaluate=True)
+    assert outcome.result.word == word
+
+
+def test_a_fraction_is_a_number_only_in_a_float_format_and_in_format_3(nanviz):
+    assert result("3/4", "classic")[0] == "string"
+    stored = LineRunner(find_engine("e4m3")).run("3/4", Progress(), format_=2)
+    assert "fractions need format 3" in stored.failure.message
+    assert "denominator is 0" in evaluate("1/0", "e4m3").failure.message
+    assert "no sign bit" in evaluate("-1/2", "ue4m3").failure.message
+    assert nanviz("repl", "--engine", "e4m3", stdin="3/4").out == "type: float, value: 0.750000\n"
+
+
+def test_a_whole_gap_is_given_in_full(nanviz):
+    assert "gap 2^10 = 1024.0" in nanviz("box", "--engine", "binary32", "1e10").out
+
+
 def test_a_format_encodes_and_does_not_box(nanviz):
     argv = ("eval", "--trace", "--engine", "e4m3", "(sum 1 2)", "(bits 1)")
     bench = bench_after("1 2", "1", "(+ 1 2)", ":trace encode", ":trace box", engine="e4m3")

@@ -11,7 +11,7 @@ from nanviz.codec.reasons import with_article
 from nanviz.codec.rounding import OPERATIONS, exact_result, round_exact
 from nanviz.errors import InputError
 from nanviz.memory.rows import Row, pasted_row
-from nanviz.syntax.literals import read_marked, read_nan_fraction
+from nanviz.syntax.literals import read_fraction, read_marked, read_nan_fraction
 from nanviz.syntax.parser import Form, Node, parse
 from nanviz.syntax.tokens import tokenise
 from nanviz.wording import clip
@@ -92,6 +92,8 @@ def cleaning_note(row: Row, value: float) -> str:
 
 def typed_value(token: str) -> Fraction | None:
     """The exact value of any finite literal, with whatever suffix it has."""
+    if parts := read_fraction(token):
+        return Fraction(*parts) if parts[1] else None
     marked = read_marked(token)
     return exact_literal(marked[0] if marked else token.removesuffix("n").removesuffix("N"))
 

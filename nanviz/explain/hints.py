@@ -19,7 +19,7 @@ _NOT_QUITE_NUMBERS = (
     (r"[+-]?[0-9]+(,[0-9]+)+(\.[0-9]+)?", "A comma makes it a string: write 1.5 or 1500."),
     (r"[+-]?(0x)?[0-9][0-9a-f]*([_'][0-9a-f.]+)+", "Separators make it a string: write 1000."),
     (r"[+-]?([0-9.]+e[+-]?|0x\.?|0x[0-9a-f.]+p[+-]?)", "An unfinished number is a string."),
-    (r"[+-]?[0-9.]+/[0-9.]+", "There are no fractions: to divide, write (/ 1 2)."),
+    (r"[+-]?[0-9.]+/[0-9.]+", "Only float formats have fractions: write (/ 1 2)."),
     (r"[0-9.]+[-+*][0-9.]+", "Operators come first and stand apart: write (+ 1 2)."),
     (r"[+-]?0[bo][0-9]+", "The reader knows only decimal and hex. For raw bits, use :decode."),
     (r"[+-]?[0-9.]+(f|u?l{1,2}|u)", "A C suffix makes it a string: leave it off."),

@@ -22,6 +22,7 @@ _FAR_OUT = ("zero", "all")
 _FEW_NEIGHBOURS = 8
 _POWERS_ABOVE = 1
 _LONGEST_LABEL = 11
+_WHOLE_DIGITS = 7
 
 
 class _Look(NamedTuple):
@@ -202,7 +203,7 @@ def _caption(scale: _Scale, rank: int, zoom: Zoom) -> str:
     gaps = [abs(scale.value(side) - scale.value(rank)) for side in sides]
     if len(set(gaps)) > 1:
         return f"gaps 2^{floor_log2(gaps[0])} and 2^{floor_log2(gaps[1])}"
-    rough = approximate(gaps[0], 3)
+    rough = approximate(gaps[0], _WHOLE_DIGITS if 1 <= gaps[0] < 10**_WHOLE_DIGITS else 3)
     return f"gap 2^{floor_log2(gaps[0])} {'=' if rough == gaps[0] else '≈'} {spell(rough)}"
 
 

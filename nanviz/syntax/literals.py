@@ -45,6 +45,16 @@ def read_marked(token: str) -> tuple[str, bool] | None:
     return (f"{found[1]}e{found[3]}", found[2] in "dD") if found else None
 
 
+def read_fraction(token: str) -> tuple[int, int] | None:
+    """The numerator and the denominator of a token such as `-9/256`."""
+    found = re.fullmatch("([+-]?[0-9]+)/([0-9]+)", token)
+    if found is None:
+        return None
+    numerator, denominator = map(read_whole, found.groups())
+    assert numerator is not None and denominator is not None
+    return numerator, denominator
+
+
 def read_whole(token: str) -> int | None:
     """The exact value of a token made of decimal or hex digits alone, with or without `n`."""
     found = _WHOLE.fullmatch(token)

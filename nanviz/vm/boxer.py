@@ -17,7 +17,7 @@ from nanviz.memory.heap import Heap, outgrown
 from nanviz.memory.rows import Row, Source
 from nanviz.memory.writer import Slots, plan_for
 from nanviz.syntax.formats import NEWEST_FORMAT, OBJECT_FORMAT
-from nanviz.syntax.literals import read_character, read_double, read_whole
+from nanviz.syntax.literals import read_character, read_double, read_fraction, read_whole
 from nanviz.syntax.parser import is_punctuation
 from nanviz.syntax.tokens import is_quoted
 from nanviz.vm.float_unit import FloatUnit
@@ -68,6 +68,8 @@ class Boxer:
     def read(self, token: str, format_: int = NEWEST_FORMAT) -> int:
         """A token's word: a number, a constant or a character if it is one, and else a string."""
         number = self._read_number(token)
+        if number is None and format_ >= OBJECT_FORMAT and self.layout.is_float_format:
+            number = self.floats.read_fraction(token)
         if number is not None:
             return self.box_number(number, "reader")
         if token.lower() in self.engine.literals:
@@ -81,9 +83,10 @@ class Boxer:
         if self.layout.cases_of("char") and (character := read_character(token)):
             return self._box_character(token, character)
         if not self.engine.has_strings:
-            raise NoStringsError(
-                f"{clip(token)} would be a string, and {self.engine.name} has none"
-            )
+            message = f"{clip(token)} would be a string, and {self.engine.name} has none"
+            if self.layout.is_float_format and read_fraction(token):
+                message += f"; fractions need format {OBJECT_FORMAT}"
+            raise NoStringsError(message)
         strings = self.engine.makers["string"]
         if is_quoted(token):
             return self.allocate(strings, token[1:-1], "reader")

@@ -11,7 +11,7 @@ from nanviz.codec.floats import DOUBLE, FloatFormat, Mode, format_of
 from nanviz.codec.ieee754 import SIGN_BIT, bits_to_double
 from nanviz.definition.engine import Engine
 from nanviz.errors import InputError, OperandError
-from nanviz.syntax.literals import read_marked, read_nan_fraction
+from nanviz.syntax.literals import read_fraction, read_marked, read_nan_fraction
 from nanviz.wording import clip
 
 if TYPE_CHECKING:
@@ -53,6 +53,16 @@ class FloatUnit:
         text, is_double = marked
         return self.read(text, float(text), DOUBLE if is_double else self.format)
 
+    def read_fraction(self, token: str) -> float | None:
+        """A literal such as `-9/256`. Neither part is a float, so only the quotient is rounded."""
+        from fractions import Fraction
+
+        if (parts := read_fraction(token)) is None:
+            return None
+        if parts[1] == 0:
+            raise InputError(f"{clip(token)} is no number: its denominator is 0")
+        return self._round_exact(token, Fraction(*parts), self.format)
+
     def _outranges(self, token: str, double: float) -> bool:
         """Whether the narrow format would lose a plain literal altogether, as it would 1e300."""
         if double == 0 or not math.isfinite(double):
@@ -64,10 +74,12 @@ class FloatUnit:
         from nanviz.codec.decimals import exact_literal
 
         exact = exact_literal(token)
-        if not format.signed and token[0] == "-" and exact != 0:
+        return self._round_exact(token, double if exact is None else exact, format)
+
+    def _round_exact(self, token: str, exact: "float | Fraction", format: FloatFormat) -> float:
+        if token[0] == "-" and exact != 0 and not format.signed:
             raise InputError(f"{clip(token)} is negative, and {format.name} has no sign bit")
-        # An infinity, or a zero, is already exact as a double, and a zero has its sign there.
-        return self.convert(exact or double, format)
+        return self.convert(exact or (-0.0 if token[0] == "-" else 0.0), format)
 
     def _read_nan(self, token: str, format: FloatFormat) -> float:
         if format.nan is None:

@@ -146,10 +146,11 @@ def sum_time(engine, last):
 
 
 def bench_arithmetic(folder):
-    for engine in ("classic", "erjang"):
-        command = [*NANVIZ, "eval", "--json", "--engine", engine, "(sum 1 100000)"]
-        (whole,) = alternate(5, lambda command=command: run_time(command))
-        report(f"eval (sum 1 100000), {engine} / 1 s", whole, 1, 1)
+    sums = ("classic", 100_000, 1), ("erjang", 100_000, 1), ("binary32", 149_000, 2)
+    for engine, last, seconds in sums:
+        command = [*NANVIZ, "eval", "--json", "--engine", engine, f"(sum 1 {last})"]
+        (whole,) = alternate(5, partial(run_time, command))
+        report(f"eval (sum 1 {last}), {engine} / {seconds} s", whole, seconds, 1)
     # Every step of either sum allocates in erjang, and none does in ruby.
     for engine in ("erjang", "ruby"):
         times = alternate(5, *(partial(sum_time, engine, last) for last in (100_000, 10_000)))

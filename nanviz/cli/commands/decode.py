@@ -4,11 +4,11 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
 from nanviz.cli.printer import Printer
-from nanviz.cli.streams import complain, input_lines
+from nanviz.cli.streams import WrongCallError, complain, input_lines
 from nanviz.codec.floats import Mode
 from nanviz.definition.catalogue import find_engine, find_engines
 from nanviz.definition.engine import Engine
-from nanviz.errors import Failure, NanvizError
+from nanviz.errors import Failure
 from nanviz.explain.word import brief_meaning
 from nanviz.memory.rows import Row
 from nanviz.pasted.bare import regrouped
@@ -49,11 +49,11 @@ def run_decode(arguments: Namespace) -> int:
 def _target(arguments: Namespace, engine: Engine | None) -> Engine | None:
     if arguments.to is None:
         if arguments.round != "even":
-            raise NanvizError("decode does not take --round without --to")
+            raise WrongCallError("decode does not take --round without --to")
         return None
     target = find_engine(arguments.to)
     if not (engine and engine.layout.is_float_format and target.layout.is_float_format):
-        raise NanvizError("--to is between two float formats, as in --engine binary32 --to e4m3")
+        raise WrongCallError("--to is between two float formats, as in --engine half --to e4m3")
     return target
 
 

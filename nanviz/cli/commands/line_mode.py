@@ -11,7 +11,7 @@ from nanviz.codec.ieee754 import EXACT_IN_A_DOUBLE
 from nanviz.definition.catalogue import find_engine
 from nanviz.definition.engine import Engine
 from nanviz.errors import InputError, reporting
-from nanviz.syntax.formats import FIRST_FORMAT
+from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
 from nanviz.syntax.literals import read_double
 from nanviz.syntax.tokens import tokenise
 from nanviz.vm.boxer import Boxer
@@ -74,7 +74,8 @@ def _describe_line(
 
 def describe(boxer: Boxer, token: str) -> str:
     """Box the token, then decode the word. Floats are printed as C's `%f` prints them."""
-    meaning = boxer.row(boxer.read(token, FIRST_FORMAT)).meaning
+    format_ = NEWEST_FORMAT if boxer.layout.is_float_format else FIRST_FORMAT  # For fractions.
+    meaning = boxer.row(boxer.read(token, format_)).meaning
     value = meaning.value
     if not isinstance(value, float):
         return f"type: {meaning.kind}, value: {inert(meaning.text or '')}\n"
