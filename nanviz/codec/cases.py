@@ -93,8 +93,14 @@ class Case(NamedTuple):
         """A mask of the bits that are drawn as unused."""
         return sum(mask(high, low) for name, high, low in self.fields if name == "unused")
 
+    @property
+    def is_opaque(self) -> bool:
+        """Whether the word has neither a value nor an address, but only fields."""
+        return self.kind in ("object", "internal", "pointer") and not self.points
+
     def details(self, word: int) -> str:
-        """Its extra fields, for one line. Beside a value, those that are zero go without saying."""
-        is_opaque = self.kind in ("object", "internal", "pointer") and not self.points
-        shown = (extra for extra in self.extras if is_opaque or extra.bits.unpack(word))
+        """Its extra fields, for one line. A zero goes without saying, unless it is one of several
+        fields that are all that there is to the word."""
+        shows_zeros = self.is_opaque and len(self.extras) > 1
+        shown = (extra for extra in self.extras if shows_zeros or extra.bits.unpack(word))
         return " ".join(extra.show(word) for extra in shown)

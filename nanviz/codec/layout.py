@@ -132,17 +132,14 @@ class Layout:
 
     # Strings that are short enough for the word
 
-    def try_to_box_text(self, data: bytes) -> int | None:
+    def try_to_box_text(self, text: str) -> int | None:
         for case in self.cases_of("string"):
             if isinstance(case.payload, Text):
+                data = text.encode()
                 word = case.payload.write(case.test.match, data)
-                if word is not None and self.text_in(word) == data:
+                if word is not None and self.case(word) is case and case.payload.read(word) == data:
                     return word
         return None
-
-    def text_in(self, word: int) -> bytes | None:
-        payload = self.case(word).payload
-        return payload.read(word) if isinstance(payload, Text) else None
 
     # Addresses
 

@@ -72,7 +72,8 @@ class Engine(NamedTuple):
 
     @property
     def has_strings(self) -> bool:
-        return "string" in self.makers
+        """On the heap, or in the word."""
+        return "string" in self.makers or any(not c.points for c in self.layout.cases_of("string"))
 
     @property
     def has_containers(self) -> bool:

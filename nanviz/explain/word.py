@@ -21,9 +21,10 @@ def word_name(row: Row) -> str:
 def brief_meaning(row: Row, trouble: str = "") -> str:
     """The type and the value on one line, with the usual cause of a word that looks wrong."""
     meaning = row.meaning
-    kind = row.term if meaning.kind in ("object", "internal") else meaning.kind
+    is_named = meaning.kind in ("object", "internal") or meaning.details != meaning.aside
+    kind = row.term if is_named else meaning.kind
     value = row.term if meaning.brief == "null" else visible(meaning.brief)
-    text = kind if value in ("", kind) else f"{kind} {value}"
+    text = " ".join(filter(None, (kind, "" if value == kind else value, meaning.aside)))
     diagnosis = diagnose(row)
     note = "; ".join(filter(None, (trouble, diagnosis and diagnosis.brief)))
     return f"{text} ({note})" if note else text
@@ -35,6 +36,8 @@ def word_status(row: Row, name: str) -> str:
     status = f"dangling {meaning.kind}" if meaning.dangling else meaning.kind
     if meaning.value is not None and meaning.brief != name:
         status += " " + clip(meaning.abbreviated(_LONGEST_VALUE), _LONGEST_VALUE)
+    if meaning.details:
+        status = f"{status if meaning.aside else row.term} {meaning.details}"
     return status if name == row.hex else f"{status} · {row.hex}"
 
 
@@ -78,6 +81,8 @@ def _target(row: Row, meaning: Meaning) -> str:
         return f"At {address} is {what}{clip(meaning.brief)}{when}."
     if meaning.value is not None:
         return f"At {address} is {meaning.value}, made once at start-up."
+    if not meaning.dangling and row.layout.case(row.word).lacks_base:
+        return f"It points at the base plus {address}."
     if not meaning.dangling:
         doubt = row.why_unlikely
         return f"But {address} is unlikely: {doubt}." if doubt else f"It points at {address}."

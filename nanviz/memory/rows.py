@@ -68,7 +68,8 @@ class Row(NamedTuple):
             or self.word in self.engine.stand_ins
         ):
             return ""
-        if self.layout.case(self.word).anywhere:
+        case = self.layout.case(self.word)
+        if case.anywhere or case.lacks_base:
             return ""
         if address in FIRST_PAGE:
             return "nothing lives in the first page of memory"

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 from nanviz.codec.cases import Case
 from nanviz.codec.ieee754 import bits_to_double
 from nanviz.codec.layout_file import CONSTANT_KINDS
+from nanviz.codec.payloads import Text
 from nanviz.codec.word import Kind
 from nanviz.definition.engine import Engine
 from nanviz.memory.blocks import Block, Scalar
@@ -35,6 +36,10 @@ class Meaning(NamedTuple):
     address: int | None = None
     block: Block | None = None
     dangling: bool = False
+    spelling: str = ""
+    """What the file calls a constant, or a word that has no value to show."""
+    details: str = ""
+    """The word's other free fields, as in "kind=3 target=64"."""
 
     @property
     def text(self) -> str | None:
@@ -47,12 +52,19 @@ class Meaning(NamedTuple):
     def brief(self) -> str:
         """Something short to call the value by, even when there is none."""
         if self.value is None:
-            return "" if self.address is None else f"{self.address:#x}"
+            return self.details if self.address is None else f"{self.address:#x}"
+        if self.kind == "constant" and self.spelling:
+            return self.spelling
         if isinstance(self.value, int):
             return brief_decimal(self.value)
         if self.kind == "string":
             return f'"{clip(str(self.value), _LONGEST_BRIEF_STRING)}"'
         return spell_character(str(self.value)) if self.kind == "char" else str(self.value)
+
+    @property
+    def aside(self) -> str:
+        """The details, unless they are all that `brief` has to say."""
+        return "" if self.value is None and self.address is None else self.details
 
     @property
     def phrase(self) -> str:
@@ -65,7 +77,7 @@ class Meaning(NamedTuple):
         is_plain = self.kind in ("bool", "null", "undefined", "constant")
         if self.block and self.kind == "object":
             return f"the {self.block.shape.name} at {self.block.address:#x}"
-        return brief if is_plain else f"the {self.kind} {brief}".strip()
+        return brief if is_plain else f"the {self.spelling or self.kind} {brief}".strip()
 
     def abbreviated(self, width: int) -> str:
         """`brief`, but a number that is too long is shortened: to cut it would lose its size."""
@@ -86,17 +98,20 @@ def glance(word: int, engine: Engine, memory: Memory | None) -> Meaning:
     """The same, but it goes no further than the first block: a vector's items are left unread."""
     case = case_of(word, engine, memory)
     payload = case.payload.unpack(word)
+    details = case.details(word) if case.extras else ""
     if case.kind == "int":
-        return Meaning("int", payload)
+        return Meaning("int", payload, details=details)
     address = payload if case.points else None
     if memory is not None and word in engine.stand_ins:
         name = engine.stand_ins[word]
         return Meaning(CONSTANT_KINDS[name], name, address)
     if address is None:
-        return Meaning(case.kind, _immediate(case, payload))
+        spelling = case.name if case.is_opaque else case.spelling
+        value = _immediate(case, word, payload)
+        return Meaning(case.kind, value, spelling=spelling, details=details)
     if memory is not None and (block := memory.follow(address, case)):
-        return Meaning(block.shape.kind, block.value, address, block)
-    return Meaning(case.kind, None, address, dangling=memory is not None)
+        return Meaning(block.shape.kind, block.value, address, block, details=details)
+    return Meaning(case.kind, None, address, dangling=memory is not None, details=details)
 
 
 def case_of(word: int, engine: Engine, memory: Memory | None) -> Case:
@@ -225,7 +240,7 @@ class Printer:
         return item.brief if block.raw else self.leaf(block.slot(index), item)
 
 
-def _immediate(case: Case, payload: int) -> Scalar | None:
+def _immediate(case: Case, word: int, payload: int) -> Scalar | None:
     match case.kind:
         case "float":
             return case.format.value(payload)
@@ -235,4 +250,7 @@ def _immediate(case: Case, payload: int) -> Scalar | None:
             return "true" if payload else "false"
         case "char" if is_character(payload):
             return chr(payload)
+        case "string" if isinstance(case.payload, Text):
+            data = case.payload.read(word)
+            return None if data is None else data.decode(errors="backslashreplace")
     return case.constant or None

@@ -70,7 +70,7 @@ def typed_line(
 
 def result_line(row: Row, cost: Cost, walk: Walk | None = None) -> Text:
     meaning = row.meaning
-    value = meaning.brief or row.hex
+    value = f"{meaning.brief or row.hex} {meaning.aside}".rstrip()
     if meaning.block and not meaning.block.shape.is_scalar:
         value = clip(value)
     line = Text.assemble(("= ", "accent"), plain(value, "strong"), "  ")

@@ -87,13 +87,22 @@ class Boxer:
             if self.layout.is_float_format and read_fraction(token):
                 message += f"; fractions need format {OBJECT_FORMAT}"
             raise NoStringsError(message)
-        strings = self.engine.makers["string"]
         if is_quoted(token):
-            return self.allocate(strings, token[1:-1], "reader")
+            return self._box_string(token[1:-1])
         if not self.engine.regions.is_chosen:
-            return self.allocate(strings, token, "reader")
+            return self._box_string(token)
         with self.heap.packing(False):  # A course's figure has no parentheses in it.
-            return self.allocate(strings, token, "reader")
+            return self._box_string(token)
+
+    def _box_string(self, text: str) -> int:
+        """In the word if it fits there, and else on the heap."""
+        if (word := self.layout.try_to_box_text(text)) is not None:
+            return word
+        if "string" not in self.engine.makers:
+            raise NoStringsError(
+                f"{clip(text)} fits in no word, and {self.engine.name} has no strings on the heap"
+            )
+        return self.allocate(self.engine.makers["string"], text, "reader")
 
     def _read_number(self, token: str) -> float | None:
         double = read_double(token)

@@ -74,8 +74,9 @@ class Evaluator:
             return self.defined[text]
         if index in self.rows:
             return self.rows[index].word
+        lack = "no strings so long" if self.engine.has_strings else "no strings"
         error = OperandError(
-            "badarg", f"{clip(text)} is no name, and {self.engine.name} has no strings"
+            "badarg", f"{clip(text)} is no name, and {self.engine.name} has {lack}"
         )
         error.blame = index, index
         raise error

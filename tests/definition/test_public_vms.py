@@ -1,7 +1,6 @@
 """What ten public VMs need of an engine file. The words are those that their own macros give."""
 
 import json
-import math
 from pathlib import Path
 
 import pytest
@@ -9,6 +8,11 @@ import pytest
 from nanviz.definition.check import check
 from nanviz.definition.loader import parse_engine
 from nanviz.errors import NanvizError
+from nanviz.explain.word import brief_meaning
+from nanviz.memory.rows import pasted_row
+from nanviz.progress import Progress
+from nanviz.vm.boxer import Boxer
+from nanviz.vm.line_runner import LineRunner
 from tests.course_schemes import engine_of
 from tests.public_vms import CLEANED, PUBLIC_ENGINES, PUBLIC_VMS
 
@@ -69,15 +73,68 @@ def test_a_member_must_be_a_constant_with_the_tag(name, cause):
         engine_of(f'atom: payload tag=1; members = ["{name}"]', nil=2)
 
 
-def test_strings_in_the_word():
-    layout = PUBLIC_ENGINES["mjs"].layout
-    words = {b"": 0xFFF6 << 48, b"hi": 0xFFF6000000696802, b"hello": 0xFFF7006F6C6C6568}
-    for data, word in words.items():
-        assert (layout.try_to_box_text(data), layout.text_in(word)) == (word, data)
-    assert layout.try_to_box_text(b"a\0b") == 0xFFF6000062006103
-    assert layout.try_to_box_text(b"longer") is layout.try_to_box_text(b"ab\0cd") is None
-    assert layout.text_in(0xFFF6000000696805) is None
-    assert math.isnan(layout.unbox_double(0xFFF5 << 48))
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("", 0xFFF6000000000000),
+        ("hi", 0xFFF6000000696802),
+        ("é", 0xFFF6000000A9C302),
+        ("a\0b", 0xFFF6000062006103),
+        ("hello", 0xFFF7006F6C6C6568),
+        ("longer", 0xFFF855555555A000),
+        ("ab\0cd", 0xFFF855555555A000),
+    ],
+)
+def test_a_string_that_fits_is_boxed_in_the_word(text, word):
+    boxer = Boxer(PUBLIC_ENGINES["mjs"])
+    assert (boxer.read(f'"{text}"'), len(boxer.heap)) == (word, word >> 48 == 0xFFF8)
+    assert boxer.row(word).meaning[:2] == ("string", text)
+
+
+def test_an_engine_may_have_only_short_strings():
+    runner = LineRunner(engine_of("int: payload tag=1", "string: payload:24 tag:40=0"))
+    assert runner.run("(define x 1)", Progress()).result.meaning.value == 1
+    assert runner.run("abc", Progress()).tokens[0].word == 0x636261 << 40
+    assert "fits in no word" in runner.run("abcd", Progress()).failure.message
+    assert "no strings so long" in runner.run('(define x "abcd")', Progress()).failure.message
+
+
+@pytest.mark.parametrize(
+    ("name", "word", "text"),
+    [
+        ("mjs", "0xfff6000000696802", 'string "hi"'),
+        ("mjs", "0xfff8000000000011", "string 0x11"),
+        ("kuroko", "0xfffe000300000040", "handler kind=3 target=64"),
+        ("kuroko", "0x7ffe000000000000", "constant NotImplemented"),
+        ("luau", "0x0000000540400000400000003f800000", "vector z=3.0 y=2.0 x=1.0"),
+    ],
+)
+def test_one_line_has_all_that_the_word_says(run, name, word, text):
+    assert run(name, "decode", "--brief", word).endswith(f" {text}\n")
+    assert text.partition(" ")[2] in run(name, "decode", word).partition("\n")[2 * ("0x" in text)]
+
+
+def test_a_values_other_fields_are_shown_unless_they_are_zero():
+    engine = engine_of("int: payload unit:3 tag=1")
+    lines = [brief_meaning(pasted_row("", word, engine)) for word in (0x71, 0x75)]
+    assert lines == ["int 7", "int 7 unit=2"]
+
+
+def test_a_constant_keeps_its_spelling_in_text_and_its_value_in_json(run):
+    assert "= NotImplemented " in run("kuroko", "eval", "notimplemented")
+    record = json.loads(run("kuroko", "box", "--json", "NotImplemented"))
+    assert record["value"] == "notimplemented"
+
+
+@pytest.mark.parametrize(
+    "keys", ["shift = -3", "relative = true", "shift = -2; relative = true; offset = 16"]
+)
+@pytest.mark.parametrize("width", [32, 64])
+def test_scaled_and_relative_addresses_lead_into_our_own_heap(keys, width):
+    cases = (f"{kind}: tag:2={tag} address; {keys}" for tag, kind in enumerate(["pair", "string"]))
+    engine = engine_of(*cases, "int: tag=10 payload", top=f"width = {width}", nil=3 << width - 2)
+    row = LineRunner(engine).run('(list 1 "two" (cons 3 4))', Progress()).result
+    assert row.meaning.text == '(1 "two" (3 . 4))'
 
 
 def test_a_scaled_address():

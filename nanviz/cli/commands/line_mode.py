@@ -78,7 +78,8 @@ def describe(boxer: Boxer, token: str) -> str:
     meaning = boxer.row(boxer.read(token, format_)).meaning
     value = meaning.value
     if not isinstance(value, float):
-        return f"type: {meaning.kind}, value: {inert(meaning.text or '')}\n"
+        text = meaning.brief if meaning.kind == "constant" else meaning.text
+        return f"type: {meaning.kind}, value: {inert(text or '')}\n"
     sign = "-" if math.isnan(value) and math.copysign(1, value) < 0 else ""
     return f"type: float, value: {sign}{value:f}\n"
 
