@@ -72,7 +72,7 @@ def test_every_sort_of_value_and_of_damage(debugger, built):
     assert slots(without_addresses(said["nanviz clox"]).replace("ADDRESS", "0xA")) == [
         'string "hello"',
         "pointer 0xA (its length, 2,147,483,647, is wild)",
-        "closure 0xA",
+        "closure {function = 0x0, count = 0}",
         "pointer 0x12340 (unreadable)",
         "bool true",
     ]
@@ -205,6 +205,14 @@ def test_lua():
         'table [10, 2.5, "c"]',
         "bool true",
     ]
+
+
+def test_a_lua_table_whose_limit_was_lowered_says_that_there_may_be_more():
+    fill = f"t = {{{', '.join(map(str, range(1, 17)))}}}; t[16], t[15], t[13] = nil; n = #t"
+    script, top = f"{fill}; t[13] = 13; debug.getmetatable(t)", "*(long *)($rdi + 16)"
+    arguments = ("lua", "lua_getmetatable", f"*(char (*)[32])({top} - 16)", "lua5.4", "-e", script)
+    table = stopped_in(need_debugger("gdb"), *arguments)[0]
+    assert table.startswith("table [1, 2, 3, ") and table.endswith(", … maybe more]")
 
 
 def test_guile():

@@ -89,6 +89,11 @@ def test_a_long_list_and_a_long_vector_are_cut_short():
     assert "22, 23, … 4,976 more]" in page and page.endswith(" … and 4,700 more")
 
 
+def test_a_list_ends_in_the_constant_empty():
+    Path("lisp.toml").write_text('[constants]\nempty = "0xff"\n' + LISP)
+    assert summary("lisp.toml", BASE + 1, 2, BASE + 17, 4, 0xFF) == "pair (1 2)"
+
+
 def test_a_pair_needs_no_table_and_a_user_can_give_one():
     Path("lisp.toml").write_text(LISP)
     assert summary("lisp.toml", BASE + 1, 2, 4, 6) == "pair (1 . 2)"

@@ -17,6 +17,13 @@ typedef struct {
     const char *chars;
 } CloxString;
 
+typedef struct {
+    uint32_t type;
+    uint8_t is_marked;
+    void *next, *function, **upvalues;
+    int count;
+} CloxClosure;
+
 #define INT_42 0x7ff900000000002a
 #define CLOX(object) (0xfffc000000000000 | (uintptr_t)(object))
 #define CLASSIC(tag, address) (0x7ff8000000000000 | (uint64_t)(tag) << 48 | (uintptr_t)(address))
@@ -33,7 +40,7 @@ int calls;
 
 CloxString hello = {6, 0, NULL, 5, "hello"};
 CloxString wild = {6, 0, NULL, 0x7fffffff, "hello"};
-CloxString closure = {2};
+CloxClosure closure = {2};
 uint64_t two_to_the_64[] = {2, 0, 1};
 Value clox[5], classic[4];
 
