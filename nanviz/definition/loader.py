@@ -41,6 +41,12 @@ def with_base(engine: Engine, base: int) -> Engine:
     return based._replace(built_in=engine.built_in, path=engine.path)
 
 
+def with_blocks(engine: Engine, blocks: Table) -> Engine:
+    """The same engine, with these `[block.TYPE]` tables in place of its objects."""
+    entries = parse_table(engine.text).entries | {"object": [], "block": blocks.entries}
+    return _read_engine(engine.name, Table(entries), engine.text, None)
+
+
 def _read_engine(name: str, file: Table, text: str, base: int | None) -> Engine:
     if (format_ := file.number("format", FORMAT, 1, 10**9)) > FORMAT:
         raise file.mistake(f"this is format {format_}, and this nanviz reads format {FORMAT}")

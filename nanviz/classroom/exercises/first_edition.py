@@ -1,17 +1,30 @@
-"""The questions that a seed gave in the first release. A key may be printed weeks after its sheet,
-so every throw of the dice here must stay as it is."""
+"""What earlier releases put on a sheet: the first questions, and the heaps that they drew.
+
+A key may be printed weeks after its sheet, so every throw of the dice here must stay as it is.
+"""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from nanviz.classroom.exercises.question import Dice, Question, immediate
 from nanviz.classroom.exercises.sums import allocations_question, overflow_question
 from nanviz.classroom.exercises.words import box_question, decode_question, field_question
+from nanviz.codec.tables import parse_table
 from nanviz.definition.catalogue import contrasting_engine, find_engine
 from nanviz.definition.engine import Engine
+from nanviz.definition.loader import with_blocks
+from nanviz.files import read_text
 from nanviz.memory.rows import Row
 
 _REMEMBERED = 50
 _TRIES = 10
+
+
+def with_first_heap(engine: Engine) -> Engine:
+    """A built-in engine whose objects have since been corrected, as it was before."""
+    heaps = parse_table(read_text(Path(__file__).with_name("first_heaps.toml")))
+    is_corrected = engine.built_in and engine.name in heaps
+    return with_blocks(engine, heaps.table(engine.name)) if is_corrected else engine
 
 
 def first_edition(seed: int, total: int, engine: Engine | None) -> list[Question]:

@@ -14,7 +14,7 @@ from unicodedata import normalize
 
 from nanviz.classroom import KINDS, LATER_KINDS
 from nanviz.classroom.exercises import edges, floats, heaps, sums, words
-from nanviz.classroom.exercises.first_edition import first_edition
+from nanviz.classroom.exercises.first_edition import first_edition, with_first_heap
 from nanviz.classroom.exercises.question import Dice, Question
 from nanviz.classroom.exercises.reference import is_in_table
 from nanviz.classroom.exercises.working import float_in
@@ -76,14 +76,18 @@ def make_sheet(
     seed: int | None, total: int, engine: Engine | None, kinds: Sequence[str] | None = None
 ) -> Sheet:
     """A seed that is picked here is short, so that it can be noted and used again."""
-    if seed is not None and kinds is None and _is_in_first_edition(engine):
-        return Sheet(seed, None, engine, first_edition(seed, total, engine))
     chosen = engine or find_engine()
+    if seed is not None and kinds is None and chosen.built_in and chosen in find_engines():
+        questions = first_edition(seed, total, engine and with_first_heap(engine))
+        return Sheet(seed, None, engine, questions)
     if seed is None:
         seed, kinds = random.randrange(_SHORT_SEEDS), kinds or _best_kinds(chosen)
     kinds, dice = kinds or KINDS, Dice(seed)
-    make = _make_later if set(kinds) & set(LATER_KINDS) else _make
-    chooser = _Chooser(dice, lambda kind: make(kind, dice, chosen))
+    if set(kinds) & set(LATER_KINDS):
+        chooser = _Chooser(dice, lambda kind: _make_later(kind, dice, chosen))
+    else:
+        as_it_was = with_first_heap(chosen)
+        chooser = _Chooser(dice, lambda kind: _MAKERS[kind](dice, as_it_was))
     shortfall = chooser.fill(kinds, total, chosen.name)
     return Sheet(seed, kinds, engine, chooser.questions, shortfall)
 
@@ -122,10 +126,6 @@ def same_student(student: str) -> str:
     return number[1] if number else plain
 
 
-def _make(kind: str, dice: Dice, engine: Engine) -> Question | None:
-    return _MAKERS[kind](dice, engine)
-
-
 def _make_later(kind: str, dice: Dice, engine: Engine) -> Question | None:
     """Its answer is not in the sheet's table, and no word that it prints is another's answer."""
     question = _LATER_MAKERS[kind](dice, engine)
@@ -141,10 +141,6 @@ def _best_kinds(engine: Engine) -> tuple[str, ...]:
     beside_the_point = () if engine.layout.is_float_format else ("convert",)
     kinds = [kind for kind in _BEST_KINDS if kind not in beside_the_point]
     return tuple(filter(trial.add, kinds)) or KINDS
-
-
-def _is_in_first_edition(engine: Engine | None) -> bool:
-    return engine is None or (engine.built_in and engine in find_engines())
 
 
 class _Chooser:
