@@ -32,7 +32,7 @@ _COURSE_LINES = [
 ROOTS_LINE = re.compile(r"roots?\s*:(?P<words>.*)", re.IGNORECASE)
 HEADING = re.compile(
     r"""
-      [-=*_~`─—–\ ]{3,} | \#(?!\d|x).*                   # a rule, or a remark
+      [-=*_~`─—–\ ]{3,} | \#(?!\d|x|[ob]-?\d).*          # a rule, or a remark
     | [-=*\ ]*+ [a-z][\w\ ()-]*+ (?: :[-=*\ ]* | [=*]+ | (?<=--) ) | heap | stack
     | In\ \w*heap\ from\ .*
     # What one course prints above its stack:

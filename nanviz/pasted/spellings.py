@@ -66,6 +66,7 @@ Notation = Literal["bare", "printed", "hex", "decimal", "octal", "binary", "doub
 _BASES = {"hex": 16, "decimal": 10, "octal": 8, "binary": 2}
 _PREFIXES = {"0x": "hex", "0b": "binary", "0y": "binary", "0o": "octal", "0n": "decimal"}
 _COUNTS = {2: "two", 4: "four", 8: "eight", 15: "fifteen", 16: "sixteen"}
+_LISP_RADIX = re.compile(r"^#(?P<radix>[xob])(?P<sign>[+-]?)")
 _SEPARATORS = re.compile(r"(?<=[0-9a-fx])[_'’` ](?=[0-9a-f])")
 _SUFFIX = re.compile(r"(?<=[0-9a-f])_?(?:u?l{1,2}|l{0,2}u|u?i64|u64|n)$")
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:,[0-9]{3}){2,}")
@@ -81,7 +82,7 @@ _ADDRESSES = 1 << 48
 def read_word(text: str, notation: Notation = "bare", expected: WordType = WORD_64) -> Reading:
     if len(text) > _LONGEST:
         raise InputError(f"{clip(text)} is too long to be one {expected.width}-bit word")
-    spelling = plain_minus(text.lower())
+    spelling = _LISP_RADIX.sub(r"\g<sign>0\g<radix>", plain_minus(text.lower()))
     if _ENDS_A_SENTENCE.fullmatch(spelling):
         spelling = spelling[:-1]
     elif _DOUBTFUL_POINT.fullmatch(spelling):

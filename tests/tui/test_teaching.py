@@ -84,7 +84,7 @@ async def test_the_quiz_lists_the_tags_that_a_question_needs_and_scrolls_to_the_
 async def test_f1_works_in_the_quiz_and_two_enters_at_its_end_close_it_once():
     async with running(quiz=Quiz(make_sheet(7, 1, None))) as (pilot, _, state):
         await act(pilot, "<f1>")
-        assert "each token is boxed" in screen_text(pilot)
+        assert "━ Help ━" in screen_text(pilot)
         await act(pilot, "<escape>", "?\n", "\n")
         assert "Score: 0 of 1" in screen_text(pilot)
         await burst(pilot, "\r\r42\r")
