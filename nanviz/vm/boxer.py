@@ -39,6 +39,9 @@ class Boxer:
         self.rules = engine.numbers
         self.floats = FloatUnit(engine, mode)
         self.heap = Heap(engine) if heap is None else heap
+        largest_exact = EXACT_IN_A_DOUBLE if self.floats.format.is_double else 0
+        reads_ints_as_floats = self.rules.literals not in ("exact", "fitting")
+        self._could_round_an_int = reads_ints_as_floats and self.rules.ints.stop > largest_exact
 
     def row(self, word: int, text: str = "", source: Source = "other") -> Row:
         return Row(text, word, self.engine, self.heap.now, source)
@@ -114,14 +117,23 @@ class Boxer:
             return self.floats.read_marked(token)
         if not self.rules.has_floats:
             raise InputError(f"{clip(token)} would be a float, and {self.engine.name} has none")
+        if self._could_round_an_int and double.is_integer() and double != 0:
+            from nanviz.codec.decimals import exact_literal  # It imports `fractions`: slow.
+
+            exact = exact_literal(token) or 0
+            whole = int(exact)
+            if exact == whole and whole in self.rules.ints and self._may_be_int(token, whole):
+                return whole
         double = self.floats.read(token, double)
+        return narrowed(double, self.rules.ints) if self._may_be_int(token, double) else double
+
+    def _may_be_int(self, token: str, number: float) -> bool:
         rule = self.rules.literals
-        may_be_int = (
+        return (
             rule == "whole"
             or (rule == "undotted" and "." not in token)
-            or (rule == "unsigned" and abs(double) < self.rules.ints.stop)
+            or (rule == "unsigned" and abs(number) < self.rules.ints.stop)
         )
-        return narrowed(double, self.rules.ints) if may_be_int else double
 
     def _fit_whole(self, token: str, whole: int, may_round: bool) -> float:
         """An exact integer as it is, or as a float if that is what the engine would make of it."""

@@ -148,3 +148,24 @@ def test_doubtful_digits_are_all_told_with_both_readings():
         engine_of("int: payload type:32=10", "char: payload type:32=2", "atom: payload type:32=11")
     assert "0xa for 10, or 0b10 for 2" in str(caught.value)
     assert "0xb for 11, or 0b11 for 3" in str(caught.value)
+
+
+@pytest.mark.parametrize("rule", ["whole", "undotted", "unsigned"])
+@pytest.mark.parametrize(
+    ("float_case", "int_bits", "number"),
+    [
+        ("payload:32 tag:96=2", 32, 123456789),
+        ("payload:32 tag:96=2", 32, -2147483647),
+        ('payload:8 tag:120=2; format = "e4m3"', 32, 1001),
+        ("payload:64 tag:64=2", 64, 2**63 - 1),
+    ],
+)
+def test_a_whole_literal_is_not_rounded_on_its_way_to_an_int(rule, float_case, int_bits, number):
+    cases = f"int: unused payload:{int_bits} tag=1", f"float: {float_case}"
+    boxer = Boxer(engine_of(*cases, top="width = 128", more=f'[numbers]\nliterals = "{rule}"'))
+    for token in (str(number), hex(number), f"{number}0e-1"):
+        assert boxer.row(boxer.read(token)).meaning[:2] == ("int", number)
+    assert boxer.row(boxer.read("-0")).meaning.text == "-0.0"
+    assert boxer.row(boxer.read(f"{number}.0")).meaning.kind == (
+        "float" if rule == "undotted" else "int"
+    )
