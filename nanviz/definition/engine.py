@@ -68,7 +68,9 @@ class Engine(NamedTuple):
     def point_at(self, shape: Shape, address: int) -> int | None:
         """The word that leads to an object there, if there is one that reads as nothing else."""
         word = shape.case.payload.pack(shape.case.test.match, address)
-        return None if word is None else self.layout_for(word).try_to_box([shape.case], address)
+        if word is not None and self.layout_for(word).decode(word) == (shape.case.kind, address):
+            return word
+        return None
 
     @property
     def has_strings(self) -> bool:

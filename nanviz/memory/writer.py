@@ -108,16 +108,18 @@ def _fill_slots(memory: bytearray, plan: Plan, words: Sequence[int]) -> None:
 
 
 def _spell_scalar(plan: Plan, value: Scalar) -> bytes:
-    shape, room = plan.shape, plan.body.stop - plan.body.start
-    size, bits = shape.item_size, shape.contents.digit_bits
     if isinstance(value, float):
         return DOUBLE.pack(value)
+    shape, size = plan.shape, plan.shape.item_size
     if isinstance(value, str):
         if not shape.contents.by_character:
             return value.encode()
         return b"".join([(ord(letter) % 256**size).to_bytes(size, "little") for letter in value])
-    number = abs(value) if shape.has_digits and not shape.contents.signed else value
-    if bits == 8 * size or not shape.has_digits:
+    if not shape.has_digits:
+        return (value % (1 << 8 * size)).to_bytes(size, "little")
+    room, bits = plan.body.stop - plan.body.start, shape.contents.digit_bits
+    number = value if shape.contents.signed else abs(value)
+    if bits == 8 * size:
         return (number & ((1 << 8 * room) - 1)).to_bytes(room, "little")
     digits = ((number >> bits * at) % 2**bits for at in range(room // size))
     return b"".join([digit.to_bytes(size, "little") for digit in digits])
