@@ -223,6 +223,10 @@ def _check_counts(table: Table, shape: Shape) -> None:
                 advice.nearest(member.length, list(shape.numbers)) if shape.numbers else "add one"
             )
             raise table.mistake(f"no integer field {member.length} counts {member.name}; {near}")
+        if number.bits.fixed is not None if number.bits else shape.members[number.member].test:
+            raise table.mistake(
+                f"{member.length} is fixed, so give {member.name} a fixed count too"
+            )
         if number.member > index and not member.apart:
             raise table.mistake(f"{member.length} must come before {member.name}, which it counts")
         if shape.members[number.member].holds == "word" and not shape.layout.holds("int"):

@@ -6,8 +6,9 @@ from rich.text import Text
 
 from nanviz.codec import Layout
 from nanviz.codec.word import split
-from nanviz.definition.check import Fault, Verdict
+from nanviz.definition.check import Verdict
 from nanviz.definition.engine import Engine
+from nanviz.definition.proof.faults import Fault
 from nanviz.definition.sketch import sketch, sketch_key
 from nanviz.explain.diagram import LINES_TO_A_HALF, Marks
 from nanviz.render.diagram import diagram

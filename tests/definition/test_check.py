@@ -7,6 +7,8 @@ import pytest
 from nanviz.codec import OutOfRangeError, double_to_bits
 from nanviz.codec.ieee754 import QUIET_NAN, X86_NAN, is_nan
 from nanviz.definition.check import check
+from nanviz.progress import Progress
+from nanviz.vm.line_runner import LineRunner
 from tests.course_schemes import COURSE_ENGINES, engine_of, engine_text
 from tests.helpers import EVERY_ENGINE
 
@@ -345,3 +347,40 @@ def test_the_proof_gives_up_on_a_tangle_and_never_calls_it_sound(nanviz):
     run = nanviz("check", "mine.toml")
     assert run.status == 1
     assert "cannot be proved sound" in run.err
+
+
+ADDED = '[[added_case]]\ntype = "{}"\nbits = "address tag={}"\n'
+TINY = '[[object]]\ntype = "vector"\nfields = ["length: u64", "items: word[length]"]\nslots = [8]'
+
+
+@pytest.mark.parametrize(
+    ("cases", "others", "problem", "cause"),
+    [
+        (["pair: address tag=001; offset = -1"], {}, "heap", "offset = -1"),
+        (["vector: address tag=0001; offset = 8"], {}, "heap", "multiple of 16"),
+        (["pair: address:16 tag:48=1"], {}, "heap", "write shift"),
+        (
+            ["pair: tag:16=1 address:47 one=1"],
+            {"top": "heap_start = 0xfffffffffff8"},
+            "heap",
+            "heap_s",
+        ),
+        (["vector: address tag=001"], {"more": TINY}, "heap", "no room for even one item"),
+        ([], {"more": ADDED.format("pair", "110")}, "collision", "case 1 (int) does not"),
+        (
+            [],
+            {"more": ADDED.format("vector", "1") + ADDED.format("pair", "011")},
+            "collision",
+            "added case 1 (vector) does not",
+        ),
+    ],
+)
+def test_an_object_that_cannot_be_allocated_is_a_fault(cases, others, problem, cause):
+    engine = engine_of(INT, *cases, **others)
+    (fault,) = check(engine).faults
+    assert fault.problem == problem and cause in fault.message
+    assert LineRunner(engine).run("(cons 1 2)", Progress()).failure
+
+
+def test_an_offset_that_keeps_the_alignment_is_sound():
+    assert faults(INT, "pair: address tag=001; offset = 8", more=ADDED.format("vector", "11")) == []

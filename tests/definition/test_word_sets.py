@@ -6,7 +6,7 @@ import pytest
 
 from nanviz.codec.cases import Pattern
 from nanviz.codec.payloads import Transform
-from nanviz.definition.word_sets import Space
+from nanviz.definition.proof.word_sets import Space
 
 WIDTH = 7
 WORDS = range(2**WIDTH)

@@ -5,8 +5,9 @@ from argparse import Namespace
 from nanviz.cli.printer import Printer
 from nanviz.cli.streams import WrongCallError, complain
 from nanviz.definition.catalogue import find_engine
-from nanviz.definition.check import Fault, check
+from nanviz.definition.check import check
 from nanviz.definition.engine import Engine
+from nanviz.definition.proof.faults import Fault
 from nanviz.errors import NanvizError
 
 

@@ -10,12 +10,12 @@ from nanviz.codec.cases import Case
 from nanviz.definition.c_header.header import DEFAULT_PREFIX, header_names
 from nanviz.definition.c_header.spelling import type_width
 from nanviz.definition.c_names import CNames
-from nanviz.definition.check import Fault
 from nanviz.definition.engine import Engine
 from nanviz.definition.probe.program import Answers, CompileError, Program
 from nanviz.definition.probe.samples import samples
 from nanviz.definition.probe.trials import TRIALS, Machine, Query, Trial
-from nanviz.definition.territory import Territory
+from nanviz.definition.proof.faults import Fault
+from nanviz.definition.proof.territory import Territory
 from nanviz.errors import NanvizError, reporting
 
 _OWN_HEADER = re.compile(rb"Written by nanviz header.*?typedef [\w ]+ (\w+)_value;", re.DOTALL)

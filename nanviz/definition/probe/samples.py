@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from nanviz.codec.cases import Case
 from nanviz.codec.payloads import Address
 from nanviz.codec.rounding import convert
-from nanviz.definition.territory import Territory, holds_any_float
-from nanviz.definition.word_sets import Words
+from nanviz.definition.proof.territory import Territory, holds_any_float
+from nanviz.definition.proof.word_sets import Words
 
 _RANDOM_WORDS = 64
 _NUMBERS = (42, -8, 1, 0, -1)

@@ -13,10 +13,10 @@ from nanviz.codec.ieee754 import QUIET_NAN, X86_NAN, bits_to_double, double_to_b
 from nanviz.codec.payloads import Address, Signed
 from nanviz.codec.word import WORD_BITS, WORD_MASK, wrap
 from nanviz.definition.c_names import Macros, Role
-from nanviz.definition.check import Fault, describe
 from nanviz.definition.engine import Engine
 from nanviz.definition.probe.program import Call
-from nanviz.definition.territory import holds_any_float
+from nanviz.definition.proof.faults import Fault, describe
+from nanviz.definition.proof.territory import holds_any_float
 
 _VALUE = "probe_value"
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from nanviz.codec import Layout
 from nanviz.codec.word import WORD_BITS
 from nanviz.definition.engine import Engine
-from nanviz.definition.territory import Territory
-from nanviz.definition.word_sets import TooIntricateError
+from nanviz.definition.proof.territory import Territory
+from nanviz.definition.proof.word_sets import TooIntricateError
 from nanviz.errors import NanvizError
 from nanviz.explain.census.holdings import Holding, amount, holdings, percentage
 from nanviz.explain.census.line import WordLine, word_line

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from nanviz.codec.cases import Case, Pattern
 from nanviz.codec.word import Kind
-from nanviz.definition.territory import Territory
-from nanviz.definition.word_sets import Words
+from nanviz.definition.proof.territory import Territory
+from nanviz.definition.proof.word_sets import Words
 
 _LONGEST_COUNT = 9_999
 _SMALLEST_PERCENTAGE = 0.001

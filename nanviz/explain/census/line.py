@@ -11,7 +11,7 @@ from nanviz.codec import Layout, OutOfRangeError
 from nanviz.codec.cases import Pattern
 from nanviz.codec.payloads import Double
 from nanviz.codec.word import mask
-from nanviz.definition.word_sets import Words
+from nanviz.definition.proof.word_sets import Words
 from nanviz.explain.census.holdings import Holding, among
 
 _LANDMARKS = {"0": 0.0, "-0": -0.0, "inf": math.inf, "-inf": -math.inf, "1.0": 1.0, "-1.0": -1.0}

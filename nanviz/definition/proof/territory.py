@@ -13,7 +13,7 @@ from nanviz.codec.ieee754 import QUIET_NAN, X86_NAN, bits_to_double
 from nanviz.codec.payloads import Address, Double, Text, Unsigned
 from nanviz.codec.word import mask, shift_left
 from nanviz.definition.engine import Engine
-from nanviz.definition.word_sets import Space, Words
+from nanviz.definition.proof.word_sets import Space, Words
 
 # No system maps the page at address 0, so that a null pointer faults.
 FIRST_PAGE = 4096
@@ -60,11 +60,8 @@ class Territory:
             words = self.words_for(self.floats(case.format), case)
             return self._with_free_bits(case, payload.mask) & words
         if isinstance(payload, Address):
-            free = shift_left(payload.reach, payload.shift)
             # A relative address of 0 is the base itself, and so no null pointer.
-            least = 0 if payload.relative else lowest_address - payload.offset
-            lowest = -shift_left(-least, payload.shift)  # Negated, so that it rounds up.
-            return self._with_free_bits(case, free) & space.at_least(lowest, payload.mask)
+            return self.pointing_from(case, payload.offset if payload.relative else lowest_address)
         if isinstance(payload, Text):
             return self._texts(case, payload)
         if isinstance(payload, Unsigned):
@@ -76,6 +73,15 @@ class Territory:
         if case.kind == "internal" and case.test.mask != self.layout.all_ones:
             return space.nothing
         return self._with_free_bits(case, 0)
+
+    def pointing_from(self, case: Case, lowest_address: int) -> Words:
+        """The words of a case that lead to this address or a higher one."""
+        payload = case.payload
+        assert isinstance(payload, Address)
+        free = shift_left(payload.reach, payload.shift)
+        # Negated twice, so that it rounds up.
+        lowest = -shift_left(payload.offset - lowest_address, payload.shift)
+        return self._with_free_bits(case, free) & self.space.at_least(lowest, payload.mask)
 
     def in_use(self, case: Case, lowest_address: int = FIRST_PAGE) -> Words:
         """The words that a case both makes and reads."""
