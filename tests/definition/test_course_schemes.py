@@ -136,7 +136,7 @@ def test_lines_of_the_first_format_stay_as_they_were():
     assert [entry.format for entry in again.session.entries] == [1, 1, 3]
     assert len(again.session.entries[0].rows) == len(["(", "list", "1", "2", ")"])
     with pytest.raises(NanvizError, match="not 4"):
-        run_transcript(Workbench(), ":format 3\n1\n", "later.txt", None)
+        run_transcript(Workbench(), ":format 4\n1\n", "later.txt", None)
 
 
 @pytest.mark.parametrize(

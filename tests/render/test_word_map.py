@@ -123,3 +123,10 @@ def test_handouts_carry_the_map_and_the_faults(nanviz):
     tags = Path("tags.md").read_text("utf-8")
     assert "Map of fifth" in tags
     assert "collision: The word for the int 1 reads as true" in tags
+
+
+def test_a_live_pair_is_labelled_as_an_addition_and_a_pasted_one_is_not(nanviz):
+    lines = nanviz("map", "classic", "--at", "(cons 1 2)").out.split("\n")
+    assert lines[4].index("▼") - lines[7].index("pair*") in range(9)
+    assert "* is nanviz's addition" in "".join(lines)
+    assert "addition" not in nanviz("map", "classic", "--at", "0x7ffe400000000000").out

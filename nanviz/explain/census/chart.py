@@ -22,6 +22,8 @@ class Chart(NamedTuple):
     holdings: list[Holding]
     line: WordLine | None
     tree: list[Leaf]
+    with_additions: "Chart | None" = None
+    """The same with the cases that nanviz adds, to be shown when one of their words is marked."""
 
     @property
     def summary(self) -> str:
@@ -32,6 +34,15 @@ class Chart(NamedTuple):
 
 
 def chart_of(engine: Engine) -> Chart:
+    layout = engine.layout
+    if engine.added is None:
+        return _chart(engine)
+    added = [case._replace(name=f"{case.kind}*") for case in engine.added.cases if case.points]
+    both = Layout(layout.name, [*added, *layout.cases], layout.width, layout.canonical_nan)
+    return _chart(engine)._replace(with_additions=_chart(engine._replace(layout=both)))
+
+
+def _chart(engine: Engine) -> Chart:
     layout = engine.layout
     try:
         found = holdings(Territory(engine))

@@ -39,13 +39,19 @@ def map_page(chart: Chart, row: Row | None, width: int) -> list[Text]:
 def map_picture(chart: Chart, row: Row | None, width: int) -> Picture:
     width = min(width, _WIDEST_PICTURE)
     marker = Marker(row.word, _value_of(row)) if row else None
+    moral = ""
+    if row and chart.with_additions and row.layout is row.engine.added:
+        chart = chart.with_additions
+        moral = f"* is nanviz's addition, in words that {row.engine.name} itself never makes."
     if chart.line:
         lines = line_picture(chart.line, marker, width - 2)
-        lines += [*_legend(chart, width), *wrap(plain(chart.line.moral, "muted"), width)]
+        lines += [*_legend(chart, width), *wrap(plain(moral or chart.line.moral, "muted"), width)]
         return Picture(lines)
     picture = _tree(chart, marker, width) if chart.tree else _list(chart, marker, width)
     if ({holding.kind for holding in chart.holdings} & {"int", "float", "pointer"}) == {"pointer"}:
-        picture.lines.extend(wrap(plain(_ALL_ON_THE_HEAP, "muted"), width, "  ", "  "))
+        moral = moral or _ALL_ON_THE_HEAP
+    if moral:
+        picture.lines.extend(wrap(plain(moral, "muted"), width, "  ", "  "))
     if marker:
         header = picture.lines[0]
         name = crop(f"▸ {marker.name}", width - len(header) - 3)
