@@ -32,7 +32,7 @@ examples:
   nanviz engines --show ghuloum > mine.toml"""
 _ENGINE_HELP = "one that `nanviz engines` lists, or a .toml file"
 _NEGATIVE_NUMBER = re.compile(r"-(?:[0-9.]|inf|nan)", re.IGNORECASE)
-_ONE_VALUE_ONLY = ("open", "repl", "compare", "export", "mark")
+_ONE_VALUE_ONLY = ("open", "repl", "export", "mark")
 _ABOUT_ONE_ENGINE = ("map", "header")
 
 
@@ -66,6 +66,9 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     arguments.values = [word if word in as_typed else word[1:] for word in values]
     if len(values) > 1 and arguments.command in _ONE_VALUE_ONLY:
         parser.error(f"{arguments.command} takes one argument; put it in quotes if it has spaces")
+    is_whole = (text.strip()[:1] + text.strip()[-1:] == "()" for text in values[:-1])
+    if arguments.command == "compare" and not all(is_whole):
+        parser.error("compare takes one argument; put it in quotes if it has spaces")
     if arguments.command in _ABOUT_ONE_ENGINE:
         first, *others = _named_engines(parser, arguments) or [""]
         if others:
@@ -162,7 +165,12 @@ def _add_learning(commands: _Commands) -> None:
     _add_zoom(evaluate)
 
     compare = commands.add("compare", "one value or expression in many engines", '"(sum 1 1000)"')
-    compare.add_argument("values", metavar="VALUE", nargs=1, help="or an expression, in quotes")
+    compare.add_argument(
+        "values",
+        metavar="VALUE",
+        nargs=1,
+        help="or an expression, in quotes, after any that make its names or its heap",
+    )
     compare.add_argument(
         "--engines", type=_engine_names, metavar="A,B", help="names, .toml files, all or floats"
     )

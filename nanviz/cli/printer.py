@@ -16,7 +16,13 @@ from nanviz.cli.streams import complain
 from nanviz.codec.floats import Zoom
 from nanviz.definition.engine import Engine
 from nanviz.errors import Failure
-from nanviz.explain.records import Record, failure_record, result_record, word_record
+from nanviz.explain.records import (
+    Record,
+    collection_record,
+    failure_record,
+    result_record,
+    word_record,
+)
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
 from nanviz.wording import clip
@@ -29,6 +35,7 @@ if TYPE_CHECKING:
     from nanviz.explain.step import Step
     from nanviz.memory.cache import Walk
     from nanviz.session.comparison import Comparison
+    from nanviz.vm.collectors.collection import Collection
 
 _QUOTED_CHARACTERS = 60
 
@@ -69,9 +76,15 @@ class Printer:
         steps: list[Step] | None = None,
         walk: Walk | None = None,
         tokens: Sequence[Row] = (),
+        collection: Collection | None = None,
     ) -> None:
         if self.as_json:
-            self.record(result_record(text, row, cost, steps, walk))
+            counts = collection_record(collection) if collection else {}
+            self.record(result_record(text, row, cost, steps, walk) | counts)
+        elif collection:
+            from nanviz.render.pages import collection_page
+
+            self.draw(collection_page(text, row, collection, steps or []))
         else:
             from nanviz.render.pages import result_page
 
@@ -99,7 +112,13 @@ class Printer:
             if answer.failure:
                 self.fail(answer.engine.name, comparison.subject, answer.failure)
             elif answer.row and answer.cost is not None:
-                self.result(comparison.subject, answer.row, answer.cost, walk=answer.walk)
+                self.result(
+                    comparison.subject,
+                    answer.row,
+                    answer.cost,
+                    walk=answer.walk,
+                    collection=answer.collection,
+                )
             elif answer.row:
                 self.word(answer.row)
 

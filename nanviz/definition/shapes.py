@@ -142,6 +142,12 @@ class Shape:
         return found
 
     @cached_property
+    def is_in_order(self) -> bool:
+        """Whether its slots are surely in memory order, and are all the pointers that it has."""
+        is_odd = (m.holds == "link" or m.apart or m.offset is not None for m in self.members)
+        return self.slot_members == sorted(self.slot_members) and not any(is_odd)
+
+    @cached_property
     def body(self) -> int | None:
         """The field that grows with the value, or that holds all of it."""
         if self.is_scalar:

@@ -12,6 +12,7 @@ from nanviz.memory.rows import Row
 if TYPE_CHECKING:
     from nanviz.explain.step import Step
     from nanviz.memory.cache import Walk
+    from nanviz.vm.collectors.collection import Collection
 
 Record = dict[str, Any]
 
@@ -34,6 +35,18 @@ def result_record(
     if block := row.meaning.block:
         record["block"] = {"address": f"{block.start:#x}", "bytes": block.bytes.hex()}
     return record | _trace(steps)
+
+
+def collection_record(collection: Collection) -> Record:
+    return {
+        "collector": collection.kind,
+        "live_bytes": collection.live.bytes,
+        "freed_bytes": collection.freed.bytes,
+        "words_read": collection.words_read,
+        "words_written": collection.words_written,
+        "bytes_moved": collection.bytes_moved,
+        "holes": collection.holes,
+    }
 
 
 def failure_record(engine: str, text: str, failure: Failure, steps: list[Step] | None) -> Record:

@@ -4,7 +4,7 @@ from enum import StrEnum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from nanviz.codec.word import Span
-from nanviz.memory.values import Memory
+from nanviz.memory.heap import Moment
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -30,6 +30,14 @@ class Phase(StrEnum):
     BOX = auto()
     GUARD = auto()
     DEFINE = auto()
+    ROOT = auto()
+    MARK = auto()
+    SWEEP = auto()
+    FORWARD = auto()
+    UPDATE = auto()
+    MOVE = auto()
+    COPY = auto()
+    SCAN = auto()
     SKIP = auto()
     RESULT = auto()
     ERROR = auto()
@@ -76,7 +84,7 @@ class Step(NamedTuple):
     """How many blocks the heap held after this step."""
     label: str = ""
     """What the screen calls its phase, if that is not the phase's own name."""
-    memory: Memory | None = None
+    memory: Moment | None = None
     """What was in them."""
 
     @property

@@ -8,6 +8,7 @@ from nanviz.codec.payloads import Double, Signed
 from nanviz.codec.word import WORD_BITS, WORD_MASK, Kind, Span, wrap
 from nanviz.definition.engine import Engine
 from nanviz.explain.step import Phase, Register, Step
+from nanviz.explain.word import staleness
 from nanviz.explain.workings import type_test
 from nanviz.memory.cache import LINE_BYTES
 from nanviz.memory.heap import Cost
@@ -328,7 +329,10 @@ def _builtin(trace: Trace, event: builtin_events.BuiltinEvent) -> Step:
             return _computing(event, min(trace.engine.width, WORD_BITS))
         case builtin_events.Forged(word):
             phrase = _meaning(trace, word).phrase
-            return Step(Phase.BOX, f"{layout.hex(word)} is taken as a word: {phrase}", word)
+            address = _meaning(trace, word).address
+            stale = "" if address is None else staleness(address, trace.heap)
+            text = f"{layout.hex(word)} is taken as a word: {phrase}"
+            return Step(Phase.BOX, f"{text}. {stale}" if stale else text, word)
         case _:
             assert_never(event)
 

@@ -4,7 +4,7 @@ from nanviz.explain.canvas import Line
 from nanviz.explain.diagnosis import diagnose
 from nanviz.explain.hints import hint
 from nanviz.explain.lookalikes import lookalike_note
-from nanviz.memory.heap import Moment
+from nanviz.memory.heap import Heap, Moment
 from nanviz.memory.rows import Row
 from nanviz.memory.values import Meaning, target_of
 from nanviz.wording import clip, visible
@@ -60,12 +60,20 @@ def word_sentences(row: Row) -> Line:
 
 def fate_of(row: Row) -> str:
     """What collections have done to a row's block since the row was made, if anything."""
-    if not (isinstance(row.memory, Moment) and row.memory.heap.sequel):
+    if not (isinstance(row.memory, Moment) and row.memory.heap.sequel is not None):
         return ""
     if (block := target_of(row.word, row.engine, row.memory)) is None:
         return ""
     now = row.memory.address_now(block.address)
     return "freed it" if now is None else "" if now == block.address else f"moved it to {now:#x}"
+
+
+def staleness(address: int, heap: Heap) -> str:
+    """What the last collection did with the object that was at an address, unless it is there."""
+    if (now := heap.moves.get(address, address)) == address:
+        return ""
+    fate = "freed the object that was there" if now is None else f"moved that object to {now:#x}"
+    return f"The last collection {fate}, and a word that is kept as a number is no root."
 
 
 def _target(row: Row, meaning: Meaning) -> str:
@@ -88,4 +96,5 @@ def _target(row: Row, meaning: Meaning) -> str:
         return f"But {address} is unlikely: {doubt}." if doubt else f"It points at {address}."
     if row.memory and row.memory.is_own and (other := row.memory.follow(meaning.address, None)):
         return f"Dangling: the block at {address} is a {other.shape.name}, which this tag denies."
-    return f"Dangling: no block starts at {address}."
+    stale = staleness(meaning.address, row.memory.heap) if isinstance(row.memory, Moment) else ""
+    return f"Dangling: no block starts at {address}. {stale}".strip()

@@ -4,12 +4,16 @@ An old row must go on showing what it showed. So `set!` notes what it overwrote,
 `Moment` at which it was made, and a collection makes a new heap and leaves this one as it was.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import filterfalse
+from operator import attrgetter
 from typing import NamedTuple
 
 from nanviz.codec.cases import Case
+from nanviz.codec.word import WORD_BITS
 from nanviz.definition.engine import Engine
+from nanviz.definition.regions import PAGE, Regions
 from nanviz.definition.shapes import Plan, round_up
 from nanviz.errors import LimitError
 from nanviz.memory.blocks import Block, Origin, Scalar
@@ -30,6 +34,12 @@ class Cost(NamedTuple):
         return Cost(self.allocations + other.allocations, self.bytes + other.bytes)
 
 
+def objects(cost: Cost) -> str:
+    if not cost.allocations:
+        return "nothing"
+    return f"{count(cost.allocations, 'object')} of {count(cost.bytes, 'byte')}"
+
+
 class Mark(NamedTuple):
     """How far a heap had come."""
 
@@ -40,12 +50,11 @@ class Mark(NamedTuple):
     stores: int
 
 
-class Sequel(NamedTuple):
-    """What a collection made of a heap."""
+class Gap(NamedTuple):
+    """Bytes that are in no object."""
 
-    heap: "Heap"
-    moves: Mapping[int, int]
-    """The new address of each object that lived, by its old one."""
+    start: int
+    size: int
 
 
 class _Store(NamedTuple):
@@ -55,12 +64,10 @@ class _Store(NamedTuple):
 
 
 class Heap:
-    is_own = True
-
     def __init__(self, engine: Engine, below: "Heap | None" = None) -> None:
         """A heap that has another `below` it carries on from there, and leaves it untouched."""
-        self.engine, self._below = engine, below
-        regions = engine.regions
+        self.engine, self.below, self.is_own = engine, below, True
+        self.regions = regions = engine.regions
         # A header that lies below its pointer lies below the first address too.
         lead = max((shape.lead for shape in engine.objects if shape.is_made), default=0)
         self.floors = (
@@ -68,6 +75,7 @@ class Heap:
             regions.packed.start - (0 if regions.is_chosen else lead),
         )
         """Where the loose and the packed objects start. A copying collector moves these."""
+        self._first_floors = self.floors
         self.loose_top: int = self.floors[0] if below is None else below.loose_top
         self.packed_top: int = self.floors[1] if below is None else below.packed_top
         self._is_packing = regions.is_chosen
@@ -79,9 +87,24 @@ class Heap:
         self._stored_in: list[int] = []
         self.size = 0
         self.now = Moment(self, 0)
-        self.sequel: Sequel | None = None
+        self.sequel: Heap | None = None
+        """What a collection made of this heap."""
+        self.moves: Mapping[int, int | None] = {}
+        """If a collection made this heap: each old object's new address, or None if freed."""
+        self.dumped = b""
+        """Of someone else's heap, every byte from its floor up, whether in an object or not."""
         self.forgotten = Cost()
         """Garbage that was dropped to save memory, and that the next collection will count."""
+
+    @classmethod
+    def foreign(cls, engine: Engine, start: int, dumped: bytes = b"") -> "Heap":
+        """Someone else's, which is one region. Its objects have yet to be added."""
+        heap = cls(engine)
+        heap.is_own, heap.dumped = False, dumped
+        heap.regions = Regions(range(0), 1, range(2**WORD_BITS), range(0), is_chosen=True)
+        heap.floors = heap._first_floors = (0, start)
+        heap.loose_top, heap.packed_top = 0, start + len(dumped)
+        return heap
 
     def __len__(self) -> int:
         return len(self._blocks)
@@ -104,22 +127,25 @@ class Heap:
             self._is_packing = before
 
     def allocate(self, plan: Plan, value: Scalar | Slots, origin: Origin) -> int:
-        shape, regions = plan.shape, self.engine.regions
+        shape, regions = plan.shape, self.regions
         if (cached := shape.contents.cached) and isinstance(value, int) and value in cached:
             return regions.cache[cached.index(value)]
+        address = self.reserve(plan, self._is_packing)
+        self.add(write_block(address, plan, value, origin))
+        return address
+
+    def reserve(self, plan: Plan, is_packed: bool) -> int:
+        """Move the top of a region past an object, and give the address that it will have."""
+        shape, regions = plan.shape, self.regions
         room = plan.size or 1  # Even an empty object needs an address of its own.
-        if self._is_packing:
+        if is_packed:
             address = round_up(self.packed_top + shape.lead, shape.room.boundary)
-            self.packed_top = address - shape.lead + room
+            top = self.packed_top = address - shape.lead + room
         else:
             address = round_up(self.loose_top + shape.lead, regions.alignment)
-            self.loose_top = address - shape.lead + room
-        if (
-            address - shape.lead + room
-            > (regions.packed if self._is_packing else regions.loose).stop
-        ):
+            top = self.loose_top = address - shape.lead + room
+        if top > (regions.packed if is_packed else regions.loose).stop:
             raise outgrown(self.engine)
-        self.add(write_block(address, plan, value, origin))
         return address
 
     def add(self, block: Block) -> None:
@@ -133,24 +159,73 @@ class Heap:
         """The block that a pointer to this address means."""
         if (index := self._indexes.get(address)) is not None:
             return self._blocks[index]
-        return self._cached_int(address) if self._below is None else self._below.find(address)
+        return self._cached_int(address) if self.below is None else self.below.find(address)
 
     def follow(self, address: int, case: Case | None) -> Block | None:
         """The same, if pointers of this case are for such blocks. A link has no case."""
         block = self.find(address)
-        return block if block and (case is None or block.shape.case is case) else None
+        if block is None or case is None or block.shape.case is case:
+            return block
+        is_alike = (block.shape.case.kind, block.shape.case.name) == (case.kind, case.name)
+        return block if is_alike and not self.is_own else None
 
     def index(self, address: int) -> int | None:
         return self._indexes.get(address)
 
     def _cached_int(self, address: int) -> Block | None:
         """The ints that an engine makes at start-up lie below the heap, and cost nothing."""
-        if address not in (cache := self.engine.regions.cache):
+        if address not in (cache := self.regions.cache):
             return None
         shapes = self.engine.makers["int"]
         value = shapes[0].contents.cached[cache.index(address)]
         plan = plan_for(shapes, value)
         return write_block(address, plan, value, "start-up") if plan else None
+
+    # Walking, for a collector and for a picture
+
+    def is_packed(self, block: Block) -> bool:
+        return block.address in self.regions.packed
+
+    def in_order(self) -> list[Block]:
+        """The packed blocks and then the loose ones, each by address."""
+        blocks = sorted(self._blocks, key=attrgetter("address"))
+        return [*filter(self.is_packed, blocks), *filterfalse(self.is_packed, blocks)]
+
+    def with_gaps(self, blocks: Iterable[Block]) -> Iterator[Block | Gap]:
+        """Some of its blocks in order, and what lies between them that is more than alignment."""
+        ends = list(self.floors)
+        for block in blocks:
+            is_packed = self.is_packed(block)
+            slack = block.shape.room.boundary if is_packed else self.regions.alignment
+            start, end = block.start, ends[is_packed]
+            if start - end >= (slack if self.is_own else 1):
+                yield Gap(end, start - end)
+            yield block
+            ends[is_packed] = start + (block.size or 1)
+        if not self.is_own and ends[True] < self.packed_top:
+            yield Gap(ends[True], self.packed_top - ends[True])
+
+    def emptied(self, floors: tuple[int, int]) -> "Heap":
+        """A heap like this one, with nothing in it yet."""
+        heap = (
+            Heap(self.engine) if self.is_own else Heap.foreign(self.engine, self._first_floors[1])
+        )
+        heap.floors = heap.loose_top, heap.packed_top = floors
+        return heap
+
+    def other_space(self, packed_start: int | None = None) -> tuple[int, int]:
+        """Floors for a copy: the first ones if all would fit below these, or else on a new page."""
+
+        def beside(first: int, floor: int, top: int) -> int:
+            fits_below = top - floor <= floor - first
+            return first if fits_below else first + round_up(top + 1 - first, PAGE)
+
+        loose, packed = map(beside, self._first_floors, self.floors, self.tops)
+        return loose, packed if packed_start is None else packed_start
+
+    @property
+    def tops(self) -> tuple[int, int]:
+        return self.loose_top, self.packed_top
 
     # Changing
 
@@ -212,7 +287,7 @@ class Moment(NamedTuple):
 
     @property
     def is_own(self) -> bool:
-        return True
+        return self.heap.is_own
 
     def follow(self, address: int, case: Case | None) -> Block | None:
         block = self.heap.follow(address, case)
@@ -221,10 +296,11 @@ class Moment(NamedTuple):
     def address_now(self, address: int) -> int | None:
         """Where later collections have left the object that was there. None if one freed it."""
         heap = self.heap
-        while (sequel := heap.sequel) and heap.index(address) is not None:
-            if address not in sequel.moves:
+        while heap.sequel is not None and heap.index(address) is not None:
+            heap = heap.sequel
+            if (moved := heap.moves.get(address)) is None:
                 return None
-            heap, address = sequel.heap, sequel.moves[address]
+            address = moved
         return address
 
 

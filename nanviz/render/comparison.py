@@ -36,7 +36,11 @@ def compare_table(
     engines = _engines(answers, least=0 if are_formats else _ENGINE_WIDTH)
     room = room_after([engines], width)
     carried_on: list[list[Text]] = [[] for _ in answers]
-    if are_formats:
+    if any(answer.collection for answer in answers):
+        if len({answer.engine.name for answer in answers}) == 1:
+            return table(_collector_columns(answers, width - 3), selected)
+        columns = _collector_columns(answers, room)
+    elif are_formats:
         columns, carried_on = format_columns(answers, width, room, whole)
     elif any(answer.walk for answer in answers):
         columns = _walk_columns(answers, room)
@@ -108,7 +112,7 @@ def _byte(row: Row | None, top: int) -> Line:
 
 
 def _walk_columns(answers: Sequence[Answer], room: int) -> list[Column]:
-    """What it cost to build a vector and walk it. Each column of bars has a scale of its own."""
+    """What it cost to build a vector and walk it."""
     totals = (each.row.meaning.abbreviated(_WIDEST_TOTAL) if each.row else "" for each in answers)
     columns = [Column("value", totals, most=_WIDEST_TOTAL, gap=2)]
     costs = [answer.cost or Cost() for answer in answers]
@@ -117,8 +121,26 @@ def _walk_columns(answers: Sequence[Answer], room: int) -> list[Column]:
         ("allocations", "accent", [cost.allocations for cost in costs]),
         ("64-byte lines", "payload", [answer.cache_lines or 0 for answer in answers]),
     )
+    return columns + _bar_columns(measures, room - columns[0].width)
+
+
+def _collector_columns(answers: Sequence[Answer], room: int) -> list[Column]:
+    """All three free the same objects, and differ in the work and in what they leave."""
+    done = [answer.collection for answer in answers]
+    kinds = Column("collector", (each.kind if each else "" for each in done), gap=2)
+    measures = (
+        ("words read", "payload", [each.words_read if each else 0 for each in done]),
+        ("written", "accent", [each.words_written if each else 0 for each in done]),
+        ("bytes moved", "exponent", [each.bytes_moved if each else 0 for each in done]),
+        ("holes left", "sign", [each.holes if each else 0 for each in done]),
+    )
+    return [kinds, *_bar_columns(measures, room - kinds.width - 2)]
+
+
+def _bar_columns(measures: Sequence[tuple[str, str, list[int]]], room: int) -> list[Column]:
+    """A measure is a title, a role and its counts. Each has a scale of its own."""
     figures = sum(len(f"{max(counts):,}") + 3 for _, _, counts in measures)
-    length = min(_LONGEST_WALK_BAR, (room - columns[0].width - figures) // len(measures))
+    length, columns = max(1, min(_LONGEST_WALK_BAR, (room - figures) // len(measures))), []
     for title, role, counts in measures:
         most = max(1, *counts)
         digits = len(f"{most:,}")

@@ -15,10 +15,10 @@ from nanviz.render.cache_lines import FULL_ROWS, cache_picture
 from nanviz.render.comparison import compare_table
 from nanviz.render.lines import PAGE_WIDTH, heading, plain, wrap
 from nanviz.render.trace import trace_page
-from nanviz.render.transcript import operand_lines, result_line
+from nanviz.render.transcript import collection_line, operand_lines, result_line
 from nanviz.render.word import place_lines, word_card, word_lines
 from nanviz.session.comparison import Comparison
-from nanviz.wording import count
+from nanviz.vm.collectors.collection import Collection
 
 _WIDEST_TABLE = 132
 
@@ -59,10 +59,15 @@ def result_page(
     ]
 
 
+def collection_page(text: str, row: Row, collection: Collection, steps: list[Step]) -> list[Text]:
+    status = f"{row.engine.name} · {collection.kind}"
+    return [*steps_page(text, status, steps), *wrap(collection_line(row, collection), PAGE_WIDTH)]
+
+
 def comparison_page(comparison: Comparison, terminal_width: int) -> list[Text]:
     width = max(PAGE_WIDTH, min(terminal_width, _WIDEST_TABLE))
     subject, answers = comparison
-    lines = [heading(subject, count(len(answers), "engine"), width)]
+    lines = [heading(subject, comparison.status, width)]
     lines += compare_table(answers, width, whole=True)
     if (row := answers[0].row) and row.read_as:
         lines += wrap(

@@ -1,13 +1,14 @@
 """What was typed, and what came of it."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from nanviz.errors import Failure
 from nanviz.explain.hints import line_hint, operand_hint
 from nanviz.memory.cache import Walk
-from nanviz.memory.heap import Cost
+from nanviz.memory.heap import Cost, objects
 from nanviz.memory.rows import Row
 from nanviz.memory.values import Meaning
 from nanviz.render.cache_lines import cache_strip
@@ -16,6 +17,9 @@ from nanviz.session.session import Entry, Session
 from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.syntax.tokens import token_spans
 from nanviz.wording import clip, count
+
+if TYPE_CHECKING:
+    from nanviz.vm.collectors.collection import Collection
 
 PROMPT = "$> "
 _MOST_TOKENS_ADVISED = 60
@@ -33,6 +37,8 @@ def reply_lines(session: Session, entry: Entry, width: int) -> list[Text]:
         return wrap(plain(str(entry.failure), "error"), width)
     if entry.result is None:
         return wrap(plain(clip(_boxed_summary(session, entry), 2 * width), "muted"), width)
+    if entry.collection:
+        return wrap(collection_line(entry.result, entry.collection), width, rest="   ")
     line = result_line(entry.result, entry.cost, entry.walk)
     engine, cost = session.earlier_cost(entry) or ("", entry.cost)
     if cost != entry.cost:
@@ -79,6 +85,16 @@ def result_line(row: Row, cost: Cost, walk: Walk | None = None) -> Text:
     if walk:
         line.append(", ").append(count(len(walk.lines), "cache line"), "payload")
     return line
+
+
+def collection_line(row: Row, collection: "Collection") -> Text:
+    freed, live = collection.freed, collection.live
+    return Text.assemble(
+        ("= ", "accent"),
+        (f"{row.meaning.brief}  ", "strong"),
+        (f"{collection.kind} freed {objects(freed)}", "accent" if freed.allocations else "good"),
+        f", and kept {objects(live)}",
+    )
 
 
 def _boxed_summary(session: Session, entry: Entry) -> str:

@@ -115,11 +115,14 @@ def _select(bench: Workbench, text: str) -> None:
 
 
 def _block(bench: Workbench, text: str) -> None:
-    heap = bench.session.heap
-    block = heap.find(int(text, 16)) if re.fullmatch("0x[0-9a-f]{1,16}", text.lower()) else None
-    if block is None:
-        raise NanvizError(f"no block starts at {clip(text)}; give an address from the Heap pane")
-    bench.select_block(block)
+    """A block is known by its first byte, as the Heap pane has it, or by where pointers lead."""
+    address = int(text, 16) if re.fullmatch("0x[0-9a-f]{1,16}", text.lower()) else -1
+    for heap in (bench.heap, bench.session.heap):
+        block = heap.find(address) or next((b for b in heap if b.start == address), None)
+        if block:
+            bench.select_block(block, heap)
+            return
+    raise NanvizError(f"no block starts at {clip(text)}; give an address from the Heap pane")
 
 
 def _flip(bench: Workbench, bits: str) -> None:

@@ -8,7 +8,7 @@ from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 from nanviz.memory.rows import Row
 from nanviz.pasted.spellings import Reading
-from nanviz.session.comparison import Comparison, compare_line, compare_word
+from nanviz.session.comparison import Comparison, compare_line, compare_word, is_collection
 from nanviz.session.views import Ask, CompareView
 from nanviz.session.workbench import Workbench
 
@@ -19,13 +19,14 @@ _ENGINES_OPTION = re.compile(
 
 def open_comparison(bench: Workbench, text: str) -> None:
     engines, line = _choose_engines(bench, text)
-    row = bench.subject
+    row, before = bench.subject, len(bench.session.entries)
     if not line and isinstance(row, Row) and (bench.edits or row.source == "pasted"):
         ask = _about_word(row)
-    elif line:
-        ask = _about_line(bench, line, len(bench.session.entries))
-    elif bench.tokens.length:
-        ask = _about_line(bench, *bench.tokens.selected_line())
+    elif line or bench.tokens.length:
+        line, before = (line, before) if line else bench.tokens.selected_line()
+        ask = _about_line(bench, line, before)
+        if is_collection(line, bench.origin.format) and not _ENGINES_OPTION.match(text):
+            engines = [bench.session.engine]
     else:
         raise NanvizError("there is nothing to compare yet; try :compare (+ 2147483647 1)")
     bench.open(CompareView(bench.session, engines, ask))
@@ -66,7 +67,9 @@ def _about_word(row: Row) -> Ask:
 
 def _about_line(bench: Workbench, line: str, entries_before: int) -> Ask:
     entries, format_ = bench.session.entries[:entries_before], bench.origin.format
-    definitions = [(entry.line, entry.format, entry.mode) for entry in entries if entry.defines]
+    if not is_collection(line, format_):  # Only a collector cares what garbage was made.
+        entries = [entry for entry in entries if entry.defines or entry.stores or entry.collection]
+    definitions = [(entry.line, entry.format, entry.mode) for entry in entries if not entry.pasted]
     own_entry = bench.session.entries[entries_before : entries_before + 1]
     mode = own_entry[0].mode if own_entry else bench.session.mode
     return lambda engines: compare_line(line, engines, bench.progress, definitions, format_, mode)

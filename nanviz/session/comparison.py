@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nanviz.codec.floats import Mode
+from nanviz.definition.collector import COLLECTOR_KINDS
 from nanviz.definition.engine import Engine
-from nanviz.errors import Failure, NanvizError
+from nanviz.errors import Failure, InputError, NanvizError
 from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Cost
 from nanviz.memory.likelihood import odds
@@ -14,7 +15,12 @@ from nanviz.pasted.spellings import Reading
 from nanviz.progress import Progress
 from nanviz.session.decoding import row_of
 from nanviz.syntax.formats import NEWEST_FORMAT
+from nanviz.syntax.parser import parse
+from nanviz.syntax.tokens import tokenise
+from nanviz.vm.collectors.collection import Collection, collect
+from nanviz.vm.gc_form import gc_form_in
 from nanviz.vm.line_runner import LineRunner
+from nanviz.wording import clip, count
 
 
 class Answer(NamedTuple):
@@ -25,6 +31,7 @@ class Answer(NamedTuple):
     walk: Walk | None = None
     line: str = ""
     """What was evaluated."""
+    collection: Collection | None = None
 
     @property
     def cache_lines(self) -> int | None:
@@ -35,6 +42,25 @@ class Comparison(NamedTuple):
     subject: str
     answers: list[Answer]
 
+    @property
+    def is_of_collectors(self) -> bool:
+        return any(answer.collection for answer in self.answers)
+
+    @property
+    def status(self) -> str:
+        engines = list(dict.fromkeys(answer.engine.name for answer in self.answers))
+        if not self.is_of_collectors:
+            return count(len(self.answers), "engine")
+        where = engines[0] if len(engines) == 1 else count(len(engines), "engine")
+        return f"{len(COLLECTOR_KINDS)} collectors in {where}"
+
+
+def is_collection(line: str, format_: int) -> bool:
+    try:
+        return gc_form_in(parse(tokenise(line, format_), format_)) is not None
+    except InputError:
+        return False
+
 
 def compare_line(
     line: str,
@@ -43,17 +69,29 @@ def compare_line(
     definitions: Sequence[tuple[str, int, Mode]] = (),
     format_: int = NEWEST_FORMAT,
     mode: Mode = "even",
+    must_all_work: bool = False,
 ) -> Comparison:
-    """Evaluate a line in each engine, after the lines that define its names."""
+    """Evaluate a line in each engine, after the earlier lines that it depends on."""
     answers = []
     for index, engine in enumerate(engines):
         progress.start_part(index, len(engines))
         runner = LineRunner(engine)
+        failure = None
         for definition, its_format, its_mode in definitions:
             runner.boxer.floats.mode = its_mode
-            runner.run(definition, progress, format_=its_format)
+            if fault := runner.run(definition, progress, must_all_work, its_format).failure:
+                failure = failure or Failure(fault.code, f"in {clip(definition)}, {fault.message}")
+        if failure and must_all_work:
+            answers.append(Answer(engine, None, Cost(), failure, line=line))
+            continue
         runner.boxer.floats.mode = mode
+        heap, roots = runner.heap, dict(runner.names)
         outcome = runner.run(line, progress, must_evaluate=True, format_=format_)
+        if own := outcome.collection:
+            for kind in COLLECTOR_KINDS:
+                done = own if kind == own.kind else collect(kind, heap, roots, progress)
+                answers.append(Answer(engine, outcome.result, Cost(), line=line, collection=done))
+            continue
         row = outcome.result
         # So many heaps of partial results could be large, and only the result is shown.
         runner.names.clear()

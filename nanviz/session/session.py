@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from nanviz import limits
 from nanviz.codec.floats import Mode
@@ -11,7 +11,7 @@ from nanviz.codec.word import WORD_BITS, WORD_MASK, hex_word
 from nanviz.definition.engine import Engine
 from nanviz.errors import Failure, LimitError
 from nanviz.memory.cache import Walk
-from nanviz.memory.heap import Cost
+from nanviz.memory.heap import Cost, Heap, Moment
 from nanviz.memory.rows import Row
 from nanviz.pasted.spellings import Reading
 from nanviz.progress import Progress
@@ -20,6 +20,9 @@ from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.vm.line_runner import LineRunner, Outcome
 from nanviz.vm.trace import Trace
 from nanviz.wording import split_lines
+
+if TYPE_CHECKING:
+    from nanviz.vm.collectors.collection import Collection
 
 
 class Entry(NamedTuple):
@@ -38,23 +41,31 @@ class Entry(NamedTuple):
     culprit: int | None = None
     """The row of the operand that an error blames."""
     walk: Walk | None = None
+    collection: "Collection | None" = None
+    stores: bool = False
+    """Whether it changed a slot."""
 
 
 class Session:
     def __init__(self, engine: Engine, mode: Mode = "even") -> None:
         self.engine = engine
         self.runner = LineRunner(engine, mode)
-        self.heap = self.runner.heap
         self.entries: list[Entry] = []
         self.rows: list[Row] = []
         self.cost = Cost()
         """What all the arithmetic has allocated."""
         self.traces: dict[int, Trace] = {}
         """Those of the latest expressions, by the index of the entry."""
-        self._row_of_block: dict[int, int] = {}
+        self.collected = Cost()
+        """What the heaps before each collection held. Old rows keep them all in memory."""
+        self._row_of_block: dict[tuple[Heap, int], int] = {}
         self._costs: list[Cost | None] = []
         """Each entry's, if it has a result. The entries themselves would keep a heap alive."""
         self._before_switch: tuple[str, Sequence[Cost | None]] = (engine.name, ())
+
+    @property
+    def heap(self) -> Heap:
+        return self.runner.heap
 
     @property
     def mode(self) -> Mode:
@@ -76,7 +87,9 @@ class Session:
 
     def enter(self, line: str, progress: Progress, format_: int = NEWEST_FORMAT) -> Entry:
         self._check_room()
-        return self._add(line, self.runner.run(line, progress, format_=format_), format_)
+        before = self.heap.now
+        outcome = self.runner.run(line, progress, format_=format_)
+        return self._add(line, outcome, format_, stores=self.heap.now.time > before.time)
 
     def enter_pasted(self, readings: Sequence[Reading]) -> Entry:
         self._check_room()
@@ -139,12 +152,17 @@ class Session:
     def entry_of_row(self, row: int) -> int:
         return bisect_right(self.entries, row, key=lambda entry: entry.rows.start) - 1
 
-    def row_pointing_at(self, address: int) -> int | None:
+    def row_pointing_at(self, heap: Heap, address: int) -> int | None:
         """The row that made a block. The partial results of arithmetic have none."""
-        return self._row_of_block.get(address)
+        return self._row_of_block.get((heap, address))
 
     def _add(
-        self, line: str, outcome: Outcome, format_: int, pasted: Sequence[Reading] = ()
+        self,
+        line: str,
+        outcome: Outcome,
+        format_: int,
+        pasted: Sequence[Reading] = (),
+        stores: bool = False,
     ) -> Entry:
         first = len(self.rows)
         self.rows += outcome.tokens
@@ -155,6 +173,9 @@ class Session:
             if len(self.traces) > limits.SESSION_TRACES:
                 del self.traces[next(iter(self.traces))]
         self.cost = self.cost.plus(outcome.cost)
+        if collection := outcome.collection:
+            old = collection.before
+            self.collected = self.collected.plus(Cost(len(old), old.size))
         rows = range(first, len(self.rows))
         entry = Entry(
             len(self.entries),
@@ -168,6 +189,8 @@ class Session:
             self.mode,
             pasted,
             walk=outcome.walk,
+            collection=outcome.collection,
+            stores=stores,
         )
         if outcome.culprit is not None:
             entry = entry._replace(culprit=first + outcome.culprit)
@@ -179,10 +202,14 @@ class Session:
 
     def _link_blocks(self, rows: range) -> None:
         for index in rows:
-            word, layout = self.rows[index].word, self.rows[index].layout
-            if layout.is_address(word):
-                self._row_of_block.setdefault(layout.unbox_address(word), index)
+            row = self.rows[index]
+            if isinstance(row.memory, Moment) and (layout := row.layout).is_address(row.word):
+                place = row.memory.heap, layout.unbox_address(row.word)
+                self._row_of_block.setdefault(place, index)
 
     def _check_room(self) -> None:
+        blocks, size = self.collected
+        if blocks > limits.SESSION_BLOCKS or size > limits.SESSION_BYTES:
+            raise LimitError("the session is full of the heaps that old rows show; use :reset")
         if max(len(self.rows), len(self.entries)) >= limits.SESSION_WORDS:
             raise LimitError(f"the session is full at {limits.SESSION_WORDS:,} words; use :reset")

@@ -16,6 +16,7 @@ from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 from nanviz.explain.step import Phase, Register
 from nanviz.explain.steps import steps_of
+from nanviz.memory.heap import Heap, Moment
 from nanviz.memory.rows import Row
 from nanviz.session.comparison import Comparison
 from nanviz.session.session import Session
@@ -53,15 +54,21 @@ class View(ABC):
     def replayed(self, tokens: TokensView) -> View:
         """The view to show once the session has been replayed under another engine."""
 
-    @property
-    def visible_blocks(self) -> int:
-        """How many of the heap's blocks to show."""
-        return len(self.session.heap)
+    def moment(self, subject: Row | Register | None) -> Moment:
+        """The heap to list: the one that an old row was made on, if that has been collected."""
+        if isinstance(subject, Row) and isinstance(subject.memory, Moment):
+            heap = subject.memory.heap
+            if heap.sequel is not None:
+                return (heap if heap.below is None else heap.below).now
+        return self.session.heap.now
+
+    def visible_blocks(self, heap: Heap) -> int:
+        return len(heap)
 
     def selected_block(self, subject: Row | Register | None) -> int | None:
         """The index of the block to mark, which is the one that `subject` points at."""
         block = subject.meaning.block if isinstance(subject, Row) else None
-        return self.session.heap.index(block.address) if block else None
+        return self.moment(subject).heap.index(block.address) if block else None
 
     def catch_up(self) -> None:  # noqa: B027 - most views have nothing to do
         """A line has been entered, or a token selected, while this view stays open."""
@@ -189,14 +196,16 @@ class TraceView(View):
         view.select(self.cursor)
         return view
 
-    @property
-    def visible_blocks(self) -> int:
+    def moment(self, subject: Row | Register | None) -> Moment:
         """The heap is shown as it stood at the current step."""
+        return self.steps[self.cursor].memory or self.session.heap.now
+
+    def visible_blocks(self, heap: Heap) -> int:
         return self.steps[self.cursor].blocks
 
     def selected_block(self, subject: Row | Register | None) -> int | None:
-        if self.steps[self.cursor].phase is Phase.ALLOCATE:
-            return self.visible_blocks - 1
+        if (step := self.steps[self.cursor]).phase is Phase.ALLOCATE:
+            return step.blocks - 1
         return super().selected_block(subject)
 
     def find_step(self, where: str, format_: int) -> int:
@@ -244,6 +253,8 @@ class CompareView(View):
         """The answers stand, unless one came from an earlier version of the session's engine."""
         own = tokens.session.engine
         engines = [own if engine.name == own.name else engine for engine in self._engines]
+        if self.comparison.is_of_collectors and self._engines == [self.session.engine]:
+            engines = [own]
         if engines == self._engines:
             self.session = tokens.session
             return self
@@ -255,5 +266,8 @@ class CompareView(View):
         """Each answer has a heap of its own, so none points into the session's."""
 
     def index_of(self, name: str) -> int | None:
-        names = [answer.engine.name.lower() for answer in self.comparison.answers]
+        names = [
+            answer.collection.kind if answer.collection else answer.engine.name.lower()
+            for answer in self.comparison.answers
+        ]
         return names.index(name.lower()) if name.lower() in names else None

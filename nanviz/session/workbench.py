@@ -13,6 +13,7 @@ from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 from nanviz.explain.step import Register
 from nanviz.memory.blocks import Block
+from nanviz.memory.heap import Heap, Moment
 from nanviz.memory.rows import Row
 from nanviz.pasted.spellings import Reading
 from nanviz.progress import Progress
@@ -86,6 +87,15 @@ class Workbench:
         return row
 
     @property
+    def moment(self) -> Moment:
+        """What the Heap pane lists."""
+        return self.view.moment(self.original)
+
+    @property
+    def heap(self) -> Heap:
+        return self.moment.heap
+
+    @property
     def selected_block(self) -> int | None:
         return self.view.selected_block(self.subject)
 
@@ -137,8 +147,10 @@ class Workbench:
         view = self.view
         self.replace_session(session)
         self.open(view.replayed(self.tokens))
-        words = sum(len(old.rows) + len(old.heap) for old in parked.values())
-        size = sum(old.heap.size for old in parked.values())
+        words = sum(
+            len(old.rows) + len(old.heap) + old.collected.allocations for old in parked.values()
+        )
+        size = sum(old.heap.size + old.collected.bytes for old in parked.values())
         if words <= limits.SESSION_WORDS and size <= limits.SESSION_BYTES:
             self._parked = parked
 
@@ -170,12 +182,16 @@ class Workbench:
         self.view.catch_up()
         self.open(self.view if self.view.stays_open else self.tokens)
 
-    def select_block(self, block: Block) -> None:
-        index = self.session.row_pointing_at(block.address)
+    def select_block(self, block: Block, heap: Heap) -> None:
+        """Select the row that made it, or else a pointer to it that no row has."""
+        index = self.session.row_pointing_at(heap, block.address)
         self.select_token(self.tokens.cursor if index is None else index)
-        if index != self.tokens.cursor:
-            word = self.session.engine.point_at(block.shape, block.address)
-            self.orphan = None if word is None else self.session.row(word)
+        row = self.original
+        if not (
+            isinstance(row, Row) and row.meaning.address == block.address and self.heap is heap
+        ):
+            word = heap.engine.point_at(block.shape, block.address)
+            self.orphan = None if word is None else Row("", word, heap.engine, heap.now, "other")
 
     def _drop_copy(self) -> None:
         self.orphan, self.edits = None, []

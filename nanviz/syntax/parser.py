@@ -11,6 +11,7 @@ from nanviz.syntax.tokens import is_quoted
 from nanviz.wording import clip, count
 
 # How each operator is written. Those that end in "..." take any number of further operands.
+# One in brackets may be left out.
 ARITHMETIC = {
     "+": "...",
     "-": "a ...",
@@ -39,7 +40,7 @@ BITS = {
     **dict.fromkeys(("&", "|", "^"), "a b"),
     **dict.fromkeys(("<<", ">>"), "a n"),
 }
-OBJECTS = {"make": "name ...", "set!": "object i value"}
+OBJECTS = {"make": "name ...", "set!": "object i value", "gc": "[kind]"}
 _IN_FORMAT_2 = ARITHMETIC | CONTAINERS | BITS
 USAGE = _IN_FORMAT_2 | OBJECTS
 
@@ -130,6 +131,9 @@ def _parse_form(tokens: list[str], start: int, format_: int, depth: int) -> Form
         if tokens[at] == ")":
             form = Form(tokens[start + 1].lower(), operands, (start, at))
             _check_operands(form, tokens)
+            if form.operator == "gc" and depth > (2 if tokens[1].lower() == "define" else 1):
+                message = "write (gc) on a line of its own: half-made values here would be no roots"
+                raise InputError(message, form.span)
             return form
         operands.append(_parse_form(tokens, at, format_, depth + 1) if tokens[at] == "(" else at)
         at = span_of(operands[-1])[1]
@@ -138,8 +142,8 @@ def _parse_form(tokens: list[str], start: int, format_: int, depth: int) -> Form
 
 def _check_operands(form: Form, tokens: list[str]) -> None:
     usage = USAGE[form.operator]
-    needed, given = len(usage.removesuffix("...").split()), len(form.operands)
-    if given < needed or (given > needed and not usage.endswith("...")):
+    most, given = len(usage.removesuffix("...").split()), len(form.operands)
+    if given < most - usage.count("[") or (given > most and not usage.endswith("...")):
         message = f"write ({form.operator} {usage}); this has {count(given, 'operand')}"
         raise InputError(message, form.span)
     if form.operator == "define":

@@ -1,10 +1,11 @@
 """Runs one line at a time: box its tokens and, if it is an expression, evaluate it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from nanviz import limits
 from nanviz.codec.floats import Mode
+from nanviz.definition.collector import CollectorKind
 from nanviz.definition.engine import Engine
 from nanviz.errors import Failure, InputError, LimitError
 from nanviz.memory.cache import Walk
@@ -14,13 +15,25 @@ from nanviz.memory.values import reachable
 from nanviz.progress import CancelledError, Progress
 from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
 from nanviz.syntax.literals import read_whole
-from nanviz.syntax.parser import Node, enclosing_operators, is_expression, least_steps, parse
+from nanviz.syntax.parser import (
+    Form,
+    Node,
+    enclosing_operators,
+    is_expression,
+    least_steps,
+    parse,
+    span_of,
+)
 from nanviz.syntax.tokens import tokenise
 from nanviz.vm import events
 from nanviz.vm.boxer import Boxer, NoStringsError
 from nanviz.vm.budget import check_steps
 from nanviz.vm.evaluator import Evaluator
+from nanviz.vm.gc_form import boxed_count, gc_form_in, kind_named
 from nanviz.vm.trace import Trace
+
+if TYPE_CHECKING:
+    from nanviz.vm.collectors.collection import Collection
 
 _HOLD_THEIR_OPERANDS = ("cons", "list", "vector", "make", "set!")
 _TAKE_EXACT_INTEGERS = ("word", "&", "|", "^", "<<", ">>")
@@ -38,6 +51,7 @@ class Outcome(NamedTuple):
     culprit: int | None = None
     """Which of `tokens` the failure blames."""
     walk: Walk | None = None
+    collection: "Collection | None" = None
 
     @property
     def cache_lines(self) -> int | None:
@@ -49,8 +63,12 @@ class LineRunner:
     def __init__(self, engine: Engine, mode: Mode = "even") -> None:
         self.engine = engine
         self.boxer = Boxer(engine, mode=mode)
-        self.heap = self.boxer.heap
         self.names: dict[str, int] = {}
+
+    @property
+    def heap(self) -> Heap:
+        """Each collection makes a new one."""
+        return self.boxer.heap
 
     def run(
         self,
@@ -99,7 +117,10 @@ class LineRunner:
     ) -> Outcome:
         # Parsing first refuses what is too deep or too long before any time is spent on boxing.
         is_evaluated = must_evaluate or is_expression(texts, format_)
-        tree = _parse_or_fail(texts, format_) if is_evaluated else None
+        tree = self._parse_or_fail(texts, format_) if is_evaluated else None
+        if isinstance(tree, Form) and (form := gc_form_in(tree)):
+            name = None if form is tree else texts[span_of(tree.operands[0])[0]]
+            return self._collect(kind_named(form, texts, self.engine), name, texts, progress)
         rows, failure = self._read(texts, self.boxer, is_evaluated, format_=format_)
         if isinstance(tree, Failure):
             outcome = Outcome([], failure=tree)
@@ -112,6 +133,33 @@ class LineRunner:
         culprit = list(rows).index(blame[0]) if blame and blame[0] in rows else None
         return outcome._replace(tokens=list(rows.values()), culprit=culprit)
 
+    def _parse_or_fail(self, texts: list[str], format_: int) -> Node | Failure:
+        try:
+            tree = parse(texts, format_)
+            if form := gc_form_in(tree):
+                kind_named(form, texts, self.engine)
+        except LimitError:
+            raise
+        except InputError as error:
+            return error.failure
+        check_steps(least_steps(tree))
+        return tree
+
+    def _collect(
+        self, kind: CollectorKind, name: str | None, texts: list[str], progress: Progress
+    ) -> Outcome:
+        """The line's own tokens are boxed aside, so that a second (gc) finds nothing to free."""
+        from nanviz.vm.collectors.collection import collect  # Most sessions never need it.
+
+        aside = Heap(self.engine, below=self.heap)
+        rows, _ = self._read(texts, Boxer(self.engine, aside), in_expression=True)
+        collection = collect(kind, self.heap, self.names, progress)
+        result = boxed_count(collection.freed.allocations, collection.after)
+        aside.sequel = self.heap.sequel = self.boxer.heap = collection.after
+        defined = {name: result.word} if name else {}
+        self.names = collection.roots_after | defined
+        return Outcome(list(rows.values()), result, defined=tuple(defined), collection=collection)
+
     def _read(
         self, texts: list[str], boxer: Boxer, in_expression: bool, format_: int = NEWEST_FORMAT
     ) -> tuple[dict[int, Row], Failure | None]:
@@ -123,7 +171,7 @@ class LineRunner:
         for index, text in enumerate(texts):
             try:
                 if text in self.names:
-                    rows[index] = boxer.row(self.names[text], text, "name")
+                    rows[index] = self.boxer.row(self.names[text], text, "name")
                 elif (word := _read_operand(boxer, text, operators[index], format_)) is not None:
                     rows[index] = boxer.row(word, text, "token")
             except LimitError:
@@ -189,17 +237,6 @@ def _with_blame_on(places: list[int], outcome: Outcome) -> Outcome:
         return outcome
     first, last = (places[index] for index in blame)
     return outcome._replace(failure=outcome.failure._replace(blame=(first, last)))
-
-
-def _parse_or_fail(texts: list[str], format_: int) -> Node | Failure:
-    try:
-        tree = parse(texts, format_)
-    except LimitError:
-        raise
-    except InputError as error:
-        return error.failure
-    check_steps(least_steps(tree))
-    return tree
 
 
 def _check_room(heap: Heap) -> None:

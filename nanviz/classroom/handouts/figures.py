@@ -92,7 +92,7 @@ class Illustrator:
             table = compare_table(answers, PAGE_WIDTH, whole=True)
             if any(answer.walk for answer in answers):
                 table += [Text(), *lines_table(answers, PAGE_WIDTH, selected=None)]
-            yield [heading(subject, count(len(answers), "engine"), PAGE_WIDTH), *table]
+            yield [heading(subject, view.comparison.status, PAGE_WIDTH), *table]
         elif isinstance(view, TraceView):
             lines = trace_page(view.steps[: None if whole_trace else view.cursor + 1], PAGE_WIDTH)
             if view is self._view and view.cursor > self._cursor:

@@ -9,6 +9,7 @@ from nanviz.explain.steps import steps_of
 from nanviz.limits import MIB
 from nanviz.memory.heap import Cost
 from nanviz.progress import Progress
+from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.vm.line_runner import LineRunner
 
 
@@ -20,7 +21,15 @@ def run_eval(arguments: Namespace) -> int:
         outcome = runner.run(text, Progress(), must_evaluate=True)
         steps = steps_of(outcome.trace) if arguments.trace and outcome.trace else None
         if outcome.result:
-            printer.result(text, outcome.result, outcome.cost, steps, outcome.walk, outcome.tokens)
+            printer.result(
+                text,
+                outcome.result,
+                outcome.cost,
+                steps,
+                outcome.walk,
+                outcome.tokens,
+                outcome.collection,
+            )
         elif outcome.failure:
             printer.fail(runner.engine.name, text, outcome.failure, steps)
         # Sorting the garbage out takes a walk of all that lives, so it waits until it pays.
@@ -34,11 +43,15 @@ def run_eval(arguments: Namespace) -> int:
 
 
 def run_compare(arguments: Namespace) -> int:
-    from nanviz.session.comparison import compare_line
+    from nanviz.session.comparison import compare_line, is_collection
 
     printer = Printer(arguments)
-    engines = find_engines(arguments.engines)
+    *earlier, line = (value.strip() for value in arguments.values)
+    # Collectors are set side by side in one engine, unless more are asked for.
+    is_one = is_collection(line, NEWEST_FORMAT) and not arguments.engines
+    engines = [find_engine()] if is_one else find_engines(arguments.engines)
+    before = [(text, NEWEST_FORMAT, arguments.round) for text in earlier]
     printer.comparison(
-        compare_line(arguments.values[0].strip(), engines, Progress(), mode=arguments.round)
+        compare_line(line, engines, Progress(), before, mode=arguments.round, must_all_work=True)
     )
     return printer.status

@@ -8,7 +8,6 @@ from nanviz.session.views import CompareView
 from nanviz.session.workbench import Workbench
 from nanviz.tui.arrangement import TALL_VIEW
 from nanviz.tui.widgets.pane import Sheet, ViewPane
-from nanviz.wording import count
 
 _ROWS_BETWEEN = 2
 _ROWS_FOR_THE_REST = 15
@@ -22,6 +21,7 @@ class ComparePane(ViewPane[CompareView]):
         view = self.view
         answers = view.comparison.answers
         has_bits = self.app.size.height >= 2 * view.length + _ROWS_FOR_THE_REST
+        has_bits = has_bits and not view.comparison.is_of_collectors
 
         def lines(shown: range) -> list[Text]:
             room = width - 1 if self.max_scroll_y else width  # The scrollbar takes a column.
@@ -31,7 +31,7 @@ class ComparePane(ViewPane[CompareView]):
                 rows += [Text(), *table(answers, room, view.cursor)]
             return [header, *rows[shown.start : shown.stop]]
 
-        title, status = f"Compare {view.comparison.subject}", count(view.length, "engine")
+        title, status = f"Compare {view.comparison.subject}", view.comparison.status
         length = 2 * view.length + _ROWS_BETWEEN if has_bits else view.length
         return Sheet(title, status, length, lines, header_rows=1, cursor=view.cursor)
 
