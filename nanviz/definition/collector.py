@@ -24,7 +24,7 @@ def read_collector(table: Table, layout: Layout) -> CollectorRules:
     table.allow("kind", "forward")
     kind = table.choice("kind", COLLECTOR_KINDS, "mark-compact")
     if "forward" not in table:
-        internal = (case for case in layout.cases_of("internal") if case.points)
+        internal = (case for case in layout.cases if case.kind == "internal" and case.points)
         return CollectorRules(
             kind, next((c for c in internal if "forward" in c.name.lower()), None)
         )

@@ -2,74 +2,19 @@
 
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterator, Sequence
 
 from nanviz.definition.engine import Engine
 from nanviz.memory.blocks import Block
-from nanviz.memory.checker.placing import can_walk, mark_in, place_objects
-from nanviz.memory.checker.region import Find, Pointer, Region
+from nanviz.memory.checker import problems as usually
+from nanviz.memory.checker.placing import Placer, can_walk
+from nanviz.memory.checker.problems import Problem as Problem
+from nanviz.memory.checker.problems import in_slot, named
+from nanviz.memory.checker.region import Find, Region, mark_in
 from nanviz.memory.heap import Heap
 from nanviz.wording import count
 
-ProblemKind = Literal[
-    "outside", "interior", "length", "stale", "invalid", "changed", "unshared", "kept"
-]
-
-UNTAGGED = "That is an object's address with no tag: put the tag back on a pointer that has moved."
-_NOT_UPDATED = "Usually this is where the object was before it moved"
-_UNCLEARED = "Clear it once the object has moved, at the new place and not the old."
-_WRONG_LENGTH = (
-    "Usually a length was tagged, untagged or overwritten, or a size was read at the destination."
-)
 _MARKS_BY_CHANCE = 2
-
-
-class Problem(NamedTuple):
-    kind: ProblemKind
-    address: int | None
-    """Of the word at fault. None for a root."""
-    fact: str
-    cause: str
-    root: int | None = None
-    """Which root it is, from 0."""
-
-    @property
-    def message(self) -> str:
-        return f"{self.fact}. {self.cause}"
-
-
-class Place(NamedTuple):
-    """Where a word is kept: at an address in a block, or else in the root of that index."""
-
-    at: int
-    block: Block | None = None
-
-    def __str__(self) -> str:
-        if not (block := self.block):
-            return f"root {self.at + 1}"
-        plan, offset = block.plan, self.at - block.start
-        for index, member in enumerate(block.shape.members):
-            if offset in range(plan.span(index).start, plan.span(index).stop):
-                is_slot = index in block.shape.slot_members and member.length is not None
-                part = (
-                    f"slot {plan.slots.index(offset)}"
-                    if is_slot and offset in plan.slots
-                    else f"the {member.name}"
-                )
-                return f"{part} of {named(block)}"
-        return f"a word of {named(block)}"
-
-    def problem(self, kind: ProblemKind, fact: str, cause: str) -> Problem:
-        fact = f"{self} {fact}"
-        fact = fact[0].upper() + fact[1:]
-        if self.block:
-            return Problem(kind, self.at, fact, cause)
-        return Problem(kind, None, fact, cause, self.at)
-
-
-def named(block: Block) -> str:
-    return f"the {block.shape.name} at {block.address:#x}"
 
 
 class CheckedHeap:
@@ -79,26 +24,26 @@ class CheckedHeap:
         self, engine: Engine, start: int, memory: bytes, roots: Sequence[int] | None
     ) -> None:
         self.engine, self.roots = engine, roots
-        self.region = region = Region(engine, start, memory)
+        self.region = region = Region(engine, start, memory, roots or ())
         self.is_walked = can_walk(region)
-        self.problems: list[Problem] = []
-        """Those of the roots, and then the rest by address."""
-        self.live: dict[int, Block] = {}
-        """What the roots lead to, by address."""
         # With no roots and no way to walk, whatever looks like a pointer is the only clue.
-        clues = region.words if roots is None and not self.is_walked else roots or ()
-        self._finds = place_objects(region, filter(None, map(region.pointer, clues)))
+        is_guessed = roots is None and not self.is_walked
+        self._finds = Placer(region, region.words if is_guessed else region.roots).place()
         self._placed = set(self._finds)
-        self._starts = [find.start for find in self._finds]
-        reached = self._follow_roots()
-        if not self.is_walked:
-            guesses = [find for find in self._finds if roots is None and not find.trouble]
-            self._finds = guesses or [find for find in self._finds if find in reached]
-        self.objects = [find.block for find in self._finds if find.block]
+        self._reached: set[Find] = set()
+        problems = list(self._follow_roots())
+        if is_guessed:
+            known = [find for find in self._finds if not find.trouble]
+        else:
+            known = [find for find in self._finds if self.is_walked or find in self._reached]
+        self.objects = [find.block for find in known if find.block]
         """In address order. One with a wrong length has the size that there is room for."""
-        if roots is not None or self.is_walked:
-            self._check_headers()
-        self.problems.sort(key=in_order)
+        self.live = {f.address: f.block for f in known if f.block and f in self._reached}
+        """What the roots lead to, by address."""
+        if not is_guessed:
+            problems += [self._broken(find) for find in known if find.trouble]
+            problems += self._marks([f.block for f in known if f.block and not f.trouble])
+        self.problems = sorted(problems, key=lambda problem: problem.order)
 
     def heap(self) -> Heap:
         heap = Heap(self.engine)
@@ -106,122 +51,102 @@ class CheckedHeap:
             heap.add(block)
         return heap
 
-    def target(self, pointer: Pointer | None) -> Block | None:
-        """The object that it leads to, if nothing is wrong with the pointer or the length."""
-        find = self.region.find(*pointer) if pointer else None
-        return find.block if find in self._placed and find and not find.trouble else None
+    def sound(self, find: Find | None) -> Block | None:
+        """The object, if nothing is wrong with the pointer that found it or with its length."""
+        return find.block if find and find in self._placed and not find.trouble else None
 
     def is_bare_address(self, word: int) -> bool:
-        find = self._around(word)
-        return bool(find and find.block and find.block.address == word)
+        return bool((block := self._around(word)) and block.address == word)
 
-    def _around(self, address: int) -> Find | None:
-        index = bisect_right(self._starts, address) - 1
-        return self._by_index[index] if index >= 0 and address < self._by_index[index].end else None
+    def _around(self, address: int) -> Block | None:
+        index = bisect_right(self._finds, address, key=lambda find: find.start) - 1
+        return self._finds[index].block if index >= 0 and address < self._finds[index].end else None
 
     # Pointers and values
 
-    def _follow_roots(self) -> set[Find]:
-        region, case_of = self.region, self.engine.layout.case
-        self._by_index = self._finds
-        roots = [(at, word, region.pointer(word)) for at, word in enumerate(self.roots or ())]
-        reached: set[Find] = set()
-        queue: deque[Find | None] = deque([None])
+    def _follow_roots(self) -> Iterator[Problem]:
+        case_of = self.engine.layout.case
+        # An object with a wrong length is followed in silence: those may not be its slots at all.
+        queue: deque[tuple[Block | None, bool]] = deque([(None, True)])
         while queue:
-            holder = queue.popleft()
-            block = holder.block if holder else None
-            for at, word, pointer in region.contents(block) if block else () if holder else roots:
-                find = region.find(*pointer) if pointer else None
-                if find and find in self._placed:
-                    if find not in reached:
-                        reached.add(find)
-                        queue.append(find)
-                elif holder and holder.trouble:
-                    continue  # These may not be its slots at all.
-                elif pointer:
-                    self.problems.append(self._astray(Place(at, block), pointer, find))
-                elif case_of(word).kind in ("invalid", "internal"):
-                    self._check_value(Place(at, block), word)
-            if block:
-                self.live[block.address] = block
-        return reached
+            block, is_trusted = queue.popleft()
+            for at, word, find in self.region.slots(block):
+                if find in self._placed and find not in self._reached and find:
+                    self._reached.add(find)
+                    if find.block:
+                        queue.append((find.block, not find.trouble))
+                elif is_trusted and find and find not in self._placed:
+                    yield self._astray(block, at, find)
+                elif is_trusted and not find and case_of(word).kind in ("invalid", "internal"):
+                    yield from self._no_value(block, at, word)
 
-    def _astray(self, place: Place, pointer: Pointer, find: Find | None) -> Problem:
-        region, (address, case) = self.region, pointer
-        if not find:
-            side = "below the start" if address < region.end else "past the end"
-            cause = f"{_NOT_UPDATED}, and the pointer was not updated."
-            if not region.is_near(address):
-                cause = "It is far from the heap: is it a raw number or a code address?"
-            return place.problem("outside", f"points at {address:#x}, {side} of the heap", cause)
-        cause = f"{_NOT_UPDATED}; or a tag was added in words, not bytes."
-        around = self._around(find.start)
-        if not (around and around.block):
-            where = "where no object starts"
-        elif around.start == find.start:
-            where = (
-                f"as a {case.name if case else 'link'}, but a {around.block.shape.name} is there"
-            )
-            cause = "A pointer that moves must keep its own tag."
+    def _astray(self, holder: Block | None, at: int, find: Find) -> Problem:
+        region, fact = self.region, f"points at {find.address:#x}"
+        if not region.holds(find):
+            side = "below the start" if find.start < region.start else "past the end"
+            cause = f"{usually.PERHAPS_MOVED}, and the pointer was not updated."
+            cause = cause if region.is_near(find.address) else usually.FAR
+            return in_slot(holder, at, "outside", f"{fact}, {side} of the heap", cause)
+        cause = f"{usually.PERHAPS_MOVED}, or a tag was added in words, not bytes."
+        if not (around := self._around(find.start)):
+            fact += ", where no object starts"
+        elif around.address == find.address and find.case:
+            fact += f" with a {find.case.name}'s tag, but a {around.shape.name} is there"
+            cause = usually.RETAGGED
         else:
-            distance = count(abs(address - around.block.address), "byte")
-            where = f"{distance} into {named(around.block)}"
-        return place.problem("interior", f"points at {address:#x}, {where}", cause)
+            fact += f", {count(find.start - around.start, 'byte')} into {named(around)}"
+        return in_slot(holder, at, "interior", fact, cause)
 
-    def _check_value(self, place: Place, word: int) -> None:
-        if self.region.is_forwarding(word):
-            cause = "Store the new pointer here; a forwarding word belongs in the old object."
-            self.problems.append(
-                place.problem("stale", f"holds {word:#x}, a forwarding word", cause)
+    def _no_value(self, holder: Block | None, at: int, word: int) -> Iterator[Problem]:
+        case, fact = self.engine.layout.case(word), f"holds {word:#x}"
+        if case is self.engine.collector.forward or self.region.is_forwarding(word):
+            yield in_slot(
+                holder, at, "stale", f"{fact}, a forwarding word", usually.FORWARD_IN_SLOT
             )
-        elif self.engine.layout.case(word).kind == "invalid":
-            cause = "Usually it was never set, or a raw word was written over it."
-            cause = UNTAGGED if self.is_bare_address(word) else cause
-            self.problems.append(
-                place.problem("invalid", f"holds {word:#x}, which is no value", cause)
-            )
+        elif case.kind == "invalid":
+            cause = usually.UNTAGGED if self.is_bare_address(word) else usually.UNSET
+            yield in_slot(holder, at, "invalid", f"{fact}, which is no value", cause)
 
     # Lengths and marks
 
-    def _check_headers(self) -> None:
-        marked = []
-        for find in self._finds:
-            if find.trouble:
-                self.problems.append(self._broken(find))
-            elif find.block and (at := mark_in(find.block)) is not None:
-                marked.append((self.region.word_around(at), find.block))
-        live = self.live.keys() or {block.address for block in self.objects}
-        is_everywhere = len(marked) > _MARKS_BY_CHANCE and live <= {b.address for _, b in marked}
-        for at, block in marked[:1] if is_everywhere else marked:
-            fact = f"The gc field of {named(block)} is still {self.region.word_at(at):#x}, not 0"
+    def _marks(self, blocks: Sequence[Block]) -> Iterator[Problem]:
+        region = self.region
+        marked = {block: at for block in blocks if (at := mark_in(block)) is not None}
+        # A collector that clears none has made one mistake.
+        is_everywhere = len(marked) > _MARKS_BY_CHANCE and all(
+            block in marked for block in self.live.values() or blocks
+        )
+        for block, at in marked.items():
+            at = region.word_around(at)
+            fact = f"the gc field of {named(block)} was left set, in {region.word_at(at):#x}"
+            others = f", as were {len(marked) - 1:,} others" if is_everywhere else ""
+            yield Problem("stale", at, fact + others, usually.UNCLEARED)
             if is_everywhere:
-                fact += f", and {count(len(marked) - 1, 'other')} are set too"
-            self.problems.append(Problem("stale", at, fact, _UNCLEARED))
+                break
+        for block in blocks if self.engine.collector.forward else ():
+            first = block.shape.members[0]
+            is_number = first.holds in ("unsigned", "signed") and first.size == region.word_size
+            is_free = is_number and first.name not in ("data", "gc")
+            if is_free and region.is_forwarding(word := region.word_at(block.start)):
+                fact = f"{named(block)} starts with {word:#x}, a forwarding word"
+                yield Problem("stale", block.start, fact, usually.FORWARDED)
 
     def _broken(self, find: Find) -> Problem:
         assert find.trouble
         region, (fault, cause, at, shape) = self.region, find.trouble
-        name = (
-            f"{shape.name if shape else 'object'} at {find.start + (shape.lead if shape else 0):#x}"
-        )
+        name = f"the {shape.name if shape else 'object'} at {find.address:#x}"
         at = region.word_around(at) if fault == "length" else find.start
         word = region.word_at(at)
-        if at == find.start and fault != "unreadable" and region.is_forwarding(word, shape):
-            fact = f"The {name} starts with {word:#x}, a forwarding word"
-            cause = "This is the old copy, or the word was written before the object was copied."
-            return Problem("stale", at, fact, cause)
-        if fault == "header":
-            fact = f"The {name} starts with {word:#x}, which is no object's header"
-            test = shape.members[0].test if shape and shape.members[0].bit_fields else None
-            if test and ((word ^ test.match) & test.mask).bit_count() == 1:
-                return Problem("stale", at, fact, "One bit is wrong: was a mark left there?")
-            return Problem("invalid", at, fact, "Usually a store or a copy ran over it.")
         if fault == "unreadable":
-            fact = f"The {name} runs past the end of the heap"
-            return Problem("length", at, fact, "Was the dump cut short, or the free pointer?")
-        cause = cause.replace("is wild", "takes it past the end of the heap")
-        return Problem("length", at, f"The {name} is broken: {cause}", _WRONG_LENGTH)
-
-
-def in_order(problem: Problem) -> tuple[int, int]:
-    return (-1, problem.root or 0) if problem.address is None else (problem.address, 0)
+            return Problem("length", at, f"{name} runs past the end of the heap", usually.CUT_SHORT)
+        if region.is_forwarded(find) and not (shape and "gc" in shape.numbers):
+            fact = f"{name} starts with {region.word_at(find.start):#x}, a forwarding word"
+            return Problem("stale", find.start, fact, usually.FORWARDED)
+        if fault == "length":
+            cause = cause.replace("is wild", "takes it past the end of the heap")
+            return Problem("length", at, f"{name} is broken: {cause}", usually.WRONG_LENGTH)
+        fact = f"{name} starts with {word:#x}, which is not its header"
+        test = shape.members[0].test if shape and shape.members[0].bit_fields else None
+        if test and ((word ^ test.match) & test.mask).bit_count() == 1:
+            return Problem("stale", at, fact, usually.ONE_BIT)
+        return Problem("invalid", at, fact, usually.OVERRUN)

@@ -1,18 +1,18 @@
 """A range of someone else's memory, and what each pointer into it would find if it were right."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from nanviz.codec.cases import Case
+from nanviz.codec.word import mask
 from nanviz.definition.engine import Engine
-from nanviz.definition.shapes import Plan, Shape
+from nanviz.definition.shapes import Plan
 from nanviz.memory.blocks import Block, numbers_in
 from nanviz.memory.foreign import ForeignMemory, Trouble
 
-Pointer = tuple[int, Case | None]
-"""An address, and the case of the word that held it. A link has no case."""
-
+LONG_RUN = 8
+"""So many equal words at the end of a dump are free space, even if they read as objects."""
 _MOST_OVERLAP = 8
 _SHORT_OBJECT = 64
 _NEAR = 16
@@ -20,28 +20,45 @@ _LOWEST_ADDRESS = 0x1000
 
 
 class Find:
-    """What lies at an address, if an object of some case does start there."""
+    """What lies at an address, if an object of this case does start there. A link has no case."""
 
-    __slots__ = ("block", "end", "start", "trouble", "votes")
+    __slots__ = ("address", "block", "case", "end", "start", "trouble", "votes")
 
-    def __init__(self, start: int, end: int, block: Block | None, trouble: Trouble | None) -> None:
-        self.start, self.end, self.block, self.trouble = start, end, block, trouble
+    def __init__(self, address: int, case: Case | None, start: int, end: int) -> None:
+        self.address, self.case, self.start, self.end = address, case, start, end
+        self.block: Block | None = None
+        self.trouble: Trouble | None = None
         self.votes = 0
         """How many live pointers lead here."""
 
 
+Slot = tuple[int, int, Find | None]
+"""The address of a slot or the index of a root, the word in it, and where that leads."""
+
+
 class Region:
-    def __init__(self, engine: Engine, start: int, memory: bytes) -> None:
-        self.engine, self.start, self.memory = engine, start, memory
-        self.end = start + len(memory)
-        self.word_size = engine.width // 8
-        self.words = numbers_in(
-            memory[: len(memory) - len(memory) % self.word_size], self.word_size
-        )
-        self._horizon = self.end
-        self._foreign = ForeignMemory(engine, self._read)
-        self._finds: dict[tuple[int, int], Find | None] = {}
+    def __init__(self, engine: Engine, start: int, memory: bytes, roots: Sequence[int]) -> None:
+        self.engine, self.start, self.memory, self.roots = engine, start, memory, roots
+        self.end, self.word_size = start + len(memory), engine.width // 8
+        self.words = numbers_in(memory[: len(memory) & -self.word_size], self.word_size)
+        self.shapes = [shape for shape in engine.objects if shape.is_read]
+        self._foreign, self._horizon = ForeignMemory(engine, self._read), self.end
+        self._finds: dict[tuple[int, int], Find] = {}
         self._bytes_left = _MOST_OVERLAP * len(memory)
+        shapes_for = self._foreign.shapes_for
+        self._leads = {
+            id(case): next((shape.lead for shape in shapes_for(case)), None)
+            for case in engine.layout.cases
+            if case.points and not (case.anywhere or case.resident or case.lacks_base)
+            if case.kind != "internal" or shapes_for(case)
+        }
+        """For each case that a collector follows, how far into its objects it points."""
+        self.has_unknown_objects = None in self._leads.values()
+
+    # Words
+
+    def between(self, start: int, end: int) -> bytes:
+        return self.memory[start - self.start : end - self.start]
 
     def word_at(self, address: int) -> int:
         return int.from_bytes(self.between(address, address + self.word_size), "little")
@@ -50,106 +67,104 @@ class Region:
         """The address of the word that holds this byte."""
         return address - (address - self.start) % self.word_size
 
-    def between(self, start: int, end: int) -> bytes:
-        return self.memory[start - self.start : end - self.start]
+    def is_filled(self, start: int, end: int) -> bool:
+        """Whether it is one word over and over, as a collector leaves free space."""
+        return self.between(start, end - self.word_size) == self.between(
+            start + self.word_size, end
+        )
+
+    @cached_property
+    def last_run(self) -> range:
+        """The addresses of the equal words that end the region."""
+        words = self.words
+        length = next(
+            (n for n, word in enumerate(reversed(words)) if word != words[-1]), len(words)
+        )
+        return range(self.end - length * self.word_size, self.end, self.word_size)
+
+    def is_near(self, address: int) -> bool:
+        """Whether it could be in another space of the same heap, as a wild number seldom is."""
+        return max(_LOWEST_ADDRESS, self.start // _NEAR) <= address <= self.end * _NEAR
+
+    def is_forwarding(self, word: int) -> bool:
+        forward = self.engine.collector.forward
+        return bool(
+            forward and forward.test.passes(word) and self.is_near(forward.payload.unpack(word))
+        )
+
+    def is_forwarded(self, find: Find) -> bool:
+        """Where a header should be, a pointer or a bare address can only be a forwarding word."""
+        word = self.word_at(find.start)
+        if self.engine.layout.case(word) is find.case and find.case:
+            word = find.case.payload.unpack(word)
+        return self.is_forwarding(word) or (self.is_near(word) and not word % self.word_size)
 
     # Pointers
 
-    def pointer(self, word: int) -> Pointer | None:
+    def follow(self, word: int) -> Find | None:
         """None unless a collector would follow the word."""
         case = self.engine.layout.case(word)
-        if id(case) not in self._followed or word in self.engine.stand_ins:
+        if id(case) not in self._leads or word in self.engine.stand_ins:
             return None
-        return case.payload.unpack(word), case
+        return self.find(case.payload.unpack(word), case)
 
-    def contents(self, block: Block) -> Iterator[tuple[int, int, Pointer | None]]:
-        """The address of each slot and link, with its word and where that leads."""
-        start, size = block.start, block.shape.pointer_size
-        if block.holds_words:
-            for offset, word in zip(block.plan.slots, block.slots(), strict=True):
-                yield start + offset, word, self.pointer(word)
-        for offset in block.plan.links:
-            if word := block.number_at(offset, size):
-                yield start + offset, word, (word, None)
+    def slots(self, block: Block | None, most: int | None = None) -> list[Slot]:
+        """A block's slots and links. With no block, the roots."""
+        follow = self.follow
+        if block is None:
+            return [(index, word, follow(word)) for index, word in enumerate(self.roots)]
+        start, words = block.start, block.slots(most) if block.holds_words else ()
+        pairs = zip(block.plan.slots, words, strict=False)
+        slots = [(start + offset, word, follow(word)) for offset, word in pairs]
+        for offset in block.plan.links[:most]:
+            word = block.number_at(offset, block.shape.pointer_size)
+            slots.append((start + offset, word, self.find(word, None) if word else None))
+        return slots
 
-    def is_forwarding(self, word: int, shape: Shape | None = None) -> bool:
-        """Over an object's first word, its plain address or a pointer to it counts too."""
-        case, forward = self.engine.layout.case(word), self.engine.collector.forward
-        if (
-            forward
-            and forward.test.passes(word)
-            and (shape or case.kind in ("invalid", "internal"))
-        ):
-            address = forward.payload.unpack(word)
-            return (case is forward and not shape) or self.is_near(address)
-        return (
-            bool(shape)
-            and self.is_near(word)
-            and ((shape is not None and case is shape.case) or word % self.word_size == 0)
-        )
-
-    def is_near(self, address: int) -> bool:
-        """Whether it could be in another space of the same heap, as a wild length seldom is."""
-        return max(_LOWEST_ADDRESS, self.start // _NEAR) <= address <= self.end * _NEAR
+    def holds(self, find: Find) -> bool:
+        return self.start <= find.start < self.end
 
     def next_pointed_at(self, address: int) -> int:
-        """The next object that any word points at, dead or alive: a place to pick up the thread."""
-        return self.pointed_at[
-            min(bisect_right(self.pointed_at, address), len(self.pointed_at) - 1)
-        ]
+        """The next object that any word points at, dead or alive, or else the end."""
+        return self._pointed_at[bisect_right(self._pointed_at, min(address, self.end - 1))]
+
+    def is_pointed_at(self, address: int) -> bool:
+        return self.next_pointed_at(address - 1) <= address
 
     @cached_property
-    def pointed_at(self) -> Sequence[int]:
-        starts = {find.start for find in self._finds.values() if find and find.votes}
-        for address, case in filter(None, map(self.pointer, set(self.words))):
-            shapes = self._foreign.shapes_for(case)
-            starts.add(address - (shapes[0].lead if shapes else 0))
-        return sorted({at for at in starts if self.start <= at < self.end} | {self.end})
-
-    @cached_property
-    def _followed(self) -> set[int]:
-        return {
-            id(case)
-            for case in self.engine.layout.cases
-            if case.points and not (case.anywhere or case.resident or case.lacks_base)
-            if case.kind != "internal" or self._foreign.shapes_for(case)
-        }
-
-    @cached_property
-    def has_unknown_objects(self) -> bool:
-        """Whether a pointer can lead to something that the engine's file does not describe."""
-        cases = [case for case in self.engine.layout.cases if id(case) in self._followed]
-        return not all(map(self._foreign.shapes_for, cases))
+    def _pointed_at(self) -> Sequence[int]:
+        starts = {find.start for find in self._finds.values() if find.votes}
+        for word in {*self.words, *self.roots}:
+            if id(case := self.engine.layout.case(word)) in self._leads:
+                starts.add(case.payload.unpack(word) - (self._leads[id(case)] or 0))
+        return [*sorted(start for start in starts if self.start <= start < self.end), self.end]
 
     # Objects
 
-    def find(self, address: int, case: Case | None) -> Find | None:
-        """None if the address is outside. To ask twice gives the same `Find`."""
-        key = address, id(case)
-        if key not in self._finds:
+    def find(self, address: int, case: Case | None) -> Find:
+        """To ask twice gives the same `Find`."""
+        if not (find := self._finds.get((address, id(case)))):
             find = self._survey(address, case)
-            if find and find.block and case is None:
+            if find.block and case is None:
                 find = self.find(address, find.block.shape.case)
-            self._finds[key] = find
-        return self._finds[key]
+            self._finds[address, id(case)] = find
+        return find
 
-    def _survey(self, address: int, case: Case | None) -> Find | None:
-        if not self.start <= address <= self.end:
-            return None
-        # Objects that are right do not overlap. Once too many have, long ones are not believed.
+    def _survey(self, address: int, case: Case | None) -> Find:
+        # Right objects do not overlap. Once too many have, a long one is no longer believed.
         if self._bytes_left < 0:
             self._horizon = min(self.end, address + _SHORT_OBJECT)
         found, self._horizon = self._foreign.look(address, case), self.end
-        start = address - (found.shape.lead if found and found.shape else 0)
-        if not self.start <= start < self.end:
-            return None
+        lead = found.shape.lead if found and found.shape else self._leads.get(id(case)) or 0
+        find = Find(address, case, address - lead, address - lead + self.word_size)
         if not isinstance(found, Block):
-            return Find(start, start + self.word_size, None, found)
-        self._bytes_left -= found.size
-        if found.plan.places == found.plan.offsets:
-            found = self.block(address, found.plan)
-        extent = found.plan.used if found.shape.room.approximate else found.size
-        return Find(start, start + max(extent, 1), found, None)
+            find.trouble = found
+        elif self.holds(find):
+            plan = found.plan
+            self._bytes_left -= plan.size
+            find.block = self.block(address, plan) if plan.places == plan.offsets else found
+            find.end = find.start + max(1, plan.used if plan.shape.room.approximate else plan.size)
+        return find
 
     def block(self, address: int, plan: Plan) -> Block:
         """A dump may stop short of the last object's padding."""
@@ -158,5 +173,16 @@ class Region:
         return Block(address, plan, bytearray(memory), "foreign")
 
     def _read(self, address: int, size: int) -> bytes | None:
-        is_inside = self.start <= address and address + size <= self._horizon
-        return self.between(address, address + size) if is_inside else None
+        start = address - self.start
+        is_inside = start >= 0 and address + size <= self._horizon
+        return self.memory[start : start + size] if is_inside else None
+
+
+def mark_in(block: Block) -> int | None:
+    """The address of the collector's field, if it is not zero."""
+    if not (field := block.shape.numbers.get("gc")):
+        return None
+    span, bits = block.plan.span(field.member), field.bits
+    number = int.from_bytes(block.memory[span], "little")
+    is_set = number & mask(bits.high, bits.low) if bits else number
+    return block.start + span.start if is_set else None
