@@ -184,7 +184,7 @@ def _value_line(line: str) -> re.Match[str] | None:
     return next(filter(None, (shape.fullmatch(line) for shape in (HISTORY, *_VALUE_LINES))), None)
 
 
-def _arguments(text: str) -> list[structures.Member]:
+def _arguments(text: str) -> list[structures.Printed]:
     """A call's arguments, copied from a backtrace: `a=1, b=b@entry=2`."""
     if doubtful := re.search(r"(?<!@entry)=([1-9][0-9]{15})\b", text):
         raise InputError(f"{doubtful[1]} could be hex or decimal; write it with 0x, or with 0n")
@@ -192,7 +192,7 @@ def _arguments(text: str) -> list[structures.Member]:
         raise ProseError("this is not a value as a debugger prints one")
     arguments = structures.parse(text.removeprefix("("))
     # As members of one struct, so that an enum among them does not lose the rest.
-    return [structures.Member(members=arguments)] if len(arguments) > 1 else arguments
+    return [structures.Printed(members=arguments)] if len(arguments) > 1 else arguments
 
 
 def _titled(lines: list[str], findings: Iterable[Finding]) -> list[Finding]:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from nanviz.errors import InputError
-from nanviz.pasted.findings import Finding, ProseError, Refusal
+from nanviz.pasted.findings import ProseError, Refusal
 from nanviz.pasted.prompts import ToolCommand
 from nanviz.pasted.spellings import Notation, Reading, WordType, read_word, shared_notation
-from nanviz.pasted.units import cut_into_words, unfinished_word, unit_bytes
+from nanviz.pasted.units import at_addresses, cut_into_words, unfinished_word, unit_bytes
 
 # gdb and lldb put a colon after the address. Visual Studio and WinDbg put two spaces.
 DUMP_LINE = re.compile(
@@ -77,14 +77,14 @@ class Dump:
         if left_over:
             yield Refusal(self._line, unfinished_word(left_over, self._expected).failure)
 
-    def read(self, found: re.Match[str], command: ToolCommand) -> list[Finding]:
+    def read(self, found: re.Match[str], command: ToolCommand) -> list[Reading]:
         address, is_lone = address_of(found), bool(_LONE_UNIT.fullmatch(_units_text(found)))
         held, is_whole = self._lone_words, self._is_a_word_away(found)
         self._lone_words = []
         self._last_address = address if is_lone and not command.unit_size else None
         if is_whole:
             self._bytes = b""
-            return [*held, *self._labelled([self._whole(_units_text(found))], address)]
+            return held + self._lone_word(found)
         units, size, notation = split_units(found, command, self._expected)
         start = address - len(self._bytes)
         if size == self._expected.size and not self._bytes:
@@ -94,9 +94,9 @@ class Dump:
             readings = cut_into_words(memory, size, self._expected, "a dump")
             self._bytes = memory[len(readings) * self._expected.size :]
             if is_lone and start == address and size < self._expected.size <= 8:
-                self._lone_words = self._labelled([self._whole(units[0])], address)
+                self._lone_words = self._lone_word(found)
         self._next_address, self._line = address + size * len(units), found[0]
-        return [*self._labelled(readings, start)]
+        return at_addresses(readings, start, self._expected)
 
     def _is_a_word_away(self, found: re.Match[str]) -> bool:
         """0x58 alone could be a byte. On lines whose addresses are a word apart, it is a word."""
@@ -104,15 +104,11 @@ class Dump:
             return False
         return abs(address_of(found) - self._last_address) == self._expected.size <= 8
 
+    def _lone_word(self, found: re.Match[str]) -> list[Reading]:
+        return at_addresses([self._whole(_units_text(found))], address_of(found), self._expected)
+
     def _whole(self, unit: str, notation: Notation = "hex") -> Reading:
         return read_word(unit, notation, self._expected).taken_from("a memory dump", "")
-
-    def _labelled(self, readings: list[Reading], start: int) -> list[Reading]:
-        size, width = self._expected.size, self._expected.width
-        return [
-            reading._replace(label=f"{start + index * size:#x}", width=width)
-            for index, reading in enumerate(readings)
-        ]
 
 
 def read_course_line(found: re.Match[str], expected: WordType) -> Reading:
@@ -122,10 +118,7 @@ def read_course_line(found: re.Match[str], expected: WordType) -> Reading:
 
 def course_line(line: str) -> re.Match[str] | None:
     """A line in a form that only a course's runtime prints."""
-    for form in _COURSE_LINES:
-        if found := form.fullmatch(line):
-            return found
-    return None
+    return next(filter(None, (form.fullmatch(line) for form in _COURSE_LINES)), None)
 
 
 def course_word(found: re.Match[str], width: int) -> int:

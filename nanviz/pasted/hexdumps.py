@@ -9,7 +9,7 @@ from nanviz.errors import InputError, LimitError
 from nanviz.pasted.findings import Finding, Refusal
 from nanviz.pasted.prompts import ToolCommand
 from nanviz.pasted.spellings import Notation, WordType
-from nanviz.pasted.units import cut_into_words, unfinished_word, unit_bytes
+from nanviz.pasted.units import at_addresses, cut_into_words, unfinished_word, unit_bytes
 
 _XXD = re.compile(r"(?P<offset>[0-9a-f]{7,16}): (?P<units>\w+(?: \w+)*)(?:  +(?P<ascii>.*))?")
 _HEXDUMP_C = re.compile(r"(?P<offset>[0-9a-f]{8})  (?P<units>\w\w(?:  ?\w\w)*)(?: +\|.*\|)?")
@@ -80,8 +80,7 @@ def read_hexdump(
     except InputError as error:
         yield Refusal(lines[0], error.failure)
         return
-    for index, reading in enumerate(readings):
-        yield reading._replace(label=f"{start + index * expected.size:#x}")
+    yield from at_addresses(readings, start, expected)
     if left_over := len(memory) % expected.size:
         yield Refusal(shown[-1], unfinished_word(left_over, expected).failure)
 

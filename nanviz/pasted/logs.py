@@ -36,6 +36,8 @@ _NAMED_AFTERWARDS = (
 _PLACES = [f"(?<={lead})" for lead in _LEADS_TO_A_PLACE]
 _PLACES += [_SYMBOL_FROM_NM, _LINE_FROM_WINDBG, _NAMED_AFTERWARDS]
 _PLACE = re.compile("|".join(_PLACES).encode(), re.IGNORECASE)
+_COULD_BE_CODE = r"(?=0x(?:0000[0-7]|f{8}|\w{,15}\b))"
+_CODE_AT_A_PLACE = f"{_COULD_BE_CODE}(?i-x:{'|'.join(_PLACES)})"
 
 _AFTER_REGISTER = re.compile(rf"\b{REGISTER}(?: *[=:] *|[ \t]+)$".encode(), re.IGNORECASE)
 _ASSIGNED = re.compile(
@@ -65,10 +67,12 @@ class Scanner:
         """
         self._word = re.compile(pattern.encode(), re.VERBOSE)
         # Starting with the 0x, and looking back from there, lets the search skip to each one.
-        could_be_code = r"(?=0x(?:0000[0-7]|f{8}|\w{,15}\b))"
-        after_a_gap, no_place = r"(?<![\w.`])", f"(?!{could_be_code}(?i:{'|'.join(_PLACES)}))"
-        word_starts, word_ends = f"0x(?<={after_a_gap}{no_place}0x)", r"(?![\w`]|\.\d)"
-        self._plain_word = re.compile(f"({word_starts}[0-9a-f]{{{digits}}}){word_ends}".encode())
+        pattern = rf"""
+            ( 0x (?<= (?<![\w.`]) (?!{_CODE_AT_A_PLACE}) 0x )    # after a gap, and no place
+              [0-9a-f]{{{digits}}} )
+            (?![\w`]|\.\d)
+        """
+        self._plain_word = re.compile(pattern.encode(), re.VERBOSE)
 
     def split_plain(self, text: bytes) -> list[bytes] | None:
         """A short cut, if every word is as printf writes it. The words are the odd pieces."""

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from nanviz import limits
 from nanviz.errors import InputError, LimitError
 from nanviz.pasted.findings import Finding, Refusal, Skipped
-from nanviz.pasted.registers import lanes
 from nanviz.pasted.spellings import (
     WIDEST,
     WORD_64,
@@ -17,15 +16,9 @@ from nanviz.pasted.spellings import (
     read_word,
     shared_notation,
 )
-from nanviz.pasted.structures import CHARACTER, DECODED, MISSING, STRING, Member
-from nanviz.pasted.units import cut_into_words, unfinished_word, unit_bytes
-from nanviz.pasted.unstated_types import (
-    guess_float_types,
-    is_one,
-    shared_word,
-    shows_all,
-    shows_part,
-)
+from nanviz.pasted.structures import CHARACTER, DECODED, MISSING, STRING, Printed
+from nanviz.pasted.units import cut_into_words, lanes, unfinished_word, unit_bytes
+from nanviz.pasted.unstated_types import guess_float_types, is_one, shared_bits
 
 _SOURCE = "a printed value"
 _QUALIFIERS = re.compile(r"\b(?:const|volatile|unsigned|signed)\b|__attribute__.*|\[\d*\]|&")
@@ -38,12 +31,13 @@ _DOUBLE_TYPES = re.compile(r"double_t|_?float64(?:_t)?|f64", re.IGNORECASE)
 _REGISTER_BYTES = {"xmm": 16, "ymm": 32, "zmm": 64}
 _NUMBER = re.compile(r"[-+−]?(?:\.?\d|inf$|nan\b)|[0-9a-f]{16}$", re.IGNORECASE)
 _BYTES = re.compile(r"[0-9a-f]{2}(?: [0-9a-f]{2})+(?=  |$)")
+_ZERO = re.compile("0|0x0+")
 _SPACED_NUMBERS = re.compile(r"\S+\s+[0-9]")  # lldb puts no commas in a vector.
 _PADDED_HEX = re.compile(r"0x(?:[0-9a-f]{2}|[0-9a-f]{4}|[0-9a-f]{8}|[0-9a-f]{16})")
 
 
 def words_in_value(
-    value: Member, label: str, notation: Notation, expected: WordType
+    value: Printed, label: str, notation: Notation, expected: WordType
 ) -> list[Finding]:
     if _size(value) > limits.PASTED_WORDS:
         raise LimitError(f"one printed value may hold {limits.PASTED_WORDS:,} words")
@@ -56,7 +50,7 @@ def words_in_value(
     return [reader.scalar(value, label)]
 
 
-def _size(value: Member) -> int:
+def _size(value: Printed) -> int:
     return value.times * (sum(map(_size, value.members)) or 1)
 
 
@@ -65,7 +59,7 @@ class _Reader:
     notation: Notation
     expected: WordType
 
-    def read(self, value: Member, label: str) -> Iterator[Finding]:
+    def read(self, value: Printed, label: str) -> Iterator[Finding]:
         """One member that cannot be read does not lose the others."""
         try:
             if vector := self._vector(value):
@@ -82,7 +76,7 @@ class _Reader:
             has_text = value.text not in ("", DECODED)
             yield Refusal(f"{label} = {value.text}" if has_text else label, error.failure)
 
-    def scalar(self, value: Member, label: str) -> Reading:
+    def scalar(self, value: Printed, label: str) -> Reading:
         text = value.text.removesuffix(f" {STRING}").removesuffix(f" {CHARACTER}")
         if text == MISSING:
             raise InputError("this is not a word: the debugger could not find the value")
@@ -102,14 +96,14 @@ class _Reader:
             notation = "double" if notation == "printed" else notation
         return read_word(text, notation, self.expected).taken_from(_SOURCE, label)
 
-    def _is_word(self, value: Member) -> bool:
+    def _is_word(self, value: Printed) -> bool:
         """Not an enum, a bool, a character, a string, or a number that is seen to be narrower."""
         if not _NUMBER.match(value.text) or value.text.endswith(CHARACTER):
             return False
         size = _NARROW_TYPES.get(_plain_type(value)) or _padded_size([value.text])
         return size is None or size >= self.expected.size
 
-    def _vector(self, value: Member) -> list[Reading]:
+    def _vector(self, value: Printed) -> list[Reading]:
         """The words of a vector register, or of anything else that is shown in narrow units."""
         if plain_bytes := _BYTES.match(value.text):
             return self._joined(plain_bytes[0].split(), 1, "hex")
@@ -141,10 +135,10 @@ class _Reader:
             raise unfinished_word(left_over, self.expected)
         return cut_into_words(memory, size, self.expected, _SOURCE)
 
-    def _array(self, array: Member, label: str) -> Iterator[Finding]:
+    def _array(self, array: Printed, label: str) -> Iterator[Finding]:
         items = array.members
         if len(items) == 1 and _SPACED_NUMBERS.match(items[0].text):
-            items = [Member(text=text) for text in items[0].text.split()]
+            items = [Printed(text=text) for text in items[0].text.split()]
         notation = shared_notation((item.text for item in items), self.notation)
         reader, index = replace(self, notation=notation), 0
         for item in items:
@@ -156,22 +150,21 @@ class _Reader:
                 yield from (_inside(f"{label}[{at}]", finding) for finding in found)
             index += item.times
 
-    def _struct(self, struct: Member, label: str) -> Iterator[Finding]:
-        expected = self.expected
-        if expected.width == WIDEST:
+    def _struct(self, struct: Printed, label: str) -> Iterator[Finding]:
+        if self.expected.width == WIDEST:
             yield from self._wide_struct(struct, label)
             return
-        word = shared_word(struct, self.notation, expected)
+        bits = shared_bits(struct, self.notation, self.expected)
         for member in struct.members:
             name = ".".join(filter(None, (label, member.name)))
-            if word is not None and shows_all(member, word, self.notation, expected):
-                yield Reading(member.text, word, "a view of a union", name)
-            elif word is not None and shows_part(member, word, self.notation, expected):
+            if bits and bits.are_all_in(member):
+                yield Reading(member.text, bits.word, "a view of a union", name)
+            elif bits and bits.explain(member):
                 yield Skipped(member.text, name or "an unnamed view")
             else:
                 yield from self.read(member, name)
 
-    def _wide_struct(self, struct: Member, label: str) -> Iterator[Finding]:
+    def _wide_struct(self, struct: Printed, label: str) -> Iterator[Finding]:
         if whole := self._two_halves(struct, label):
             yield whole
             return
@@ -191,14 +184,13 @@ class _Reader:
             else:
                 yield from self.read(member, name)
 
-    def _is_a_union(self, struct: Member) -> bool:
-        word = shared_word(struct, self.notation, WORD_64)
-        return word is not None or is_one(struct)
+    def _is_a_union(self, struct: Printed) -> bool:
+        return shared_bits(struct, self.notation, WORD_64) is not None or is_one(struct)
 
-    def _could_be_a_part(self, member: Member) -> bool:
+    def _could_be_a_part(self, member: Printed) -> bool:
         return bool(member.members) and not member.is_array and self._half(member) is not None
 
-    def _two_halves(self, struct: Member, label: str) -> Reading | None:
+    def _two_halves(self, struct: Printed, label: str) -> Reading | None:
         """A 128-bit word is a struct of a payload and a tag, with eight bytes for each."""
         if len(struct.members) != 2 or self._is_a_union(struct):
             return None
@@ -209,14 +201,14 @@ class _Reader:
         how = "the two members of a struct, low half first"
         return Reading(self.expected.hex(word), word, how, label, WIDEST)
 
-    def _half(self, member: Member) -> int | None:
+    def _half(self, member: Printed) -> int | None:
         if member.members:
-            word = shared_word(member, self.notation, WORD_64)
+            if bits := shared_bits(member, self.notation, WORD_64):
+                return bits.word
             texts = {scalar.text for scalar in member.scalars()} - {"false"}
             # Zero and one look the same in every view, so they prove no union.
-            is_zero_or_one = all(map(_is_zero, texts)) or is_one(member)
-            if word is not None or (len(texts) > 1 and not is_zero_or_one):
-                return word
+            if len(texts) > 1 and not (all(map(_ZERO.fullmatch, texts)) or is_one(member)):
+                return None
             member = next(member.scalars(), member)
         try:
             return _Reader(self.notation, WORD_64).scalar(member, "").word
@@ -226,10 +218,6 @@ class _Reader:
 
 def _is_at_most_half(text: str) -> bool:
     return len(text) <= 20 or shared_notation([text], "printed") == "double"
-
-
-def _is_zero(text: str) -> bool:
-    return bool(re.fullmatch("0|0x0+", text))
 
 
 def _inside(label: str, finding: Finding) -> Finding:
@@ -245,7 +233,7 @@ def _inside(label: str, finding: Finding) -> Finding:
     return finding._replace(text=path(finding.text))
 
 
-def _plain_type(value: Member) -> str:
+def _plain_type(value: Printed) -> str:
     """A number's type, or that of the items of an array or a std::vector."""
     container = re.search(r"std::[\w:]+<([\w ]+)[,>]", value.type_name)
     name = _QUALIFIERS.sub("", container[1] if container else value.type_name).strip()
@@ -254,7 +242,7 @@ def _plain_type(value: Member) -> str:
     return name or ("int" if value.type_name.startswith("unsigned") else "")
 
 
-def _units(array: Member) -> list[str]:
+def _units(array: Printed) -> list[str]:
     texts = (item.text.removesuffix(CHARACTER) for item in array.members for _ in range(item.times))
     return [unit for text in texts for unit in text.split()]
 
@@ -273,7 +261,7 @@ def _could_be_bytes(units: list[str], expected: WordType) -> bool:
     return is_whole and are_small and "0x0" in units[:7] and len(units[7]) == len("0xff")
 
 
-def _widest_lanes(register: Member) -> Member | None:
+def _widest_lanes(register: Printed) -> Printed | None:
     """gdb shows a vector register in every way at once. Its 64-bit integers are exact."""
     views = {member.name: member for member in register.members}
     if {"d", "s", "h", "b", "q"} <= views.keys():  # AArch64

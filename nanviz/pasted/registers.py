@@ -3,8 +3,8 @@
 import re
 
 from nanviz.pasted.findings import Finding, Skipped
-from nanviz.pasted.spellings import Reading, WordType, read_word
-from nanviz.pasted.units import cut_into_words
+from nanviz.pasted.spellings import WordType, read_word
+from nanviz.pasted.units import cut_into_words, lanes
 
 REGISTER = r"(?:[re]?(?:[a-d]x|[sd]i|[sb]p|ip)|[rxw]\d\d?|[xyz]mm\d\d?|pc|lr|fp)"
 _STATUS = r"(?:[c-gs]s|[re]?fl(?:ags)?|iopl|cpsr|mxcsr)"
@@ -34,8 +34,3 @@ def read_registers(line: str, expected: WordType) -> list[Finding]:
         else:
             found.append(read_word(text, "hex", expected).taken_from("a register", name))
     return found
-
-
-def lanes(name: str, readings: list[Reading]) -> list[Reading]:
-    """The words of a vector, labelled from its low end."""
-    return [reading._replace(label=f"{name}[{index}]") for index, reading in enumerate(readings)]

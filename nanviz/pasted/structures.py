@@ -42,20 +42,20 @@ _TOKEN = re.compile(
 
 
 @dataclass
-class Member:
+class Printed:
     """A scalar has text. An array, a struct or a union has members."""
 
     name: str = ""
     type_name: str = ""
     text: str = ""
-    members: list["Member"] = field(default_factory=list)
+    members: list["Printed"] = field(default_factory=list)
     times: int = 1
 
     @property
     def is_array(self) -> bool:
         return bool(self.members) and all(member.name[:1] in ("", "[") for member in self.members)
 
-    def scalars(self) -> Iterator["Member"]:
+    def scalars(self) -> Iterator["Printed"]:
         if self.text:
             yield self
         for member in self.members:
@@ -67,10 +67,10 @@ def brackets_left_open(line: str) -> int:
     return sum(map(bare.count, "{(")) - sum(map(bare.count, "})"))
 
 
-def parse(text: str) -> list[Member]:
+def parse(text: str) -> list[Printed]:
     """Brackets that are never closed are forgiven, since a paste is often cut short."""
-    top = Member()
-    parents, pending = [top], Member()
+    top = Printed()
+    parents, pending = [top], Printed()
     for token in _TOKEN.finditer(text := _without_decoration(text)):
         siblings = parents[-1].members
         if token["stray"]:
@@ -83,16 +83,16 @@ def parse(text: str) -> list[Member]:
             if siblings:
                 siblings[-1].times = int(token["times"])
         elif token["close"]:
-            parents, pending = parents[:-1] or [top], Member()
+            parents, pending = parents[:-1] or [top], Printed()
         elif token["open"] and siblings and _CALL.match(text, token.start()):
             siblings[-1].text = DECODED
-            parents.append(Member())  # Its arguments are dropped.
+            parents.append(Printed())  # Its arguments are dropped.
         else:
             pending.text = (token["text"] or "").strip()
             siblings.append(pending)
             if token["open"]:
                 parents.append(pending)
-            pending = Member()
+            pending = Printed()
         if len(parents) > limits.NESTING:
             raise LimitError(f"a printed value may be nested {limits.NESTING} deep")
     return top.members

@@ -36,6 +36,18 @@ def cut_into_words(memory: bytes, unit_size: int, expected: WordType, source: st
     return [Reading(expected.hex(word), word, how, width=expected.width) for word in words]
 
 
+def lanes(name: str, readings: list[Reading]) -> list[Reading]:
+    """The words of a vector, labelled from its low end."""
+    return [reading._replace(label=f"{name}[{index}]") for index, reading in enumerate(readings)]
+
+
+def at_addresses(readings: list[Reading], start: int, expected: WordType) -> list[Reading]:
+    return [
+        reading._replace(label=f"{start + index * expected.size:#x}", width=expected.width)
+        for index, reading in enumerate(readings)
+    ]
+
+
 def unfinished_word(left_over: int, expected: WordType) -> InputError:
     ends = f"the dump ends {count(left_over, 'byte')} into a word"
     return InputError(f"{ends}; dump a multiple of {expected.size}")
