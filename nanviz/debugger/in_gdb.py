@@ -2,26 +2,40 @@
 
 import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from nanviz.debugger.plugin import COMMANDS, Datum, Plugin, Sort
+from nanviz.debugger.plugin import COMMANDS, Plugin
+from nanviz.debugger.program import CMember, CType, Datum, Pointer, Sort
 from nanviz.errors import NanvizError
 
 gdb: Any = import_module("gdb")
 
-_WHOLE_NUMBERS = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_PTR, gdb.TYPE_CODE_ENUM, gdb.TYPE_CODE_FLAGS)
+_INTEGERS = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_CHAR, gdb.TYPE_CODE_BOOL, gdb.TYPE_CODE_ENUM)
 _REFERENCES = (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)
+_SORTS: dict[int, Sort] = {
+    gdb.TYPE_CODE_FLAGS: "unsigned",
+    gdb.TYPE_CODE_FLT: "float",
+    gdb.TYPE_CODE_PTR: "pointer",
+    gdb.TYPE_CODE_ARRAY: "array",
+    gdb.TYPE_CODE_STRUCT: "struct",
+    gdb.TYPE_CODE_UNION: "struct",
+}
 _WIDEST_WORD_BYTES = 16
 _COMPLETIONS = {
-    "nanviz": gdb.COMPLETE_EXPRESSION,
     "nanviz-engine": gdb.COMPLETE_FILENAME,
     "nanviz-type": gdb.COMPLETE_SYMBOL,
+    "nanviz-object": gdb.COMPLETE_SYMBOL,
 }
 
 
 class Gdb:
     def read(self, address: int, size: int) -> bytes | None:
+        byte = gdb.selected_inferior().architecture().integer_type(8)
+        # gdb would cut an address down to the program's pointers, and read from somewhere else.
+        if not 0 <= address <= (1 << 8 * byte.pointer().sizeof) - size:
+            return None
         try:
             return bytes(gdb.selected_inferior().read_memory(address, size))
         except (gdb.error, OverflowError):
@@ -37,16 +51,15 @@ class Gdb:
         finally:
             gdb.execute(f"set may-call-functions {'on' if may_call else 'off'}")
 
-    def size_of(self, type_name: str) -> int | None:
-        for name in (type_name, f"struct {type_name}", f"union {type_name}"):
-            try:
-                return int(gdb.lookup_type(name).sizeof)
-            except gdb.error:
-                continue
-        return None
+    def find_type(self, name: str) -> CType | None:
+        found = _find_type(name)
+        return None if found is None else _c_type(found)
 
-    def watch_type(self, type_name: str) -> None:
-        """Nothing to do: gdb asks `_find_printer` about every value."""
+    def watch_type(self, name: str) -> None:
+        """Nothing to do: gdb asks `_PrinterFinder` about every value."""
+
+    def is_big_endian(self) -> bool:
+        return "big endian" in gdb.execute("show endian", to_string=True)
 
     def shows_colour(self) -> bool:
         return bool(gdb.parameter("style enabled")) and os.isatty(1)
@@ -62,6 +75,7 @@ def install() -> None:
     for name, help_text in COMMANDS.items():
         _add_command(name, help_text, plugin.run)
     gdb.pretty_printers.append(_PrinterFinder(plugin))
+    _Unbox(plugin)
 
 
 def _add_command(name: str, help_text: str, run: Callable[[str, str], str]) -> None:
@@ -74,7 +88,33 @@ def _add_command(name: str, help_text: str, run: Callable[[str, str], str]) -> N
             except NanvizError as error:
                 raise gdb.GdbError(str(error)) from None
 
-    Command(name, gdb.COMMAND_DATA, _COMPLETIONS[name])
+    Command(name, gdb.COMMAND_DATA, _COMPLETIONS.get(name, gdb.COMPLETE_EXPRESSION))
+
+
+class _Unbox(gdb.Function):  # type: ignore[misc]
+    """Give a value's payload. An address is a pointer to its object's c_type.
+    Usage: $unbox(VALUE)"""
+
+    def __init__(self, plugin: Plugin) -> None:
+        super().__init__("unbox")
+        self._plugin = plugin
+
+    def invoke(self, *values: Any) -> Any:
+        try:
+            if len(values) != 1:
+                raise NanvizError("give one value, as in $unbox(v)")
+            payload = self._plugin.unbox(_datum(values[0], _WIDEST_WORD_BYTES))
+        except (gdb.error, NanvizError) as error:
+            raise gdb.GdbError(self._plugin.printable(f"nanviz: {error}")) from None
+        if isinstance(payload, bytes):
+            return gdb.Value(payload + b"\0", gdb.lookup_type("char").array(len(payload)))
+        if not isinstance(payload, Pointer):
+            return gdb.Value(payload)
+        struct = _find_type(payload.c_type) if payload.c_type else None
+        pointer = (gdb.lookup_type("void") if struct is None else struct).pointer()
+        if payload.address >> 8 * pointer.sizeof:
+            raise gdb.GdbError(f"nanviz: {payload.address:#x} is too wide for a pointer here")
+        return gdb.Value(payload.address).cast(pointer)
 
 
 class _Printer:
@@ -93,54 +133,84 @@ class _PrinterFinder:
     def __init__(self, plugin: Plugin) -> None:
         self._plugin = plugin
         self.enabled = True
+        self._history_before_return: int | None = None
+        gdb.events.cont.connect(self._note_the_return_type)
+        gdb.events.stop.connect(self._forget_the_return_type)
 
     def __call__(self, value: Any) -> _Printer | None:
-        if self._plugin.types.isdisjoint(_names(value.type)):
+        if not self._plugin.types:
             return None
         try:
-            text = self._plugin.summary(_datum(value, _WIDEST_WORD_BYTES))
+            if self._plugin.is_value(_c_type(value.type)) or self._was_returned(value):
+                return _Printer(self._plugin.summary(_datum(value, _WIDEST_WORD_BYTES)))
         except (gdb.error, NanvizError):
-            return None  # gdb has its own ways to say "optimized out" and "cannot access".
-        return _Printer(text)
+            pass  # gdb has its own ways to say "optimized out" and "cannot access".
+        return None
+
+    def _note_the_return_type(self, _: object) -> None:
+        """`finish` strips the typedef from its result, so look before the function returns."""
+        self._history_before_return = None
+        with suppress(gdb.error):
+            function = gdb.selected_frame().function() if self._plugin.types else None
+            if function and self._plugin.is_value(_c_type(function.type.target())):
+                self._history_before_return = gdb.history_count()
+
+    def _forget_the_return_type(self, _: object) -> None:
+        self._history_before_return = None
+
+    def _was_returned(self, value: Any) -> bool:
+        """Only `finish` adds to the history of values before the program has stopped."""
+        if self._history_before_return != gdb.history_count() - 1 or value.address is not None:
+            return False
+        result = gdb.history(0)
+        return bool(value.type == result.type) and _bits(value) == _bits(result)
 
 
-def _names(value_type: Any) -> Iterator[str]:
-    """Every name on the way from a typedef or a reference to what it stands for."""
-    while value_type.code in (gdb.TYPE_CODE_TYPEDEF, *_REFERENCES):
-        yield value_type.name
-        value_type = value_type.target()
-    yield value_type.name
+def _find_type(name: str) -> Any:
+    for spelling in (name, f"struct {name}", f"union {name}"):
+        with suppress(gdb.error):
+            return gdb.lookup_type(spelling)
+    return None
+
+
+def _c_type(gdb_type: Any) -> CType:
+    names = [gdb_type.name]
+    while gdb_type.code in (gdb.TYPE_CODE_TYPEDEF, *_REFERENCES):
+        gdb_type = gdb_type.target()
+        names.append(gdb_type.name)
+    gdb_type = gdb_type.strip_typedefs()
+    sort = _SORTS.get(gdb_type.code, "other")
+    if gdb_type.code in _INTEGERS:
+        sort = "signed" if gdb_type.is_signed else "unsigned"
+
+    def members() -> Iterator[CMember]:
+        for field in gdb_type.fields() if sort == "struct" else ():
+            if getattr(field, "bitpos", None) is not None:  # A static member has none.
+                yield CMember(field.name or "", _c_type(field.type), field.bitpos, field.bitsize)
+
+    def enumerators() -> dict[str, int]:
+        fields = gdb_type.fields() if gdb_type.code == gdb.TYPE_CODE_ENUM else ()
+        return {field.name: field.enumval for field in fields}
+
+    item = _c_type(gdb_type.target()) if sort in ("pointer", "array") else None
+    return CType(sort, gdb_type.sizeof, tuple(filter(None, names)), item, members, enumerators)
 
 
 def _datum(value: Any, most_bytes: int) -> Datum:
     if value.type.strip_typedefs().code in _REFERENCES:
         value = value.referenced_value()
-    value_type = value.type.strip_typedefs()
-    if value_type.code == gdb.TYPE_CODE_VOID:
+    if value.type.strip_typedefs().code == gdb.TYPE_CODE_VOID:
         raise NanvizError("it has no value")
-    size = value_type.sizeof
-    if value.is_lazy and value.address is not None and value_type.code not in _WHOLE_NUMBERS:
-        memory = gdb.selected_inferior().read_memory(int(value.address), min(size, most_bytes))
+    c_type = _c_type(value.type)
+    address = None if value.address is None else int(value.address)
+    if value.is_lazy and address is not None and not c_type.is_number:
+        size = min(c_type.size, most_bytes)
+        memory = gdb.selected_inferior().read_memory(address, size) if size else b""
     elif value.is_optimized_out:
         raise NanvizError("it has been optimized out")
     else:
-        memory = _bits(value).to_bytes(size, "little")
-    item_type, dimensions = value_type, []
-    while item_type.code == gdb.TYPE_CODE_ARRAY:
-        low, high = item_type.range()
-        dimensions.append(high - low + 1)
-        item_type = item_type.target().strip_typedefs()
-    is_signed = value_type.code == gdb.TYPE_CODE_INT and int(value) < 0 if size <= 8 else False
-    sort = _sort(value_type, is_signed)
-    return Datum(bytes(memory), sort, size, item_type.sizeof, tuple(dimensions))
-
-
-def _sort(value_type: Any, is_negative: bool) -> Sort:
-    if value_type.code == gdb.TYPE_CODE_ARRAY:
-        return "array"
-    if value_type.code in _WHOLE_NUMBERS:
-        return "negative" if is_negative else "integer"
-    return "other"
+        memory = _bits(value).to_bytes(c_type.size, "little")
+    return Datum(bytes(memory), c_type, address)
 
 
 def _bits(value: Any) -> int:
@@ -156,7 +226,7 @@ def _bits(value: Any) -> int:
             if hasattr(field, "bitpos"):  # A static member has none.
                 width = field.bitsize or 8 * field.type.sizeof
                 bits |= (_bits(value[field]) % (1 << width)) << field.bitpos
-    elif value_type.code in _WHOLE_NUMBERS and value_type.sizeof <= 8:
+    elif value_type.code in (*_INTEGERS, gdb.TYPE_CODE_PTR) and value_type.sizeof <= 8:
         bits = int(value)
     else:
         # A cast would convert a double, but this format shows its bits.

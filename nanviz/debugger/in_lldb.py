@@ -3,10 +3,12 @@
 import os
 import re
 import sys
+from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
-from nanviz.debugger.plugin import COMMANDS, Datum, Plugin, Sort
+from nanviz.debugger.plugin import COMMANDS, Plugin
+from nanviz.debugger.program import CMember, CType, Datum, Sort
 from nanviz.errors import NanvizError
 
 lldb: Any = import_module("lldb")
@@ -24,7 +26,7 @@ class Lldb:
         return self._debugger.GetSelectedTarget()
 
     def read(self, address: int, size: int) -> bytes | None:
-        if not 0 <= address < 1 << 64:
+        if not 0 <= address <= (1 << 8 * self._target.GetAddressByteSize()) - size:
             return None
         error = lldb.SBError()
         memory = self._target.ReadMemory(lldb.SBAddress(address, self._target), size, error)
@@ -45,16 +47,18 @@ class Lldb:
             )
         return _datum(value, most_bytes)
 
-    def size_of(self, type_name: str) -> int | None:
-        found = self._target.FindFirstType(type_name)
-        return int(found.GetByteSize()) if found.IsValid() else None
+    def find_type(self, name: str) -> CType | None:
+        found = self._target.FindFirstType(name)
+        return _c_type(found) if found.IsValid() else None
 
-    def watch_type(self, type_name: str) -> None:
+    def watch_type(self, name: str) -> None:
         options = lldb.eTypeOptionCascade | lldb.eTypeOptionSkipPointers
         options |= lldb.eTypeOptionHideValue | lldb.eTypeOptionHideChildren
         summary = lldb.SBTypeSummary.CreateWithFunctionName(f"{_SCRIPT}.summary", options)
-        name = lldb.SBTypeNameSpecifier(type_name)
-        self._debugger.GetDefaultCategory().AddTypeSummary(name, summary)
+        self._debugger.GetDefaultCategory().AddTypeSummary(lldb.SBTypeNameSpecifier(name), summary)
+
+    def is_big_endian(self) -> bool:
+        return bool(self._target.GetByteOrder() == lldb.eByteOrderBig)
 
     def shows_colour(self) -> bool:
         return bool(self._debugger.GetUseColor()) and os.isatty(1)
@@ -102,22 +106,17 @@ def _is_path(expression: str) -> bool:
 def _datum(value: Any, most_bytes: int) -> Datum:
     if value.GetType().IsReferenceType():
         value = value.Dereference()
-    error = value.GetError()
-    value_type, size = value.GetType().GetCanonicalType(), value.GetByteSize()
-    if error.Success():
-        memory = value.GetData().ReadRawData(error, 0, min(size, most_bytes))
+    error, c_type, memory = value.GetError(), _c_type(value.GetType()), b""
+    if error.Success() and c_type.size:
+        memory = value.GetData().ReadRawData(error, 0, min(c_type.size, most_bytes))
     if not error.Success():
         raise NanvizError(_cause(error.GetCString() or "it has no value"))
-    item_type, dimensions = value_type, []
-    while item_type.IsArrayType():
-        whole, item_type = item_type, item_type.GetArrayElementType().GetCanonicalType()
-        dimensions.append(whole.GetByteSize() // max(1, item_type.GetByteSize()))
-    sort = _sort(value, value_type)
-    if sort in ("integer", "negative") and size <= 8:
+    if c_type.is_number and c_type.size <= 8:
         # The data of a bit field is that of the whole unit that it lies in.
-        number = value.GetValueAsSigned() if sort == "negative" else value.GetValueAsUnsigned()
-        memory = (number % (1 << (8 * size))).to_bytes(size, "little")
-    return Datum(bytes(memory), sort, size, item_type.GetByteSize(), tuple(dimensions))
+        number = value.GetValueAsSigned() if c_type.sort == "signed" else value.GetValueAsUnsigned()
+        memory = (number % (1 << (8 * c_type.size))).to_bytes(c_type.size, "little")
+    place = value.GetLoadAddress()
+    return Datum(bytes(memory), c_type, None if place == lldb.LLDB_INVALID_ADDRESS else place)
 
 
 def _cause(message: str) -> str:
@@ -126,11 +125,42 @@ def _cause(message: str) -> str:
     return str(complaints[-1]) if complaints else " ".join(message.split())
 
 
-def _sort(value: Any, value_type: Any) -> Sort:
-    flags = value_type.GetTypeFlags()
-    if value_type.IsArrayType():
-        return "array"
-    if flags & lldb.eTypeIsVector or not flags & (lldb.eTypeIsInteger | lldb.eTypeIsPointer):
-        return "other"
-    is_negative = flags & lldb.eTypeIsSigned and value.GetValueAsSigned() < 0
-    return "negative" if is_negative else "integer"
+def _c_type(lldb_type: Any) -> CType:
+    names = []
+    while lldb_type.IsTypedefType():
+        names.append(lldb_type.GetUnqualifiedType().GetName())
+        lldb_type = lldb_type.GetTypedefedType()
+    plain = lldb_type.GetCanonicalType().GetUnqualifiedType()
+    sort, item = _sort(plain), None
+    if sort == "array":
+        item = _c_type(lldb_type.GetArrayElementType())
+    elif sort == "pointer":
+        item = _c_type(lldb_type.GetPointeeType())
+    if "(" not in plain.GetName():  # lldb calls many different structs "(unnamed struct)".
+        names.append(plain.GetName())
+
+    def members() -> Iterator[CMember]:
+        for field in (*plain.bases, *plain.fields):
+            place = field.GetOffsetInBits(), field.GetBitfieldSizeInBits()
+            yield CMember(field.GetName() or "", _c_type(field.GetType()), *place)
+
+    def enumerators() -> dict[str, int]:
+        return {member.GetName(): member.GetValueAsSigned() for member in plain.enum_members}
+
+    return CType(sort, plain.GetByteSize(), tuple(names), item, members, enumerators)
+
+
+def _sort(plain: Any) -> Sort:
+    flags = plain.GetTypeFlags()
+    if flags & lldb.eTypeIsEnumeration:
+        return _sort(plain.GetEnumerationIntegerType().GetCanonicalType())
+    sorts: dict[int, Sort] = {
+        lldb.eTypeIsVector: "other",
+        lldb.eTypeIsArray: "array",
+        lldb.eTypeIsPointer: "pointer",
+        lldb.eTypeIsStructUnion | lldb.eTypeIsClass: "struct",
+        lldb.eTypeIsFloat: "float",
+        lldb.eTypeIsSigned: "signed",
+        lldb.eTypeIsInteger: "unsigned",
+    }
+    return next((sort for flag, sort in sorts.items() if flags & flag), "other")

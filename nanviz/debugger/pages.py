@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from nanviz.debugger.summaries import summary, target_of
+from nanviz.debugger.expressions import Slots, Word
+from nanviz.debugger.process import Process
+from nanviz.debugger.summaries import Summariser, summary
 from nanviz.explain.canvas import Line
 from nanviz.explain.diagram import diagram_runs
 from nanviz.explain.word import why
@@ -32,41 +34,48 @@ _ANSI = {
 }
 
 
-def word_page(row: Row) -> list[Line]:
-    """The value, its bits and why; then a line for each slot of the vector that it points at."""
-    target = target_of(row)
-    role = "error" if _is_bad(row) else ""
-    heading = [(visible(row.text), "title"), (" = ", "muted"), (summary(row), role)]
-    lines = [heading, *diagram_runs(row.fields)]
-    sentences = f"{row.hex}: {why(row)} {_destination(row, target)}"
-    lines += [[(f" {line}", role)] for line in _wrapped(sentences)]
-    if isinstance(target, Block) and target.holds_words:
-        slots = [row._replace(word=word) for word in target.slots(_MOST_SLOTS)]
-        lines += slot_lines(slots, target.length)
-    return lines
+def word_page(process: Process, asked: Word) -> Iterator[Line]:
+    """The value, its bits and why; then a line for each slot or field of what it points at."""
+    row, target = process.row(asked.word), process.target_of(asked.word)
+    role = _role(process, row.word)
+    yield [
+        (visible(asked.expression), "title"),
+        (" = ", "muted"),
+        (summary(process, row.word), role),
+    ]
+    yield from diagram_runs(row.fields)
+    for line in _wrapped(f"{row.hex}: {why(row)} {_destination(row, target)}"):
+        yield [(f" {line}", role)]
+    if isinstance(target, Block) and target.shape.kind == "object":
+        fields = list(Summariser(process).fields(target, (target.address,)))
+        room = max((len(name) for name, _ in fields), default=0)
+        yield from ([(f" {name:<{room}}  ", "muted"), (text, "")] for name, text in fields)
+    elif isinstance(target, Block) and target.holds_words and target.length:
+        yield from slot_lines(process, Slots(target.slots(_MOST_SLOTS), target.length))
+    yield from ([(f" {line}", "muted")] for line in _wrapped(visible(asked.advice)))
 
 
-def slot_lines(
-    rows: Sequence[Row], length: int | None, dimensions: Sequence[int] = ()
-) -> Iterator[Line]:
+def slot_lines(process: Process, slots: Slots) -> Iterator[Line]:
     """A line for each slot, but one for a long run of the same word."""
     runs: list[tuple[int, int]] = []
-    for _, same in groupby(range(len(rows)), key=lambda index: rows[index].word):
+    for _, same in groupby(range(len(slots.words)), key=slots.words.__getitem__):
         indexes = list(same)
         is_long = len(indexes) >= _SHORTEST_FOLD
         runs += [(indexes[0], indexes[-1])] if is_long else [(index, index) for index in indexes]
     del runs[_MOST_LINES:]
-    labels = [_label(first, last, dimensions) for first, last in runs]
+    labels = [_label(first, last, slots.dimensions) for first, last in runs]
     room = max(map(len, labels), default=0)
     for label, (first, last) in zip(labels, runs, strict=True):
-        row = rows[first]
+        word = slots.words[first]
         times = "" if first == last else f" ({last - first + 1:,} times)"
         yield [
-            (f" {label:<{room}}  {row.hex}  ", "muted"),
-            (summary(row), "error" if _is_bad(row) else ""),
+            (f" {label:<{room}}  {process.engine.layout.hex(word)}  ", "muted"),
+            (summary(process, word), _role(process, word)),
             (times, "muted"),
         ]
-    if more := (length or 0) - (runs[-1][1] + 1 if runs else 0):
+    if not runs:
+        yield [(" There are no slots.", "muted")]
+    elif more := slots.length - runs[-1][1] - 1:
         yield [(f" … and {more:,} more", "muted")]
 
 
@@ -92,12 +101,13 @@ def _label(first: int, last: int, dimensions: Sequence[int]) -> str:
     return f"{indexes(first)}..{indexes(last)}" if dimensions[1:] else f"[{first}..{last}]"
 
 
-def _is_bad(row: Row) -> bool:
-    return row.meaning.kind == "invalid" or isinstance(target_of(row), Trouble)
+def _role(process: Process, word: int) -> str:
+    is_invalid = process.engine.layout.case(word).kind == "invalid"
+    return "error" if is_invalid or isinstance(process.target_of(word), Trouble) else ""
 
 
 def _destination(row: Row, target: Block | Trouble | None) -> str:
-    if row.meaning.address is None:
+    if row.meaning.address is None or row.word in row.engine.stand_ins:
         return ""
     address = f"{row.meaning.address:#x}"
     if isinstance(target, Block):

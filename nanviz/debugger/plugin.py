@@ -6,54 +6,30 @@ This is all that is loaded until a command is used, so the rest is imported late
 from __future__ import annotations
 
 import os
-import re
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
+from nanviz.debugger.program import CType, Datum, Debugger, Pointer, bare_name
 from nanviz.errors import NanvizError
-from nanviz.wording import count
 
 if TYPE_CHECKING:
+    from nanviz.debugger.expressions import Expressions
+    from nanviz.debugger.process import Process
     from nanviz.definition.engine import Engine
-    from nanviz.memory.rows import Row
+    from nanviz.definition.shapes import Shape
+    from nanviz.explain.canvas import Line
 
 COMMANDS = {
-    "nanviz": "Draw a word, say why, and follow its pointer.\nUsage: nanviz EXPR",
+    "nanviz": "Draw a word, say why, and follow its pointer; or list the slots between two "
+    "pointers.\nUsage: nanviz EXPR, or nanviz FROM..TO",
     "nanviz-engine": "Choose the engine, by its name or its file.\nUsage: nanviz-engine ENGINE",
     "nanviz-type": "Print values of a C type decoded, everywhere.\nUsage: nanviz-type TYPE",
+    "nanviz-object": "Print the [[object]] table for a struct.\nUsage: nanviz-object TYPE",
+    "nanviz-base": "Set the address that relative ones count from.\nUsage: nanviz-base EXPR",
 }
 
-_MOST_BYTES = 1 << 20
-_ASSIGNMENT = re.compile(r"(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--")
+_WIDEST_WORD_BYTES = 16
 _IN_ASCII = str.maketrans({"└": "+", "┘": "+", "─": "-", "×": "x", "…": "...", "≈": "~"})
-
-Sort = Literal["integer", "negative", "array", "other"]
-
-
-class Datum(NamedTuple):
-    """A value of the debugged program, free of the debugger that it came from."""
-
-    memory: bytes
-    """Its bytes, or the first of them if it is very large."""
-    sort: Sort
-    size: int
-    item_size: int
-    dimensions: tuple[int, ...] = ()
-    """The lengths of an array's dimensions, outermost first."""
-
-
-class Debugger(Protocol):
-    def read(self, address: int, size: int) -> bytes | None: ...
-
-    def evaluate(self, expression: str, most_bytes: int) -> Datum:
-        """Without calling any function of the program."""
-
-    def size_of(self, type_name: str) -> int | None: ...
-
-    def watch_type(self, type_name: str) -> None: ...
-
-    def shows_colour(self) -> bool: ...
-
-    def encoding(self) -> str: ...
 
 
 class Plugin:
@@ -61,6 +37,7 @@ class Plugin:
         self.types: set[str] = set()
         self._debugger = debugger
         self._engine: Engine | None = None
+        self._base: int | None = None
 
     @property
     def engine(self) -> Engine:
@@ -72,24 +49,61 @@ class Plugin:
 
     def run(self, command: str, argument: str) -> str:
         """What to print. A mistake of the user's is a `NanvizError`."""
-        run = {"nanviz-engine": self._choose_engine, "nanviz-type": self._add_type}
+        run = {
+            "nanviz": self._explain,
+            "nanviz-engine": self._choose_engine,
+            "nanviz-type": self._add_type,
+            "nanviz-object": self._write_table,
+            "nanviz-base": self._set_base,
+        }
         try:
-            return self._printable(run.get(command, self._explain)(argument.strip()))
+            return self.printable(run[command](argument.strip()))
         except NanvizError as error:
-            raise NanvizError(self._printable(f"nanviz: {error}")) from None
+            raise NanvizError(self.printable(f"nanviz: {error}")) from None
+
+    def is_value(self, c_type: CType) -> bool:
+        """Whether it is one of the chosen types. A template keeps only a struct's own name."""
+        if not self.types.isdisjoint(c_type.names):
+            return True
+        if c_type.sort != "struct" or c_type.size > _WIDEST_WORD_BYTES or not c_type.names:
+            return False
+        chosen = filter(None, map(self._debugger.find_type, self.types))
+        return any(c_type.names[-1] in value.names for value in chosen)
 
     def summary(self, datum: Datum) -> str:
         """For the printer, which is asked only about the chosen types."""
         from nanviz.debugger.summaries import summary
 
-        return self._printable(summary(self._rows("", [self._word(datum)])[0]))
+        return self.printable(summary(self._process(), self._expressions().word(datum)))
+
+    def unbox(self, datum: Datum) -> int | float | bytes | Pointer:
+        if datum.type.item and self.is_value(datum.type.item):
+            raise NanvizError("that points at a value; put * before it")
+        return self._process().unbox(self._expressions().word(datum))
+
+    def printable(self, text: str) -> str:
+        encoding = self._debugger.encoding()
+        if encoding.lower().replace("-", "") == "utf8":
+            return text
+        return text.translate(_IN_ASCII).encode("ascii", "backslashreplace").decode()
+
+    def _explain(self, expression: str) -> str:
+        from nanviz.debugger import pages
+        from nanviz.debugger.expressions import Slots
+
+        if not expression:
+            raise NanvizError("give a variable, a register or any expression, as in nanviz $rax")
+        found = self._expressions().words(expression)
+        if isinstance(found, Slots):
+            return self._text(pages.slot_lines(self._process(), found))
+        return self._text(pages.word_page(self._process(), found))
 
     def _choose_engine(self, name: str) -> str:
         from nanviz.definition.catalogue import find_engine
         from nanviz.definition.check import warning
 
         if name:
-            self._engine = find_engine(os.path.expanduser(name.strip("\"'")))  # noqa: PTH111
+            self._use(find_engine(os.path.expanduser(name.strip("\"'"))))  # noqa: PTH111
         lines = [f"The engine is {self.engine.name}, with words of {self.engine.width} bits."]
         if fault := warning(self.engine):
             lines.append(f"{fault}.")
@@ -98,88 +112,83 @@ class Plugin:
                 lines.append(self._add_type(self.engine.c.type))
             except NanvizError as error:  # The engine has been chosen all the same.
                 lines.append(f"But {error}.")
-        return "\n".join(lines)
+        doubts = filter(None, map(self._doubt, self.engine.objects))
+        return "\n".join([*lines, *(f"But {doubt}." for doubt in doubts)])
 
-    def _add_type(self, name: str) -> str:
-        name = " ".join(re.sub(r"^(?:struct|union|class) ", "", name.strip("\"'")).split())
+    def _add_type(self, text: str) -> str:
+        name = bare_name(text)
         if not name or name.endswith(("*", "&", "]")):
             raise NanvizError("give the name of your VM's value type, as in nanviz-type Value")
-        size = self._debugger.size_of(name)
+        self._refuse_big_endian()
+        found = self._debugger.find_type(name)
         # With no engine yet, the size may be right for the one that is chosen next.
-        if self._engine and size not in (None, self._word_size):
-            raise self._wrong_size(f"{name} has", size)
+        if self._engine and found and found.size != self._expressions().word_size:
+            raise self._expressions().wrong_size(f"{name} has", found.size)
         self.types.add(name)
         self._debugger.watch_type(name)
-        if size is None:
+        if found is None:
             return f"There is no type {name} yet. It will print decoded once there is."
+        if found.sort == "struct":
+            self._debugger.watch_type(found.names[-1])
         return f"Each {name} now prints decoded."
 
-    def _explain(self, expression: str) -> str:
-        from nanviz.debugger import pages
+    def _write_table(self, text: str) -> str:
+        from nanviz.debugger.table_writer import TableWriter
 
-        if not expression:
-            raise NanvizError("give a variable, a register or any expression, as in nanviz $rax")
-        datum = self._evaluate(expression)
-        if datum.size == 0:
-            raise NanvizError("its type has no size; ask for one item, or give the array a length")
-        size = self._word_size
-        is_vector_register = expression.startswith("$") and datum.size in (16, 32, 64)
-        is_slots = datum.sort == "array" and (datum.item_size == size or datum.size != size)
-        if is_slots or (is_vector_register and datum.size > size):
-            rows = self._slots(datum, is_vector_register)
-            dimensions = datum.dimensions if datum.item_size == size else ()
-            lines = list(pages.slot_lines(rows, datum.size // size, dimensions))
-        else:
-            lines = pages.word_page(self._rows(expression, [self._word(datum)])[0])
-        return pages.as_text(lines, self._debugger.shows_colour() and "NO_COLOR" not in os.environ)
+        if not (name := bare_name(text)):
+            raise NanvizError("give the name of an object's struct, as in nanviz-object ObjString")
+        self._refuse_big_endian()
+        if (struct := self._debugger.find_type(name)) is None:
+            raise NanvizError(f"there is no type {name}; was the program compiled with -g?")
+        if struct.sort != "struct" or not list(struct.members()):
+            raise NanvizError(f"{name} is no struct whose members are known")
+        table = TableWriter(name, struct, self.engine, self.is_value).table()
+        return (
+            table if self.types else f"{table}\n# Give nanviz-type first, to have values be words."
+        )
 
-    def _evaluate(self, expression: str) -> Datum:
-        if _ASSIGNMENT.search(expression):
-            raise NanvizError("that would change the program, and nanviz only reads")
-        # A debugger cannot read a literal of more than 64 bits.
-        if re.fullmatch("0x[0-9a-fA-F]{17,32}", expression):
-            return Datum(int(expression, 16).to_bytes(16, "little"), "integer", 16, 16)
-        return self._debugger.evaluate(expression, _MOST_BYTES)
+    def _set_base(self, expression: str) -> str:
+        if expression:
+            self._base = self._expressions().address(expression)
+            self._use(self.engine)
+        if self._base is None:
+            raise NanvizError(
+                "give the address that offsets count from, as in nanviz-base vm->heap"
+            )
+        if any(case.is_relative for case in self.engine.layout.cases):
+            return f"Relative addresses count from {self._base:#x}."
+        return (
+            f"The base is {self._base:#x}, but no case of {self.engine.name} has relative = true."
+        )
 
-    def _word(self, datum: Datum) -> int:
-        """An integer of any size stands for its value. Anything else must be a word's size."""
-        width = self.engine.width
-        number = int.from_bytes(datum.memory, "little", signed=datum.sort == "negative")
-        is_integer = datum.sort in ("integer", "negative")
-        is_half = width == 128 and datum.size < 16
-        if datum.size != self._word_size and (is_half or not is_integer):
-            raise self._wrong_size("it has", datum.size)
-        if not -(1 << (width - 1)) <= number < (1 << width):
-            raise NanvizError(f"{number:#x} does not fit in {width} bits")
-        return number % (1 << width)
+    def _use(self, engine: Engine) -> None:
+        from nanviz.definition.loader import with_base
 
-    def _slots(self, datum: Datum, is_register: bool) -> list[Row]:
-        """Bytes are joined into words, as are halves of 128 bits. Ints and floats are not."""
-        size = self._word_size
-        is_raw = is_register or datum.item_size in (1, 8)
-        can_join = is_raw and datum.item_size < size and datum.size % size == 0
-        if datum.sort == "array" and datum.item_size != size and not can_join:
-            raise self._wrong_size("its items have", datum.item_size)
-        pieces = (datum.memory[at : at + size] for at in range(0, len(datum.memory), size))
-        return self._rows("", [self._word(Datum(piece, "other", size, size)) for piece in pieces])
+        self._engine = engine if self._base is None else with_base(engine, self._base)
 
-    def _rows(self, text: str, words: list[int]) -> list[Row]:
-        from nanviz.memory.foreign import ForeignMemory
-        from nanviz.memory.rows import Row
+    def _doubt(self, shape: Shape) -> str:
+        """How the debug information contradicts an object's table, if it does."""
+        from nanviz.debugger.structs import disagreement
 
-        process = ForeignMemory(self.engine, self._debugger.read)
-        return [Row(text, word, self.engine, process, "pasted") for word in words]
+        struct = self._debugger.find_type(bare_name(shape.c_type)) if shape.c_type else None
+        return disagreement(shape, struct, self.is_value) if struct else ""
 
-    @property
-    def _word_size(self) -> int:
-        return next(size for size in (1, 2, 4, 8, 16) if 8 * size >= self.engine.width)
+    def _expressions(self) -> Expressions:
+        from nanviz.debugger.expressions import Expressions
 
-    def _wrong_size(self, subject: str, size: int) -> NanvizError:
-        word = f"a word of {self.engine.name} has {self._word_size}"
-        return NanvizError(f"{subject} {count(size, 'byte')}, and {word}")
+        self._refuse_big_endian()
+        return Expressions(self._debugger, self.engine, self.is_value)
 
-    def _printable(self, text: str) -> str:
-        encoding = self._debugger.encoding()
-        if encoding.lower().replace("-", "") == "utf8":
-            return text
-        return text.translate(_IN_ASCII).encode("ascii", "backslashreplace").decode()
+    def _process(self) -> Process:
+        from nanviz.debugger.process import Process
+
+        return Process(self.engine, self._debugger.read, self._doubt)
+
+    def _refuse_big_endian(self) -> None:
+        if self._debugger.is_big_endian():
+            raise NanvizError("the program is big-endian, and nanviz reads only little-endian ones")
+
+    def _text(self, lines: Iterable[Line]) -> str:
+        from nanviz.debugger.pages import as_text
+
+        return as_text(lines, self._debugger.shows_colour() and "NO_COLOR" not in os.environ)

@@ -51,6 +51,10 @@ class Member(NamedTuple):
         is_bytes = self.holds == "unsigned" and self.size == 1 and isinstance(self.length, int)
         return is_bytes and self.name != "data" and not self.apart
 
+    @property
+    def is_padding(self) -> bool:
+        return re.fullmatch(r"_*(pad|padding|unused)_?\d*", self.name) is not None
+
 
 def unmodelled(name: str, size: int) -> Member:
     return Member(name, "unsigned", 1, size)

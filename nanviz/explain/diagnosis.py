@@ -14,6 +14,7 @@ from nanviz.memory.rows import USER_ADDRESSES, Row, pasted_row
 from nanviz.wording import count
 
 _SMALL = 1 << 32
+_LOWEST_PROGRAM = 0x400000  # Where Linux loads one that is not position-independent.
 _TOP_BYTE = mask(63, 56)
 _LONGEST_OBJECT = 1 << 24
 # What compilers, allocators and sanitizers fill memory with, when it is not yet or no longer used.
@@ -44,12 +45,16 @@ def _other(row: Row, word: int) -> Row:
 
 def _is_natural(row: Row) -> bool:
     """Whether programs often hold this value, and it is boxed just as the engine would box it."""
-    case, address = row.engine.layout.case(row.word), row.meaning.address
-    if case.payload.pack(case.test.match, case.payload.unpack(row.word)) != row.word:
+    if not _is_boxed_exactly(row):
         return False
-    if address is not None:
+    if (address := row.meaning.address) is not None:
         return address >= _SMALL and odds(row) <= Odds.POSSIBLE
     return odds(row) <= Odds.EVERYDAY
+
+
+def _is_boxed_exactly(row: Row) -> bool:
+    case = row.engine.layout.case(row.word)
+    return case.payload.pack(case.test.match, case.payload.unpack(row.word)) == row.word
 
 
 def _header(row: Row) -> Diagnosis | None:
@@ -123,6 +128,25 @@ def _tagged_top_byte(row: Row) -> Diagnosis | None:
     return None
 
 
+def _stray_address(row: Row) -> Diagnosis | None:
+    """A pointer with its tag intact, and an address that is near to being right."""
+    address = row.meaning.address
+    if not address or address not in USER_ADDRESSES or not _is_boxed_exactly(row):
+        return None
+    if address >= _SMALL:
+        return Diagnosis(
+            "perhaps the middle of an object",
+            "It may point into the middle of an object, such as a string's characters.",
+        )
+    # With a tag in the low bits, a small word is more often a number that was never tagged.
+    if address >= _LOWEST_PROGRAM or row.word < _LOWEST_PROGRAM:
+        return None
+    return Diagnosis(
+        "perhaps an offset with no base",
+        "So small an address may be an offset from a base. If so, its case needs relative = true.",
+    )
+
+
 def _unclean_nan(row: Row) -> Diagnosis | None:
     """Whether boxing some NaN as if it were any other double would give this word."""
     layout = row.engine.layout
@@ -158,6 +182,7 @@ _CHECKS = (
     _fill,
     _other_byte_order,
     _tagged_top_byte,
+    _stray_address,
     _unclean_nan,
     _never_boxed,
 )

@@ -86,12 +86,12 @@ def debugger(request):
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
-    """A folder with the C programs, compiled, and the engine file of the VM."""
+    """A folder with the C programs, compiled, and the engine files of the VMs."""
     need("gcc")
     folder = tmp_path_factory.mktemp("programs")
-    for name in ("vm", "shapes"):
+    for name in ("vm", "shapes", "objects", "formats"):
         source, prefix = PROGRAMS / f"{name}.c", f"-fdebug-prefix-map={PROGRAMS}/="
         assert run("gcc", "-g", prefix, "-o", folder / name, source) == ""
-    for name in ("hobby.toml", "vm.c"):
+    for name in ("hobby.toml", "objects.toml", "vm.c"):
         shutil.copy(PROGRAMS / name, folder)
     return folder

@@ -72,7 +72,7 @@ def test_every_sort_of_value_and_of_damage(debugger, built):
     assert slots(without_addresses(said["nanviz clox"]).replace("ADDRESS", "0xA")) == [
         'string "hello"',
         "pointer 0xA (its length, 2,147,483,647, is wild)",
-        "closure {function = 0x0, count = 0}",
+        "closure {function = 0x0, upvalues = [], count = 0}",
         "pointer 0x12340 (unreadable)",
         "bool true",
     ]

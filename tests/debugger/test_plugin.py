@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from nanviz.debugger.plugin import Datum, Plugin
+from nanviz.debugger.plugin import Plugin
+from nanviz.debugger.program import CType, Datum
 from nanviz.errors import NanvizError
 
 BASE = 0x7F00_0000_0000
@@ -31,7 +32,13 @@ class Fake:
         return self.memory[start : start + size] if 0 <= start <= len(self.memory) - size else None
 
     def evaluate(self, expression, most_bytes):
-        return Datum(int(expression, 0).to_bytes(8, "little"), "integer", 8, 8)
+        return Datum(int(expression, 0).to_bytes(8, "little"), CType("unsigned", 8))
+
+    def find_type(self, name):
+        return None
+
+    def is_big_endian(self):
+        return False
 
     def shows_colour(self):
         return self.colour
@@ -74,6 +81,18 @@ def summary(engine, word, *memory):
             [0] * 4,
             f"string {BASE:#x} (its header is not that of a string)",
         ),
+        (
+            "clox",
+            0xFFFC << 48 | BASE + 3,
+            [0x6F6C6C6568 << 24, 0],
+            f"pointer {BASE + 3:#x} (not aligned: perhaps the middle of an object)",
+        ),
+        (
+            "clox",
+            0xFFFC << 48 | BASE,
+            [6, 0, 5, 0x40, 0],
+            f"pointer {BASE:#x} (a string, but 0x40 is unreadable)",
+        ),
         ("spidermonkey", 0xFFFB << 48 | BASE, [0x6968], f"string {BASE:#x}"),
         ("classic", 0x7FFB << 48 | BASE, [2**64 - 1, 5], "bignum -5"),
     ],
@@ -92,6 +111,14 @@ def test_a_long_list_and_a_long_vector_are_cut_short():
 def test_a_list_ends_in_the_constant_empty():
     Path("lisp.toml").write_text('[constants]\nempty = "0xff"\n' + LISP)
     assert summary("lisp.toml", BASE + 1, 2, BASE + 17, 4, 0xFF) == "pair (1 2)"
+
+
+def test_an_int_that_is_the_address_of_an_object_says_so():
+    Path("lisp.toml").write_text(LISP)
+    doubt = f"{BASE // 2} (untagged? perhaps an object starts at {BASE:#x})"
+    assert summary("lisp.toml", BASE, 2, 4) == f"int {doubt}"
+    assert summary("lisp.toml", BASE + 1, BASE, 4) == f"pair ({doubt} . 2)"
+    assert summary("lisp.toml", BASE + 16, 2, 4) == f"int {BASE // 2 + 8}"
 
 
 def test_a_pair_needs_no_table_and_a_user_can_give_one():

@@ -1,0 +1,144 @@
+"""Writes the `[[object]]` table for a C struct."""
+
+import re
+from collections.abc import Iterator
+
+from nanviz.debugger.program import CMember, CType
+from nanviz.debugger.structs import IsValue, field_name, leaves
+from nanviz.definition.engine import Engine
+from nanviz.definition.members import pointer_size
+
+_INTEGER_SIZES = (1, 2, 4, 8)
+_COUNT = re.compile(r"len(gth)?$|count$|size$|^n$|^n(um)?_")
+
+
+class TableWriter:
+    """What C does not say, such as which integer counts an array, is guessed and marked so."""
+
+    def __init__(self, name: str, struct: CType, engine: Engine, is_value: IsValue) -> None:
+        self._c_name, self._struct, self._engine, self._is_value = name, struct, engine, is_value
+        self._name = re.sub(r"^obj_(?=.)|_(t|s|obj|object)$", "", field_name(name.split(":")[-1]))
+        self._members: list[CMember] = []
+        for member in sorted(leaves(struct, is_value), key=lambda member: member.bit):
+            # Of a union, only the first member can be told.
+            if not self._members or member.bit >= _end_bit(self._members[-1]):
+                self._members.append(member._replace(name=self._unused(member.name)))
+
+    def table(self) -> str:
+        fields = list(self._fields())
+        texts = [at for at, (field, _) in enumerate(fields) if re.search(r"char\[\D", field)]
+        is_string = len(texts) == 1 and not any(re.search(": .?(word|link)", f) for f, _ in fields)
+        lines = ["[[object]]", f'name = "{self._name}"']
+        if is_string:
+            field, guess = fields[texts[0]]
+            fields = [(re.sub("^data:", "data_:", field), guess) for field, guess in fields]
+            fields[texts[0]] = "data:" + field.partition(":")[2], guess
+            lines.insert(1, 'type = "string"')
+        pointers = [case for case in self._engine.layout.cases if case.points]
+        known = {"pointer", self._name, "string" if is_string else ""}
+        if pointers and all(known.isdisjoint((case.kind, case.name)) for case in pointers):
+            case = next((case for case in pointers if case.kind == "object"), pointers[0])
+            lines.append(f'case = "{case.name}"  # a guess')
+        lines += [f'c_type = "{self._c_name}"', "fields = ["]
+        lines += [f'  "{field}",' + (f"  # {guess}" if guess else "") for field, guess in fields]
+        return "\n".join([*lines, "]"])
+
+    def _fields(self) -> Iterator[tuple[str, str]]:
+        """Each field, and what was guessed about it."""
+        at = 0
+        for member in self._members:
+            if member.offset < at:
+                continue  # A bit field, which went with its neighbours.
+            if member.offset > at:
+                yield f"pad{at}: u8[{member.offset - at}]", ""
+            kind, guess = self._kind(member)
+            at = member.offset + member.type.size
+            if member.width:
+                kind, at = self._bit_fields(member.offset)
+            yield f"{member.name}{'_bits' if member.width else ''}: {kind}", guess
+            if self._is_open(member):
+                return
+        if self._struct.size > at:
+            yield f"pad{at}: u8[{self._struct.size - at}]", ""
+
+    def _kind(self, member: CMember) -> tuple[str, str]:
+        c_type, (item, lengths) = member.type, member.type.unrolled()
+        kind, target = self._scalar(item), c_type.item
+        if self._is_open(member):
+            return self._counted(member, kind or "u8")
+        if not kind:
+            return f"u8[{c_type.size}]", ""
+        if lengths:
+            return f"{kind}[{c_type.size // item.size}]", ""
+        if kind == "link" and member.offset < next(iter(self._struct.members())).type.size:
+            return "address", ""  # In a header it chains all the objects, alive or not.
+        if kind == "address" and target and self._scalar(target) in ("word", "link", "char"):
+            is_text = self._scalar(target) == "char"
+            if is_text or self._counts():
+                return self._counted(member, f"*{self._scalar(target)}")
+        for enumerator, number in sorted(c_type.enumerators().items(), key=lambda e: len(e[0])):
+            if enumerator.lower().replace("_", "").endswith(self._name.replace("_", "")):
+                return f"{kind}={number}", f"a guess: {enumerator}"
+        return kind, ""
+
+    def _scalar(self, c_type: CType) -> str:
+        """The kind of field for one item, if there is one."""
+        if self._is_value(c_type):
+            return "word"
+        if c_type.sort == "pointer" and c_type.size == pointer_size(self._engine.width):
+            return "link" if c_type.item and self._is_object(c_type.item) else "address"
+        if c_type.is_number and c_type.size in _INTEGER_SIZES:
+            letter = "i" if c_type.sort == "signed" else "u"
+            return "char" if "char" in c_type.names else f"{letter}{8 * c_type.size}"
+        return "f64" if (c_type.sort, c_type.size) == ("float", 8) else ""
+
+    def _is_object(self, c_type: CType) -> bool:
+        """Whether it is this struct or its header, or starts with the same."""
+
+        def lineage(struct: CType | None) -> set[str]:
+            if struct is None or struct.sort != "struct":
+                return set()
+            return {*struct.names, *lineage(next((m.type for m in struct.members()), None))}
+
+        return not self._is_value(c_type) and bool(lineage(c_type) & lineage(self._struct))
+
+    def _is_open(self, member: CMember) -> bool:
+        """Whether it is a last array that runs on past the struct, as `[]`, `[0]` and `[1]` do."""
+        return member is self._members[-1] and member.type.unrolled()[1][:1] in ([0], [1])
+
+    def _counts(self) -> list[CMember]:
+        integers = [m for m in self._members if re.fullmatch(r"[iu]\d+", self._scalar(m.type))]
+        return [member for member in integers if _COUNT.search(member.name)]
+
+    def _counted(self, array: CMember, kind: str) -> tuple[str, str]:
+        """The nearest integer that is named like a count, or else any that could be one."""
+        before = [m for m in self._members if m.bit < array.bit and m.type.is_number]
+        others = [] if "char" in kind else [m for m in before if m.type.sort != "pointer"]
+        if not (counts := self._counts() or others):
+            return f"{kind}[]", "" if "char" in kind else "give its count"
+        nearest = min(counts, key=lambda member: abs(member.bit - array.bit))
+        return f"{kind}[{nearest.name}]", f"a guess: {nearest.name} counts it"
+
+    def _bit_fields(self, start: int) -> tuple[str, int]:
+        """Those that share an integer, from the top down, and the offset of what follows them."""
+        for size in _INTEGER_SIZES:
+            inside = [m for m in self._members if start <= m.offset < start + size]
+            if _end_bit(inside[-1]) <= 8 * (start + size):
+                break
+        fields, top = [], 8 * (start + size)
+        for member in reversed(inside):
+            fields += [f"unused:{top - _end_bit(member)}"] * (top > _end_bit(member))
+            fields.append(f"{member.name[:16]}:{_end_bit(member) - member.bit}")
+            top = member.bit
+        fields += [f"unused:{top - 8 * start}"] * (top > 8 * start)
+        return f"{{{' '.join(fields)}}}", start + size
+
+    def _unused(self, name: str) -> str:
+        taken = {member.name for member in self._members}
+        return next(
+            new for new in (name, *(f"{name}{n}" for n in range(2, 100))) if new not in taken
+        )
+
+
+def _end_bit(member: CMember) -> int:
+    return member.bit + (member.width or 8 * member.type.size)
