@@ -74,7 +74,7 @@ def test_a_sheet_depends_on_the_seed_and_the_id_alone(nanviz):
     def sheet(student, *flags):
         return asked(nanviz("worksheet", *OPTIONS, "--for", student, *flags).out)
 
-    assert sheet("ada") == sheet(" ADA ") == sheet("ada", "--answers")
+    assert sheet("ada") == sheet(" ADA\u200b ") == sheet("ada", "--answers")
     assert sheet("00123") == sheet("123")
     assert sheet("ada") != sheet("ada", "--seed", "2")
     assert len({tuple(sheet(f"s{number}")) for number in range(20)}) == 20
@@ -146,6 +146,15 @@ def test_what_a_spreadsheet_spoilt_is_marked_only_if_it_is_certain(mark, cells, 
     run = mark(f"{HEADER}ada,{cells}\n", "--json")
     assert records(run)[0]["marks"] == marks
     assert run.err.count("ada, question") == marks.count(None)
+
+
+def test_a_negative_in_brackets_is_left_to_the_teacher(nanviz):
+    options = ("--engine", "e4m3", "--seed", "5", "--kinds", "decode", "--count", "8")
+    answers = key(nanviz, *options)
+    cells = [f"({answer[1:]})" if answer.startswith("-") else answer for answer in answers]
+    run = nanviz("mark", save([["id", *range(1, 9)], ["ada", *cells]]), *options, "--json")
+    assert records(run)[0]["marks"] == [None if a.startswith("-") else True for a in answers]
+    assert "negative in brackets" in run.err
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
 """A lesson of format 2 keeps the words and costs that commit 0d9545f gave it."""
 
 from nanviz.classroom.lessons.lesson import load_lesson
-from nanviz.classroom.lessons.player import play
+from nanviz.classroom.lessons.player import open_at, play
+from nanviz.definition.catalogue import find_engine
+from nanviz.progress import Progress
 from nanviz.session.workbench import Workbench
 from tests.helpers import ROOT
 
@@ -12,6 +14,12 @@ def test_its_claims_still_hold(nanviz):
     status, out, _ = nanviz("lesson", "--check", str(FORMAT_2 / "lesson.md"))
     assert status == 0
     assert "5 steps, 31 lines, 13 claims: no problems" in out
+
+
+def test_the_class_is_shown_no_advice_about_the_forms_that_it_only_boxes():
+    lesson = load_lesson(str(FORMAT_2 / "lesson.md"))
+    assert lesson.format_advice
+    assert open_at(lesson, find_engine(), 0, Progress()).bench.notice == ""
 
 
 def test_each_page_has_the_same_words_and_costs():

@@ -67,6 +67,8 @@ def _damage(cell: str, right: Fraction | str | None) -> str:
         return "a spreadsheet took it for a formula"
     if LOST_DIGITS.fullmatch(cell):
         return "a spreadsheet dropped its last digits"
+    if re.fullmatch(r"\([0-9.]+\)", cell) and right and right == read_value(f"-{cell[1:-1]}"):
+        return "a spreadsheet may write a negative in brackets"
     if right == "-0" and cell == "0":
         return "a spreadsheet drops the sign of a zero"
     if not isinstance(right, Fraction) or not re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", cell):

@@ -22,6 +22,7 @@ from nanviz.session.origin import LessonFile
 from nanviz.session.script import run_line
 from nanviz.session.views import View
 from nanviz.session.workbench import Workbench
+from nanviz.syntax.formats import FIRST_FORMAT
 from nanviz.syntax.parser import is_expression
 from nanviz.syntax.tokens import tokenise
 
@@ -139,7 +140,8 @@ def open_at(lesson: Lesson, engine: Engine, position: int, progress: Progress) -
     bench = Workbench(engine)
     bench.progress = progress
     page, problems = next(islice(play(lesson, bench), position, None))
-    if position == 0 and lesson.format_advice:
+    # One that names a later format may mean what it boxes, and a class need not see the advice.
+    if position == 0 and lesson.format_advice and lesson.format == FIRST_FORMAT:
         bench.notice = lesson.locate(lesson.format_advice[0])
     return Player(lesson, position, bench, bench.view, problems, awaits_answer=bool(page.answers))
 
