@@ -16,4 +16,4 @@ COURSE = (
 # The kinds of question. They are named here, since the arguments' help must be quick to import.
 KINDS = ("box", "decode", "field", "overflow", "allocations", "rounding", "adding", "heap")
 # `--kinds all` leaves these out, so that the sheets which it made before them keep their keys.
-LATER_KINDS = ("edges", "convert")
+LATER_KINDS = ("edges", "convert", "collect")

@@ -82,6 +82,7 @@ def _special(dice: Dice, engine: Engine) -> Question | None:
 def _ask(row: Row, subject: str = "") -> Question:
     """For the word of a float that is described, or else for the value of its word."""
     value, engine = working.float_in(row), row.engine
+    format = engine.layout.float_format
     is_ordinary = math.isfinite(value) and value != 0
     slips: dict[Hashable, str] = {}
     if is_ordinary:
@@ -98,11 +99,12 @@ def _ask(row: Row, subject: str = "") -> Question:
         why=row.why,
         row=row,
         advice="Look at the exponent first. All zeros means no leading 1, and a power of "
-        f"1 - {engine.layout.float_format.bias}. All ones may mean no number at all.",
+        f"1 - {format.bias}. All ones may mean no number at all.",
         slips=slips,
         working=working.by_hand(row, boxing=bool(subject)) if is_ordinary else "",
         shows=words.given_away(row),
         subject=subject,
+        sort=format.classify(format.bits(value)).split()[-1],
     )
 
 

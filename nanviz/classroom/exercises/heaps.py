@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from nanviz.classroom.exercises.question import Dice, Question
 from nanviz.definition.engine import Engine
 from nanviz.memory.blocks import Block
-from nanviz.memory.rows import Row
+from nanviz.memory.values import reachable
 from nanviz.progress import Progress
 from nanviz.vm.line_runner import LineRunner
 from nanviz.wording import count
@@ -56,7 +56,8 @@ def _follow(runner: LineRunner, made: str, asked: str, contents: str) -> Questio
     row = runner.run(asked, Progress()).result if start else None
     if start is None or row is None or row.meaning.address is not None:
         return None
-    blocks = _reached(start)
+    reached = reachable([start.word], row.engine, runner.heap).values()
+    blocks = [block for block in reached if block.length]
     if any(block.raw or _lead_in(block) != _lead_in(blocks[0]) for block in blocks):
         return None
 
@@ -90,15 +91,6 @@ def _follow(runner: LineRunner, made: str, asked: str, contents: str) -> Questio
 def _lead_in(block: Block) -> int:
     """The bytes from a block's address to its first slot."""
     return block.slot_address(0) - block.address
-
-
-def _reached(row: Row) -> list[Block]:
-    """The pairs and vectors that a word leads to."""
-    block = row.meaning.block
-    if block is None or not block.length:
-        return []
-    slots = [] if block.raw else [row.with_word(block.slot(at)) for at in range(block.length)]
-    return [block, *(inner for slot in slots for inner in _reached(slot))]
 
 
 def _characters(block: Block) -> str:

@@ -13,6 +13,8 @@ from nanviz.memory.rows import Row, pasted_row
 from nanviz.progress import Progress
 from nanviz.vm.line_runner import LineRunner, Outcome
 
+ABOUT_ONE_VALUE = ("box", "decode", "edges")
+"""The kinds that go from a value to its word, or back."""
 _MOST_PLACES = 24
 
 Item = TypeVar("Item")
@@ -43,6 +45,8 @@ class Question(NamedTuple):
     """The words or numbers that it turns on. Two questions that share one answer each other."""
     subject: str = ""
     """What it says of its row, if it does not give the word: a value, or "the largest float"."""
+    sort: str = ""
+    """What should vary among the questions of its kind, such as the collector."""
 
     @property
     def keys(self) -> Sequence[str]:

@@ -13,11 +13,10 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from nanviz.classroom import KINDS, LATER_KINDS
-from nanviz.classroom.exercises import edges, floats, heaps, sums, words
+from nanviz.classroom.exercises import edges, floats, garbage, heaps, sums, words
 from nanviz.classroom.exercises.first_edition import first_edition, with_first_heap
-from nanviz.classroom.exercises.question import Dice, Question
+from nanviz.classroom.exercises.question import ABOUT_ONE_VALUE, Dice, Question
 from nanviz.classroom.exercises.reference import is_in_table
-from nanviz.classroom.exercises.working import float_in
 from nanviz.definition.catalogue import find_engine, find_engines
 from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
@@ -35,14 +34,19 @@ _MAKERS: dict[str, Maker] = {
     "adding": sums.adding,
     "heap": heaps.heap,
 }
-_LATER_MAKERS = _MAKERS | {"box": words.encode, "edges": edges.edges, "convert": floats.convert}
+_LATER_MAKERS = _MAKERS | {
+    "box": words.encode,
+    "edges": edges.edges,
+    "convert": floats.convert,
+    "collect": garbage.collection,
+}
 # There is no `field`: the table above it has its answer, and it costs other figures their labels.
 _BEST_KINDS = (
     *("box", "decode", "edges", "adding", "rounding", "convert"),
     *("overflow", "allocations", "heap"),
 )
 _FEW_ANSWERS = ("field", "yes or no", "count")
-_MANY_TYPES = ("box", "decode", "edges")
+_MANY_SORTS = (*ABOUT_ONE_VALUE, "collect")
 _TRIES = 200
 _CANDIDATES = 10
 _SHORT_SEEDS = 10_000
@@ -121,7 +125,8 @@ class PersonalSheets:
 
 def same_student(student: str) -> str:
     """An ID, less what a keyboard or a spreadsheet may change: case, spaces and leading zeros."""
-    plain = "".join(normalize("NFKC", student).casefold().split()).lstrip("'")
+    seen = filter(str.isprintable, normalize("NFKC", student).casefold())
+    plain = "".join(seen).replace(" ", "").lstrip("'")
     number = re.fullmatch(r"0*([0-9]+)(?:\.0+)?", plain)
     return number[1] if number else plain
 
@@ -129,10 +134,11 @@ def same_student(student: str) -> str:
 def _make_later(kind: str, dice: Dice, engine: Engine) -> Question | None:
     """Its answer is not in the sheet's table, and no word that it prints is another's answer."""
     question = _LATER_MAKERS[kind](dice, engine)
-    if question is None or (kind in _MANY_TYPES and is_in_table(question.row)):
+    if question is None or (kind in ABOUT_ONE_VALUE and is_in_table(question.row)):
         return None
     printed = re.findall("0x[0-9a-f]+", " ".join([question.prompt, *question.listing]))
-    return question._replace(shows=question.shows | {int(word, 16) for word in printed})
+    given_away = {int(word, 16) for word in printed} - {*engine.constants.values()}
+    return question._replace(shows=question.shows | given_away)
 
 
 def _best_kinds(engine: Engine) -> tuple[str, ...]:
@@ -208,15 +214,12 @@ class _Chooser:
 def _is_enough(latest: Question, found: int, sorts: int) -> bool:
     if latest.form in _FEW_ANSWERS:
         return found >= _CANDIDATES and sorts > 1
-    return found >= _CANDIDATES or latest.kind not in _MANY_TYPES
+    return found >= _CANDIDATES or latest.kind not in _MANY_SORTS
 
 
 def _sort(question: Question) -> str:
-    """What should vary from question to question: the answer, or else the type of the word."""
-    if question.form in _FEW_ANSWERS:
-        return question.answer
+    """Unless it names its own sort, what should vary is the answer, or else the word's type."""
+    if question.sort or question.form in _FEW_ANSWERS:
+        return question.sort or question.answer
     kind = question.row.meaning.kind
-    if question.kind == "edges" and kind == "float":
-        format = question.row.engine.layout.float_format
-        return format.classify(format.bits(float_in(question.row))).split()[-1]
     return kind if kind in ("int", "float") else "other"

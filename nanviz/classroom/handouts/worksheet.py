@@ -3,7 +3,7 @@
 import re
 import shlex
 
-from nanviz.classroom.exercises.question import Question, exactly
+from nanviz.classroom.exercises.question import ABOUT_ONE_VALUE, Question, exactly
 from nanviz.classroom.exercises.quiz import answer_figure, question_figure
 from nanviz.classroom.exercises.reference import rules, tag_table
 from nanviz.classroom.exercises.sheet import Sheet
@@ -16,7 +16,6 @@ from nanviz.wording import visible
 _BLANK = "\\_" * 32
 _CELL = "\\_" * 7
 _COLUMNS = ("Question", "Bits", "Exponent", "Significand", "Value")
-_ABOUT_ONE_FLOAT = ("box", "decode", "edges")
 _WIDEST_IN_BINARY = 16
 
 
@@ -78,7 +77,7 @@ def _float_table(questions: list[Question], answers: bool) -> list[str]:
     rows = [
         [str(number), *(_float_cells(question) if answers else _cells_to_fill(question))]
         for number, question in enumerate(questions, start=1)
-        if question.kind in _ABOUT_ONE_FLOAT and question.row.engine.layout.is_float_format
+        if question.kind in ABOUT_ONE_VALUE and question.row.engine.layout.is_float_format
     ]
     lines = [f"| {' | '.join(row)} |" for row in (_COLUMNS, ["---"] * len(_COLUMNS), *rows)]
     caption = "The exponent is the power of two, and the significand is in binary."
