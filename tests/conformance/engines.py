@@ -1,5 +1,6 @@
 """How to build and ask each real engine, and how to say a nanviz expression in its language."""
 
+import os
 import shlex
 import shutil
 import subprocess
@@ -7,6 +8,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
+
+import pytest
 
 PROBES = Path(__file__).parent / "probes"
 DIGITS_IN_A_DOUBLE = 308
@@ -24,8 +27,10 @@ class Probe(NamedTuple):
     respell: Callable[[str], str] = str
     """Turns a random literal into one that nanviz is given."""
 
-    def is_installed(self):
-        return subprocess.run(self.needs, shell=True, capture_output=True).returncode == 0
+    def require(self, name):
+        if subprocess.run(self.needs, shell=True, capture_output=True).returncode != 0:
+            assert name not in os.environ.get("CONFORMANCE_REQUIRED", "").split(), f"no {name}"
+            pytest.skip(f"{name} is not installed")
 
     def ask(self, sources, folder):
         shutil.copytree(PROBES, folder, dirs_exist_ok=True)

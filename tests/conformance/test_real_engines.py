@@ -91,7 +91,7 @@ def disagreement(name, line, answer):
     block = meaning.block
     # Chez gives 0 for what it made at start-up.
     size = int(answer[2]) if answer[2:] else 0
-    if block and size and not block.shape.approximate and size != block.size:
+    if block and size and not block.shape.room.approximate and size != block.size:
         return f"{block.size} bytes"
     if block and answer[3:] and (answer[3] == "cached") != (block.origin == "start-up"):
         return f"a block from the {block.origin}"
@@ -101,9 +101,7 @@ def disagreement(name, line, answer):
 @pytest.mark.parametrize("name", REAL_ENGINES)
 def test_our_words_are_the_engines_own(name, tmp_path):
     probe = REAL_ENGINES[name]
-    if not probe.is_installed():
-        assert name not in os.environ.get("CONFORMANCE_REQUIRED", "").split(), f"no {name}"
-        pytest.skip(f"{name} is not installed")
+    probe.require(name)
     lines, sources = zip(*cases(name, probe), strict=True)
     answers = probe.ask(sources, tmp_path)
     wrong = [

@@ -170,7 +170,7 @@ class CaseProof:
         if rival.constant and rival.test.mask == self.layout.all_ones:
             advice = self._move_constant(rival)
         elif not case.test.passes(word):
-            advice = "Floats without the tag need the heap: add a pointer and a [block.float]."
+            advice = "Floats without the tag need the heap: add a pointer, and a float [[object]]."
         elif case.test != EVERY_WORD:
             advice = self._part(case, rival)
         elif math.isnan(format.value(bits)):

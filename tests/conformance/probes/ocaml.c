@@ -7,5 +7,6 @@ value show(value v) {
   if (Is_block(v) && Tag_val(v) == Double_tag)
     printf(" %.17g %lu", Double_val(v), (unsigned long)(8 * (Wosize_val(v) + 1)));
   printf("\n");
+  fflush(stdout);
   return Val_unit;
 }
