@@ -38,15 +38,16 @@ def mark_cell(question: AnyQuestion, cell: str) -> Judgement:
     """Raises `UnclearAnswerError`, as the marker does, and also for what may have been spoilt."""
     if cell in _NO_ANSWER:
         return Judgement(False)
-    spellings = _spellings(cell)
-    for spelling in spellings:
+    for spelling in _spellings(cell):
+        judgement = None
         with suppress(UnclearAnswerError):
-            if (judgement := mark_answer(question, spelling)).right:
-                return judgement
+            judgement = mark_answer(question, spelling)
+        if judgement and judgement.right:
+            return judgement
     for key in question.keys:
-        if damage := _damage(spellings[-1], read_value(tidy(key))):
+        if damage := _damage(spelling, read_value(tidy(key))):
             raise UnclearAnswerError(damage)
-    return mark_answer(question, spellings[-1])
+    return judgement or mark_answer(question, spelling)  # Which says why it is unclear.
 
 
 def _spellings(cell: str) -> list[str]:
