@@ -126,7 +126,7 @@ def read_number(text: str) -> Fraction | None:
     return size if found["sign"] in ("", "+") else -size
 
 
-def read_spelled_number(text: str) -> Fraction | None:
+def _read_spelled_number(text: str) -> Fraction | None:
     return Fraction(_NUMBER_WORDS.index(text)) if text in _NUMBER_WORDS else read_number(text)
 
 
@@ -137,12 +137,12 @@ def read_value(text: str) -> Fraction | str | None:
         if found["zero"]:
             return "-0" if sign else Fraction(0)
         return f"{sign}inf" if found["infinity"] else "nan"
-    return read_spelled_number(text)
+    return _read_spelled_number(text)
 
 
 def read_count(text: str) -> int:
     said = re.sub(r" (?:heap )?(?:alloc\w*|(?:block|bignum|pair|object)s?)$", "", text)
-    number = read_spelled_number("zero" if said in ("no", "none") else said)
+    number = _read_spelled_number("zero" if said in ("no", "none") else said)
     if number is None or number < 0 or number.denominator != 1:
         raise UnclearAnswerError("give a count, such as 0 or 3")
     return int(number)

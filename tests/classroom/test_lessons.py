@@ -13,7 +13,7 @@ from nanviz.classroom.lessons.player import check_lesson
 from nanviz.definition.catalogue import find_engine
 from nanviz.errors import NanvizError
 from nanviz.progress import CancelledError, Progress
-from tests.helpers import bench_after
+from tests.helpers import bench_after, course
 
 LESSON = """\
 # Mine
@@ -144,6 +144,18 @@ def test_true_claims(line, claim):
 def test_false_claims(line, claim):
     with pytest.raises(NanvizError, match="claims"):
         check_claim(claim, latest(bench_after(line)))
+
+
+def test_a_claim_can_count_what_a_collection_did():
+    """Each vector is a mark, a length and one slot, so 24 bytes."""
+    lines = f":engine {course('forest_flame')}", "(vector 1)", "(define a (vector 2))"
+    swept, slid = (latest(bench_after(*lines, f"(gc {k})")) for k in ("mark-sweep", "mark-compact"))
+    check_claim("1, 24 bytes freed, no bytes moved, 1 hole", swept)
+    check_claim("24 bytes moved, no holes", slid)
+    with pytest.raises(NanvizError, match="24 bytes moved"):
+        check_claim("1 hole", slid)
+    with pytest.raises(NanvizError, match="claims"):
+        check_claim("no holes", latest(bench_after("1")))
 
 
 PIECES = [

@@ -8,7 +8,7 @@ from rich.text import Text
 from nanviz.classroom.exercises.marking import Judgement, difference, mark_answer
 from nanviz.classroom.exercises.question import Question
 from nanviz.classroom.exercises.reference import rules, tag_table
-from nanviz.classroom.exercises.sheet import Sheet
+from nanviz.classroom.exercises.sheet import QuestionSheet
 from nanviz.classroom.prose import CODE_ROLE
 from nanviz.codec.word import split
 from nanviz.explain.diagram import Marks
@@ -23,7 +23,7 @@ _WIDE_GROUP = 16
 class Quiz:
     """A wrong answer earns a hint and one more try."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: QuestionSheet) -> None:
         self.questions = sheet.questions
         self.options = shlex.join(sheet.options)
         self.verdicts: list[Judgement] = []

@@ -53,7 +53,7 @@ _SHORT_SEEDS = 10_000
 _POOL_OF_EACH_KIND = 256
 
 
-class Sheet(NamedTuple):
+class QuestionSheet(NamedTuple):
     seed: int
     kinds: Sequence[str] | None
     """None for the first edition."""
@@ -78,12 +78,12 @@ class Sheet(NamedTuple):
 
 def make_sheet(
     seed: int | None, total: int, engine: Engine | None, kinds: Sequence[str] | None = None
-) -> Sheet:
+) -> QuestionSheet:
     """A seed that is picked here is short, so that it can be noted and used again."""
     chosen = engine or find_engine()
     if seed is not None and kinds is None and chosen.built_in and chosen in find_engines():
         questions = first_edition(seed, total, engine and with_first_heap(engine))
-        return Sheet(seed, None, engine, questions)
+        return QuestionSheet(seed, None, engine, questions)
     if seed is None:
         seed, kinds = random.randrange(_SHORT_SEEDS), kinds or _best_kinds(chosen)
     kinds, dice = kinds or KINDS, Dice(seed)
@@ -93,7 +93,7 @@ def make_sheet(
         as_it_was = with_first_heap(chosen)
         chooser = _Chooser(dice, lambda kind: _MAKERS[kind](dice, as_it_was))
     shortfall = chooser.fill(kinds, total, chosen.name)
-    return Sheet(seed, kinds, engine, chooser.questions, shortfall)
+    return QuestionSheet(seed, kinds, engine, chooser.questions, shortfall)
 
 
 class PersonalSheets:
@@ -109,7 +109,7 @@ class PersonalSheets:
         self._kinds = kinds or _best_kinds(self._engine)
         self._from_pool = cache(self._make)
 
-    def sheet_for(self, student: str) -> Sheet:
+    def sheet_for(self, student: str) -> QuestionSheet:
         dice = Dice(f"{self._seed} for {same_student(student)}")
         chooser = _Chooser(
             dice, lambda kind: self._from_pool(kind, dice.between(1, _POOL_OF_EACH_KIND))
@@ -117,7 +117,9 @@ class PersonalSheets:
         shortfall = chooser.fill(self._kinds, self._total, self._engine.name)
         if len(chooser.questions) < self._total:
             raise NanvizError(f"{shortfall}; ask for fewer, so that each student has as many")
-        return Sheet(self._seed, self._kinds, self._engine, chooser.questions, shortfall, student)
+        return QuestionSheet(
+            self._seed, self._kinds, self._engine, chooser.questions, shortfall, student
+        )
 
     def _make(self, kind: str, number: int) -> Question | None:
         return _make_later(kind, Dice(f"{self._seed} {kind} {number}"), self._engine)

@@ -6,7 +6,7 @@ import shlex
 from nanviz.classroom.exercises.question import ABOUT_ONE_VALUE, Question, exactly
 from nanviz.classroom.exercises.quiz import answer_figure, question_figure
 from nanviz.classroom.exercises.reference import rules, tag_table
-from nanviz.classroom.exercises.sheet import Sheet
+from nanviz.classroom.exercises.sheet import QuestionSheet
 from nanviz.classroom.exercises.working import float_in, significand_of
 from nanviz.classroom.handouts.formats import fenced
 from nanviz.explain.records import Record
@@ -19,7 +19,7 @@ _COLUMNS = ("Question", "Bits", "Exponent", "Significand", "Value")
 _WIDEST_IN_BINARY = 16
 
 
-def worksheet(sheet: Sheet, answers: bool) -> str:
+def worksheet(sheet: QuestionSheet, answers: bool) -> str:
     questions = sheet.questions
     engines = {question.row.engine.name: question.row.engine for question in questions}
     # A seed alone makes only the first edition's key, so no other title offers one.
@@ -49,7 +49,7 @@ def worksheet(sheet: Sheet, answers: bool) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def question_records(sheet: Sheet) -> list[Record]:
+def question_records(sheet: QuestionSheet) -> list[Record]:
     return [
         {
             **({"student": sheet.student} if sheet.student else {}),
@@ -65,7 +65,7 @@ def question_records(sheet: Sheet) -> list[Record]:
     ]
 
 
-def _instructions(sheet: Sheet) -> str:
+def _instructions(sheet: QuestionSheet) -> str:
     advice = "Write words in hex or in binary, and values in decimal or as fractions."
     if any(question.kind == "allocations" for question in sheet.questions):
         advice += " In an expression, count no blocks for reading its literals."

@@ -16,7 +16,7 @@ from nanviz.syntax.literals import read_double, read_whole
 from nanviz.syntax.tokens import is_quoted, tokenise
 from nanviz.wording import count
 
-_COUNT = re.compile(r"(no|[0-9][0-9,]{0,15}) (allocation|byte|cache line)s?")
+_COUNT = re.compile(r"(no|[0-9][0-9,]{0,15}) ([a-z ]+)")
 _HEX = re.compile(r"0x[0-9a-f]+")
 _SOUND = Failure("sound", "there is no witness, since the check found no fault")
 _FULL_HEX_LENGTH = len(hex_word(0))
@@ -41,7 +41,8 @@ def latest(bench: Workbench) -> Answer:
     if not failed:
         entry = session.entries[session.entry_of_row(cursor)]
     if failed or isinstance(bench.view, TraceView) or row is entry.result:
-        return Answer(session.engine, entry.result, entry.cost, entry.failure, entry.walk)
+        answer = Answer(session.engine, entry.result, entry.cost, entry.failure, entry.walk)
+        return answer._replace(collection=entry.collection)
     return Answer(session.engine, row, Cost())
 
 
@@ -52,7 +53,7 @@ def check_claim(claim: str, answer: Answer) -> None:
     raise NanvizError(f"the lesson claims {claim or 'nothing'}, but it is {_actual(answer)}")
 
 
-def same_number(spelling: str, value: object) -> bool:
+def _same_number(spelling: str, value: object) -> bool:
     """Digits alone are read exactly. 0.0 is not -0.0, and any NaN matches `nan`."""
     whole = read_whole(spelling)
     number = read_double(spelling) if whole is None or spelling == "-0" else whole
@@ -69,9 +70,9 @@ def _holds(fact: str, answer: Answer) -> bool:
         return answer.failure is not None and lowered == answer.failure.code
     if counted := _COUNT.fullmatch(lowered):
         number = 0 if counted[1] == "no" else int(counted[1].replace(",", ""))
-        cost = answer.cost or Cost()
-        counts = {"allocation": cost.allocations, "byte": cost.bytes}
-        return number == counts.get(counted[2], answer.cache_lines or 0)
+        counts, unit = _counts(answer), re.sub(r"s\b", "", counted[2])
+        if unit in counts:
+            return number == counts[unit]
     # With every digit of the width, hex is a word. With fewer, it is a number.
     if _HEX.fullmatch(lowered) and len(lowered) in (len(answer.row.hex), _FULL_HEX_LENGTH):
         return int(lowered, 16) == answer.row.word
@@ -87,12 +88,30 @@ def _holds(fact: str, answer: Answer) -> bool:
         return fact == meaning.value
     if len(tokens) != 1 or (isinstance(meaning.value, int) and "." in fact):
         return False
-    return lowered == meaning.value or same_number(tokens[0], meaning.value)
+    return lowered == meaning.value or _same_number(tokens[0], meaning.value)
+
+
+def _counts(answer: Answer) -> dict[str, int]:
+    """What a claim may count, in the singular."""
+    cost = answer.cost or Cost()
+    counts = {"allocation": cost.allocations, "byte": cost.bytes}
+    counts["cache line"] = answer.cache_lines or 0
+    if done := answer.collection:
+        counts |= {"byte freed": done.freed.bytes, "byte moved": done.bytes_moved}
+        counts |= {"word read": done.words_read, "word written": done.words_written}
+        counts["hole"] = done.holes
+    return counts
 
 
 def _actual(answer: Answer) -> str:
     if answer.row is None:
         return str(answer.failure or "nothing")
     meaning = answer.row.meaning
-    read = f", {count(answer.cache_lines, 'cache line')}" if answer.cache_lines else ""
-    return f"{meaning.brief}, {meaning.kind}, {answer.row.hex}, {answer.cost or Cost()}{read}"
+    facts = [meaning.brief, meaning.kind, answer.row.hex, str(answer.cost or Cost())]
+    if answer.cache_lines:
+        facts.append(count(answer.cache_lines, "cache line"))
+    if done := answer.collection:
+        facts += [f"{done.freed.bytes} bytes freed", f"{done.bytes_moved} bytes moved"]
+        facts += [f"{done.words_read} words read", f"{done.words_written} words written"]
+        facts.append(count(done.holes, "hole"))
+    return ", ".join(facts)

@@ -19,7 +19,7 @@ from nanviz.classroom.exercises.quiz import (
     question_lines,
     verdict_lines,
 )
-from nanviz.classroom.exercises.sheet import PersonalSheets, Sheet, make_sheet
+from nanviz.classroom.exercises.sheet import PersonalSheets, QuestionSheet, make_sheet
 from nanviz.classroom.exercises.written import written_question
 from nanviz.classroom.handouts.formats import FORMATS
 from nanviz.classroom.handouts.handout import Handout, lesson_handout
@@ -178,25 +178,25 @@ def _sheet_options(arguments: Namespace) -> tuple[int, int, Engine | None, Seque
     return arguments.seed, arguments.count, engine, arguments.kinds
 
 
-def _sheet(arguments: Namespace) -> Sheet:
+def _sheet(arguments: Namespace) -> QuestionSheet:
     sheet = make_sheet(*_sheet_options(arguments))
     if sheet.shortfall:
         complain(sheet.shortfall)
     return sheet
 
 
-def _sheets_for(students: list[str], arguments: Namespace) -> list[Sheet]:
+def _sheets_for(students: list[str], arguments: Namespace) -> list[QuestionSheet]:
     sheets = list(map(PersonalSheets(*_sheet_options(arguments)).sheet_for, students))
     if sheets[0].shortfall:
         complain(sheets[0].shortfall)
     return sheets
 
 
-def _print_records(sheets: list[Sheet], arguments: Namespace) -> None:
+def _print_records(sheets: list[QuestionSheet], arguments: Namespace) -> None:
     printer = Printer(arguments)
     for record in chain.from_iterable(map(question_records, sheets)):
         printer.record(record)
 
 
-def _handout(sheet: Sheet, answers: bool) -> Handout:
+def _handout(sheet: QuestionSheet, answers: bool) -> Handout:
     return lesson_handout(parse_lesson(worksheet(sheet, answers), "the worksheet"), find_engine())
