@@ -100,6 +100,7 @@ def _format(bench: Workbench, number: str) -> None:
 def _reset(bench: Workbench, _: str) -> None:
     bench.replace_session(Session(bench.session.engine, bench.session.mode))
     bench.highlight, bench.details, bench.zoom = "", False, None
+    bench.resets += 1
 
 
 def _select(bench: Workbench, text: str) -> None:

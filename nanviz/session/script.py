@@ -49,9 +49,9 @@ def run_lines(bench: Workbench, lines: Sequence[str], source: str) -> None:
             if bench.origin.format != NEWEST_FORMAT:
                 left.appendleft(f":format {bench.origin.format}")
                 left.append(f":format {NEWEST_FORMAT}")
-            total = len(lines) if lines[-1] else len(lines) - 1
+            done, total = sum(map(_is_entry, lines[:index])), sum(map(_is_entry, lines))
             raise NanvizError(
-                f"Cancelled: only {index:,} of {count(total, 'line')} of {source} loaded."
+                f"Cancelled: only {done:,} of {count(total, 'line')} of {source} loaded."
             ) from None
         except NanvizError as error:
             problems.append(f"{source}:{index + 1}: {error}")
@@ -59,6 +59,12 @@ def run_lines(bench: Workbench, lines: Sequence[str], source: str) -> None:
     if problems:
         more = f" (and {count(len(problems) - 1, 'more line')})" if problems[1:] else ""
         raise NanvizError(problems[0] + more)
+
+
+def _is_entry(line: str) -> bool:
+    """Whether a user would count it. They did not type a transcript's `:format` or `:engine`."""
+    command = split_command(line)
+    return command[0] == "decode" if command else bool(line.strip())
 
 
 def run_transcript(bench: Workbench, text: str, source: str, engine: str | None) -> None:

@@ -126,14 +126,15 @@ class Session:
         before = costs[entry.number]
         return None if before is None else (engine, before)
 
-    def transcript(self) -> str:
-        """The lines that rebuild this session when they are entered again."""
+    def transcript(self, start: int = 0, engine_lines: Sequence[str] | None = None) -> str:
+        """The lines that rebuild this session, from entry `start`, when they are entered again."""
         format_, mode = NEWEST_FORMAT, "even"
-        lines = [f":format {format_}"]
-        if not self.engine.built_in:
-            lines += [f":| {line}".rstrip() for line in split_lines(self.engine.text.rstrip())]
-        lines.append(f":engine {self.engine.name}")
-        for entry in self.entries:
+        if engine_lines is None:
+            text = [] if self.engine.built_in else split_lines(self.engine.text.rstrip())
+            carried = [f":| {line}".rstrip() for line in text]
+            engine_lines = [*carried, f":engine {self.engine.name}"]
+        lines = [f":format {format_}", *engine_lines]
+        for entry in self.entries[start:]:
             if entry.format != format_ and not entry.pasted:
                 format_ = entry.format
                 lines.append(f":format {format_}")

@@ -41,6 +41,8 @@ class Workbench:
         self.zoom: Zoom | None = None
         """That of the number line. With none, it is drawn only where it is the point."""
         self.notice = ""
+        self.resets = 0
+        """How often the user has asked for every line to be forgotten."""
         self.carried: dict[str, Engine] = {}
         """The engines that came as text and have no file, by the name that brings each back."""
         self._parked: dict[str, Session] = {}

@@ -78,7 +78,7 @@ class NanvizApp(BriefOnCrash):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "command_palette":
             return self.screen is self.main
-        return self.host.can_quit if action in ("quit", "help_quit") else True
+        return self.host.has_shell if action in ("quit", "help_quit") else True
 
     def action_command_palette(self) -> None:
         """Textual's own fills its list in a worker, and crashes on a page key that comes first."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from nanviz import limits
 from nanviz.classroom import COURSE
-from nanviz.definition.catalogue import families, is_path
+from nanviz.definition.catalogue import families, is_path, load_engine
 from nanviz.errors import NanvizError
 from nanviz.files import exists, is_same_file, typed_path
 from nanviz.render.svg import self_contained
@@ -32,7 +32,7 @@ def open_quiz(screen: MainScreen, quiz: Quiz) -> None:
     from nanviz.tui.screens.quiz import QuizScreen
 
     screen.state.quiz = quiz
-    screen.app.push_screen(QuizScreen(quiz, partial(_help, screen, "")))
+    screen.app.push_screen(QuizScreen(quiz, partial(_help, screen, ""), screen.host.has_shell))
 
 
 def open_palette(screen: MainScreen) -> None:
@@ -84,12 +84,21 @@ def _engines(screen: MainScreen, _: str) -> None:
     screen.app.push_screen(MenuScreen(title, choices, screen.submit, ahead))
 
 
+def _edit(screen: MainScreen, _: str) -> None:
+    def switch_to_own_file(state: AppState) -> None:
+        path, advice = screen.host.edit(state.bench.session.engine)
+        state.bench.switch_engine(load_engine(path))
+        state.bench.notice = advice
+
+    screen.perform(switch_to_own_file)
+
+
 def _lesson(screen: MainScreen, name: str) -> None:
     from nanviz.classroom.lessons.lesson import load_lesson
     from nanviz.tui.screens.menu import Choice, MenuScreen
 
     if name:
-        source = name if name.lower() in COURSE else str(_path(name))
+        source = name if name.lower() in COURSE else screen.host.find_lesson(name)
         screen.perform(lambda state: state.start_lesson(load_lesson(source, state.bench.progress)))
         return
     own = [name for name in screen.host.own_files() if not is_path(name)]
@@ -177,9 +186,9 @@ def _save(screen: MainScreen, name: str, overwrite: bool) -> None:
             f"not saved: only part of {path} was loaded, so saving would cut it to {lines}. "
             "Choose another name, or repeat :save! to cut it."
         )
-    screen.host.save(path, text, overwrite=overwrite, advice="use :save! to replace it")
+    outcome = screen.host.save(path, text, overwrite=overwrite, advice="use :save! to replace it")
     whose = " of your own session" if state.player else ""
-    state.bench.notice = f"Saved {lines}{whose} to {path}."
+    state.bench.notice = outcome.format(what=lines + whose, path=path)
 
 
 def _screenshot(screen: MainScreen, name: str, overwrite: bool) -> None:
@@ -190,15 +199,16 @@ def _screenshot(screen: MainScreen, name: str, overwrite: bool) -> None:
 
     def shoot(state: AppState) -> None:
         svg = self_contained(screen.app.export_screenshot())
-        screen.host.save(path, svg, overwrite=overwrite, advice="use :screenshot! to replace it")
-        state.bench.notice = f"Saved the screen to {path}."
+        advice = "use :screenshot! to replace it"
+        outcome = screen.host.save(path, svg, overwrite=overwrite, advice=advice)
+        state.bench.notice = outcome.format(what="the screen", path=path)
 
     # Once the command itself has left the prompt.
     screen.call_after_refresh(screen.perform, shoot, on_screen=True)
 
 
 def _quit(screen: MainScreen, _: str) -> None:
-    if not screen.host.can_quit:
+    if not screen.host.has_shell:
         raise NanvizError("there is nothing to quit here; close the page, or use :reset")
     screen.app.exit(0)
 
@@ -215,13 +225,14 @@ def _as_job(run: Callable[[AppState, str], None]) -> Callable[[MainScreen, str],
 _REPLACING = "the same, replacing FILE"
 APP_COMMANDS: tuple[Command[MainScreen], ...] = (
     Command("engines", "choose an engine from a list", _engines),
+    Command("edit", "change the engine's text, or a copy of it, live", _edit),
     Command("lesson [NAME]", "play a lesson or a Markdown file, or list them", _lesson, COURSE),
     Command("forward", "go on to the lesson's next page", partial(_turn, by=1)),
     Command("back", "go back a page", partial(_turn, by=-1)),
     Command("step [NUMBER]", "go to a step, or put this one back as it was", _as_job(_step)),
     Command("leave", "leave the lesson for your own session", _as_job(_leave)),
     Command("quiz [new]", "answer exercises, going on from where you left", _quiz, ("new",)),
-    Command("save FILE", "write your own lines, for nanviz open", partial(_save, overwrite=False)),
+    Command("save FILE", "write your own lines, to open again", partial(_save, overwrite=False)),
     Command("save! FILE", _REPLACING, partial(_save, overwrite=True)),
     Command("screenshot [FILE]", "save the screen as SVG", partial(_screenshot, overwrite=False)),
     Command("screenshot! FILE", _REPLACING, partial(_screenshot, overwrite=True)),

@@ -98,4 +98,4 @@ class JobRunner:
             job.run()
             self.progress.lines_left.clear()
         except NanvizError as error:
-            self._state.error = str(error)
+            self._state.error = self._host.reword(str(error))

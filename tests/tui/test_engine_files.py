@@ -135,3 +135,13 @@ async def test_an_engine_that_came_in_a_transcript_stays_in_the_menu(name):
         assert state.bench.selected.word == 0b101_101
         await act(pilot, "<f2>", "carried")
         assert "✓ a carried scheme" in screen_text(pilot)
+
+
+async def test_edit_makes_one_copy_of_a_built_in_engine_and_follows_it():
+    async with running() as (pilot, _, state):
+        await act(pilot, ":engine ruby\n21\n:edit\n")
+        assert "Change my-ruby.toml in any editor" in screen_text(pilot)
+        assert Path("my-ruby.toml").read_text("utf-8") == find_engine("ruby").text
+        Path("my-ruby.toml").write_text(SCHEME.format(width=32, tag="101"))
+        await act(pilot, ":engine ruby\n:edit\n")
+        assert state.bench.selected.word == 0b10101_101

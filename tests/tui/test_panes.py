@@ -256,7 +256,7 @@ async def test_a_host_without_threads_files_or_a_way_to_quit():
             return future
 
     class Page(Host):
-        can_quit, taken_keys = False, ("f5",)
+        has_shell, taken_keys = False, ("f5",)
         make_executor = Inline
 
         def save(self, path, text, **_):

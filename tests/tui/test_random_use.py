@@ -125,7 +125,7 @@ async def test_random_use_never_breaks_the_app(seed):
     Path("asks.md").write_text("---\nformat: 2\n---\n" + QUESTION * 4, "utf-8")
     async with running() as (pilot, panes, state):
         app = pilot.app
-        app.host.can_quit = False
+        app.host.has_shell = False
         for scene in range(seed * SCENES_IN_A_RUN, (seed + 1) * SCENES_IN_A_RUN):
             await enter_scene(rng, pilot, *SCENES[scene % len(SCENES)])
             for turn in range(BURSTS_IN_A_SCENE):

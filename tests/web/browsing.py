@@ -12,7 +12,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 PATIENCE_MS = 90_000
 LAPTOP = {"width": 1366, "height": 680}
 
-_SCREEN = """[...document.querySelectorAll(".xterm-rows > div")]
+SCREEN = """[...document.querySelectorAll(".xterm-rows > div")]
     .map((row) => row.textContent.replaceAll("\\u00a0", " ").trimEnd()).join("\\n")"""
 
 
@@ -61,6 +61,7 @@ class Tab:
     def __init__(self, page):
         self.page = self.frame = page
         page.set_default_timeout(PATIENCE_MS)
+        page.on("dialog", lambda dialog: dialog.accept())
 
     def open(self, address):
         self.page.goto(address)
@@ -76,14 +77,14 @@ class Tab:
 
     @property
     def screen(self):
-        return self.frame.evaluate(_SCREEN)
+        return self.frame.evaluate(SCREEN)
 
     def shows(self, *texts, but_not=None):
         """Wait until the terminal does."""
         from playwright.sync_api import TimeoutError
 
-        test = f"""([texts, unwanted]) => texts.every((text) => {_SCREEN}.includes(text))
-            && !(unwanted && {_SCREEN}.includes(unwanted))"""
+        test = f"""([texts, unwanted]) => texts.every((text) => {SCREEN}.includes(text))
+            && !(unwanted && {SCREEN}.includes(unwanted))"""
         try:
             self.frame.wait_for_function(test, arg=[texts, but_not], polling=50)
         except TimeoutError:
@@ -102,7 +103,7 @@ class Tab:
             self.page.keyboard.press(key)
 
     def click(self, label):
-        self.frame.get_by_role("button", name=label, exact=True).click()
+        self.frame.get_by_role("button", name=label, exact=True).first.click()
 
     def pick(self, *paths):
         with self.page.expect_file_chooser() as chooser:
@@ -118,6 +119,11 @@ class Tab:
         transfer = self.frame.evaluate_handle(make, [name, text])
         self.frame.dispatch_event("main", "drop", {"dataTransfer": transfer})
 
+    def tap_on(self, text):
+        self.shows(text)
+        box = self.frame.locator(".xterm-rows span", has_text=text[-4:]).first.bounding_box()
+        self.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
     def swipe(self, from_x, to_x):
         for kind, x in (("touchstart", from_x), ("touchend", to_x)):
             fingers = [{"identifier": 0, "clientX": x, "clientY": 300}]
@@ -126,7 +132,21 @@ class Tab:
 
     def share(self):
         self.click("Share")
-        self.frame.wait_for_selector("#share-dialog[open]")
-        link = self.frame.input_value("#link")
-        self.click("Close")
-        return link
+        self.frame.wait_for_selector("#copy-dialog[open]")
+        link, note = self.frame.input_value("#copy-text"), self.frame.inner_text("#copy-note")
+        self.page.keyboard.press("Escape")
+        return link, note
+
+    def has(self, button, enabled):
+        """Wait until a button looks that way."""
+        self.frame.wait_for_selector(
+            f"nav [name={button}][aria-disabled={json.dumps(not enabled)}]"
+        )
+
+    def show_work(self, title):
+        self.click("My work")
+        self.frame.locator("#works li", has_text=title).get_by_text("Show").click()
+
+    def beside(self):
+        """Another tab of the same browser."""
+        return Tab(self.page.context.new_page())

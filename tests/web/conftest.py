@@ -11,19 +11,19 @@ from tests.web.browsing import LAPTOP, Tab, chromium, find_chromium, serving
 from tests.web.course import write_course
 
 
-@pytest.fixture(scope="package")
-def folder(tmp_path_factory):
-    needs = {
-        "Chromium": find_chromium(),
-        "npm": shutil.which("npm"),
-        "Playwright": find_spec("playwright"),
-    }
+def require(needs):
     if missing := [name for name, found in needs.items() if not found]:
         stop = pytest.fail if "BROWSER_REQUIRED" in os.environ else pytest.skip
         stop(f"needs {' and '.join(missing)}")
+
+
+@pytest.fixture(scope="package")
+def folder(tmp_path_factory):
+    require({"npm": shutil.which("npm")})
     folder = tmp_path_factory.mktemp("sites")
-    assert main(["site", "-o", str(folder / "site"), str(write_course(folder))]) == 0
-    assert main(["site", "-o", str(folder / "one.html"), "--engine", str(folder / "toy.toml")]) == 0
+    lesson, toy = str(write_course(folder)), str(folder / "toy.toml")
+    assert main(["site", "-o", str(folder / "site"), lesson]) == 0
+    assert main(["site", "-o", str(folder / "one.html"), "--engine", toy, lesson]) == 0
     return folder
 
 
@@ -40,6 +40,7 @@ def site(host):
 
 @pytest.fixture(scope="package")
 def browser(folder):
+    require({"Chromium": find_chromium(), "Playwright": find_spec("playwright")})
     with chromium() as browser:
         yield browser
 

@@ -17,6 +17,7 @@ import pytest
 from nanviz.cli.commands import site as command
 from nanviz.errors import NanvizError
 from nanviz.web.builder import bundle, bytecode, runtime
+from nanviz.web.inside.folder import Folder
 from tests.helpers import ROOT
 from tests.web.course import TOY, WEEK_ONE, write_course
 
@@ -69,6 +70,15 @@ def test_one_file_refers_to_no_other_and_a_lesson_stays_text(site):
     assert (found["engine"], found["files"]["a.md"]) == ("toy.toml", text)
     assert "<script>alert" not in html and "nanviz-files" not in html
     assert "0x0000000000000054" in html  # 42 in that engine, drawn before Python starts.
+
+
+def test_lessons_keep_their_order_and_lose_their_notes(site):
+    for name in ("week9.md", "week10.md"):
+        Path(name).write_text("# T\n\nSee `<!-- this -->`. <!-- Ask Ada. -->\n")
+    assert site("-o", "x.HTM", "week9.md", "week10.md").status == 0
+    files = settings("x.HTM")["files"]
+    assert "Ask Ada" not in Path("x.HTM").read_text("utf-8") and "this" in files["week9.md"]
+    assert Folder(files).paths() == ["site/week9.md", "site/week10.md"]
 
 
 def test_a_transcript_starts_the_site(site):

@@ -34,7 +34,7 @@ works = st.fixed_dictionaries(
 @pytest.fixture(scope="module")
 def call(browser, host, folder):
     """Calls a function of link.js, and gives its result or the message that it threw."""
-    imports = {f"page/{name}": f"./site/nanviz-files/{name}.js" for name in ("link", "work")}
+    imports = {"page/link": "./site/nanviz-files/link.js"}
     html = f'<script type="importmap">{json.dumps({"imports": imports})}</script>'
     (folder / "links.html").write_text(html)
     script = """async ([name, json]) => {

@@ -1,14 +1,13 @@
 """The built site, in Chromium. Each start takes seconds, so each test tells a whole story."""
 
-import json
 import re
 
 import pytest
 
 from nanviz.classroom import COURSE
 from nanviz.classroom.lessons.lesson import load_lesson
-from tests.helpers import ROOT
-from tests.web.browsing import Tab, link
+from nanviz.syntax.formats import NEWEST_FORMAT
+from tests.web.browsing import link
 from tests.web.course import TOY, WEEK_ONE
 
 pytestmark = pytest.mark.browser
@@ -49,24 +48,28 @@ def test_a_first_visit_and_a_reload(visitor, site):
     tab.shows("0x3fe0000000000000")
 
     name, text = downloaded(tab, lambda: tab.enter(":save mine.txt"))
-    assert (name, text) == ("mine.txt", ":format 2\n:engine classic\n(+ 2147483647 1)\n42\n0.5\n")
+    lines = f":format {NEWEST_FORMAT}\n:engine classic\n(+ 2147483647 1)\n42\n0.5\n"
+    assert (name, text) == ("mine.txt", lines)
     assert downloaded(tab, lambda: tab.click("Save")) == ("nanviz.txt", text)
     name, svg = downloaded(tab, lambda: tab.enter(":screenshot"))
     assert name == "nanviz-1.svg" and FORTY_TWO in svg
 
-    tab.enter(":engine ruby", ":theme light")
+    tab.click("Projector")
+    tab.enter(":engine ruby", ":round up", ":theme light")
     tab.page.wait_for_selector("html[data-theme=light]")
     tab.reload().shows("nanviz · ruby", "= 2147483648", "0x0000000000000055")
     assert tab.page.get_attribute("html", "data-theme") == "light"
     tab.press("ArrowUp")
     tab.shows("$> :theme light")
+    assert tab.page.get_attribute("#projector", "aria-pressed") == "true"
+    assert downloaded(tab, lambda: tab.click("Save"))[1].endswith("0.5\n:round up\n")
 
-    later = Tab(tab.page.context.new_page()).open(site + "index.html")
+    later = tab.beside().open(site + "index.html")
     later.shows("nanviz · ruby", "= 2147483648")
-    later.click("About")
-    later.click("Forget my work…")
+    later.click("My work")
+    later.click("Forget…")
     later.click("Forget them")
-    later.started().shows("nanviz · classic", but_not="2147483648")
+    later.shows("nanviz · classic", but_not="2147483648")
 
     later.page.evaluate("""() => {
         for (let size = 2 ** 22; size >= 1; size /= 2) {
@@ -101,11 +104,14 @@ def test_the_teachers_lesson_is_played_kept_and_shared(visitor, site):
     tab.shows("Week one", COURSE[0])
     tab.press("Enter")
     tab.shows("An int is doubled.", "0x000000000000002a")
-    tab.click("Next page")
+    tab.has("back", enabled=False)
+    tab.click("Next")
     tab.shows("what is the word of the sum?")
-    tab.click("Next page")
+    tab.click("Next")
     tab.shows("The tags add up", "0x0000000000000006")
-    assert tab.share() == site + "#v=1&lesson=week1.md&step=2&part=2"
+    address, note = tab.share()
+    assert address == site + "#v=1&lesson=week1.md&step=2&part=2"
+    assert "step 2 of the lesson “Week one”. It leaves out whatever you typed" in note
     tab.reload().shows("The tags add up", "0x0000000000000006")
 
     tab.enter(":leave", "777")
@@ -116,6 +122,11 @@ def test_the_teachers_lesson_is_played_kept_and_shared(visitor, site):
     tab.shows("$> 777")
     assert tab.page.locator(".banner").count() == 0
 
+    tab.page.goto(site + "#lesson=week1.md&step=30")
+    tab.shows("there is no step 30; this lesson has 2 steps", "step 2 of 2")
+    tab.page.goto(site + "#leson=week1.md")
+    tab.says("leson is not one of")
+
 
 def test_files_are_opened_and_a_link_carries_them(visitor, site, tmp_path):
     tab = visitor().open(site)
@@ -124,7 +135,12 @@ def test_files_are_opened_and_a_link_carries_them(visitor, site, tmp_path):
     tab.enter("21")
     tab.shows("0x0000000000000054")
     tab.drop("mine.toml", "[[case]]\ntipe = 1")
-    tab.shows("mine.toml: ", "nanviz · mine")
+    tab.says("mine.toml: ")
+    tab.drop("word.svg", '<?xml version="1.0"?>\n<svg></svg>')
+    tab.says("word.svg seems to be an SVG picture")
+    tab.drop("clash.toml.txt", TOY.replace("0x7", "0x6"))
+    tab.shows("nanviz · clash · faulty", "seems to be an engine file")
+    tab.enter(":engine mine.toml")
     (tmp_path / "wide.txt").write_text("42", "utf-16")
     tab.pick(tmp_path / "wide.txt")
     tab.says("Cannot read wide.txt: it is not UTF-8")
@@ -135,44 +151,96 @@ def test_files_are_opened_and_a_link_carries_them(visitor, site, tmp_path):
     tab.shows("An int is doubled.", "other")
     tab.press("PageDown")
     tab.shows("step 2 of 2")
-    address = tab.share()
+    lesson, _ = tab.share()
+    tab.enter(":leave", ":flip 3")
+    lines, note = tab.share()
+    assert "your 1 line, in mine. It leaves out the bits that you flipped" in note
 
-    tab.drop("old.txt", ":engine luajit\n1234\n")
-    tab.shows("nanviz · luajit", "1234", but_not="$> 21")
-    tab.says("Your own work is safe")
-    tab.click("Back to my work")
-    tab.shows("step 2 of 2")
-
-    friend = visitor().open(address)
+    friend = visitor().open(lesson)
     friend.shows("step 2 of 2", "0x000000000000002a")
-    friend.enter(":leave")
+    friend.page.goto(lines)
+    friend.shows("nanviz · mine", "0x0000000000000054")
+    friend.enter(":engine ruby")
+    friend.shows("nanviz · ruby")
+    friend.reload().click("Engine")
+    friend.enter("mine")
     friend.shows("nanviz · mine", "0x0000000000000054")
 
 
-def test_a_stored_link_opens_and_replaces_nothing_unasked(visitor, site):
-    fragment = (ROOT / "tests" / "stored" / "link-1.txt").read_text().strip()
-    tab = visitor().open(site)
-    tab.enter("777")
-    tab.shows("$> 777")
-    tab.page.goto(site + fragment)
-    tab.shows("The tags add up", "0x0000000000000006")
-    tab.enter(":leave", "5")
-    tab.shows("nanviz · mine", "$> 21", "0x0000000000000054", "0x0000000000000014")
-    tab.reload().shows("nanviz · mine", "0x0000000000000014")
-    tab.says("This came from a link")
+def test_the_sites_engine_is_the_teachers_and_a_student_can_edit_a_copy(visitor, host, folder):
+    page = folder / "corrected.html"
+    page.write_text((folder / "one.html").read_text("utf-8"), "utf-8")
+    tab = visitor().open(host + page.name)
+    tab.enter("21")
+    tab.shows("0x000000000000002a")
+    page.write_text(page.read_text("utf-8").replace("payload tag=0", "payload tag=00"), "utf-8")
+    tab.reload().shows("0x0000000000000054")
 
-    other = Tab(tab.page.context.new_page()).open(site)
-    other.shows("$> 777", but_not="$> 21")
-    other.page.close()
-    tab.click("Keep this instead")
-    Tab(tab.page.context.new_page()).open(site).shows("nanviz · mine", but_not="777")
+    tab.drop("toy.toml", TOY.replace("tag=0", "tag=000"))
+    tab.shows("0x00000000000000a8")
+    tab.says("Your toy.toml differs from this site's")
+    tab.enter(":lesson week1.md")
+    tab.shows("An int is doubled.", "0x0000000000000054")
+    tab.enter(":leave")
+    tab.click("Use the site's")
+    tab.shows("0x0000000000000054", but_not="An int is doubled.")
+
+    tab.click("Edit")
+    tab.page.fill("#editor-text", "[[case]]\ntipe = 1")
+    tab.shows("my-toy.toml: ", "last good version")
+    tab.page.fill("#editor-text", TOY.replace("tag=0", "tag=0000"))
+    tab.shows("nanviz · my-toy", "0x0000000000000150")
+    tab.reload().shows("nanviz · my-toy", "0x0000000000000150")
+
+
+def test_buttons_do_what_they_say_or_look_disabled(visitor, site):
+    tab = visitor().open(site)
+    for button in ("back", "next", "escape"):
+        tab.has(button, enabled=False)
+    tab.enter("(+ 2147483647 1)")
+    tab.click("Help")
+    tab.shows("Typing")
+    tab.click("Next")
+    tab.shows("Help", but_not="Typing")
+    tab.click("Trace")
+    tab.shows("Trace of", "step 1 of")
+    for button, step in [("Next", 2), ("Next", 3), ("Back", 2)]:
+        tab.click(button)
+        tab.shows(f"step {step} of")
+
+    tab.click("Engine")
+    tab.shows("▸ classic")
+    tab.click("Next")
+    tab.shows("which engine?", but_not="▸ classic")
+    tab.click("Lessons")
+    tab.shows("Week one", but_not="which engine?")
+    tab.enter("quiz")
+    tab.shows("Question 1 of")
+    tab.enter("?")
+    tab.has("next", enabled=True)
+    while "Question 1 of" in tab.screen:  # A long answer is paged through first.
+        tab.page.click("[name=next]", force=True)
+    tab.click("Esc")
+    tab.enter(":engine nope")
+    tab.shows("the Engine button lists them")
+
+    def type_size():
+        return tab.page.evaluate(
+            "parseFloat(getComputedStyle(document.querySelector('.xterm-rows')).fontSize)"
+        )
+
+    sizes = [type_size()]
+    while tab.page.is_enabled("#larger"):
+        tab.click("Larger type")
+        sizes.append(type_size())
+    tab.click("Projector")
+    assert sizes == sorted(sizes) and sizes[0] < sizes[-1] == type_size()
 
 
 def test_a_hostile_link_can_do_only_what_a_lesson_can(visitor, site):
     tab = visitor().open(site)
     tab.enter("777")
     tab.shows("$> 777")
-    saved = tab.page.evaluate("JSON.stringify(localStorage)")
     downloads = []
     tab.page.on("download", lambda download: downloads.append(download))
 
@@ -182,7 +250,7 @@ def test_a_hostile_link_can_do_only_what_a_lesson_can(visitor, site):
     markup = "<img/src=x/onerror=document.title=1>"
     session = f':save x.txt\n:engine toy.toml\n:theme light\n{markup} "\x1b]52;c;eA==\x07[b]"\n'
     tab.page.goto(site + link(session))
-    tab.shows("link:1: :save is not a command", "2 more lines", markup, "\\x1b]52")
+    tab.shows("A shared link:1: :save is not a command", "2 more lines", markup, "\\x1b]52")
     assert (tab.page.title(), tab.page.locator("img").count()) == ("nanviz", 0)
 
     tab.page.goto(site + link(f"{SLOW}\n" * 100))
@@ -190,7 +258,6 @@ def test_a_hostile_link_can_do_only_what_a_lesson_can(visitor, site):
     tab.press("Escape")
     tab.shows("Cancelled")
     assert downloads == []
-    assert json.loads(saved).items() <= tab.page.evaluate("({...localStorage})").items()
     tab.click("Back to my work")
     tab.shows("$> 777")
 
@@ -236,6 +303,10 @@ def test_in_a_sandboxed_frame_focus_is_free_and_nothing_is_kept(visitor, host, f
     tab.shows("0x000000000000002a", but_not="tab pane")
     tab.press("Tab")
     tab.page.wait_for_selector("#after:focus")
+    tab.click("Save")
+    tab.shows("Asked the browser", but_not="Saved")
+    tab.click("Copy the text")
+    assert tab.frame.input_value("#copy-text").endswith("\n21\n")
 
 
 def test_a_phone_fits_80_by_24_and_can_type_and_turn_pages(visitor, site):
@@ -250,7 +321,7 @@ def test_a_phone_fits_80_by_24_and_can_type_and_turn_pages(visitor, site):
     tab.page.fill("#line", ":lesson week1.md")
     tab.page.tap("#enter")
     tab.shows("step 1 of 2")
-    tab.page.get_by_label("Next page").tap()
+    tab.page.get_by_label("Next").tap()
     tab.shows("step 2 of 2")
     tab.swipe(100, 300)
     tab.shows("step 1 of 2")
@@ -262,6 +333,19 @@ def test_a_phone_fits_80_by_24_and_can_type_and_turn_pages(visitor, site):
     tab.press("ArrowLeft")
     tab.enter("2")
     tab.shows("$> 123", "0x7ff900000000007b")
+
+    # Whatever is tapped meanwhile, what is in the field is the line that runs.
+    tab.page.keyboard.type("(+ 10 29")
+    tab.tap_on("0x7ff900000000000a")
+    tab.press("Backspace")
+    tab.page.tap("[name=details]")
+    tab.enter("0)")
+    tab.shows("$> (+ 10 20)", "= 30")
+    tab.tap_on("11111111111")
+    tab.enter("null")
+    tab.shows("$> null")
+    tab.page.get_by_label("Up").tap()
+    tab.page.wait_for_function("() => document.getElementById('line').value === 'null'")
 
 
 def test_no_key_leaves_a_dead_page_and_text_can_be_selected(visitor, site):

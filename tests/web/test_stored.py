@@ -9,7 +9,9 @@ import pytest
 
 from nanviz.definition.catalogue import find_engine
 from nanviz.tui.state import AppState
-from nanviz.web.inside.work import Folder, restore_lesson, restore_session
+from nanviz.web.inside.folder import Folder
+from nanviz.web.inside.places import go_to
+from nanviz.web.inside.work import Work
 from tests.helpers import ROOT
 
 STORED = ROOT / "tests" / "stored" / "format-2"
@@ -31,8 +33,11 @@ def linked_work():
 @pytest.mark.parametrize("work", [saved_work(), linked_work()], ids=["saved", "link"])
 def test_it_opens_whole(work):
     state, folder = AppState(find_engine()), Folder({})
-    restore_session(state, folder, work, "stored")
-    restore_lesson(state, folder, work["lesson"], work["step"], work["part"])
+    kept = Work(state.own_bench, folder, "stored", print)
+    kept.hear({f"file/{name}": text for name, text in work["files"].items()})
+    kept.hear({"lines/0": work["session"]})
+    kept.load()
+    go_to(work | {"isOwn": True}, folder, state)
     session = state.own_bench.session
     assert [row.hex for row in session.rows] == WORDS
     assert (session.engine.name, session.mode, state.player.page.step) == ("ruby", "up", 2)

@@ -63,7 +63,7 @@ class HelpScreen(TextScreen):
         return rows
 
     def _is_offered(self, binding: Binding) -> bool:
-        is_allowed = self._host.can_quit or binding.action != "quit"
+        is_allowed = self._host.has_shell or not binding.action.endswith("quit")
         return is_allowed and binding.key not in self._host.taken_keys
 
 

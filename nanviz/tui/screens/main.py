@@ -45,7 +45,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         super().__init__()
         self.state, self.host = state, host
         every: list[Command[Any]] = [*COMMANDS.values(), *app_commands]
-        self.commands = [command for command in every if command.listed]
+        unlisted = () if host.has_shell else ("quit",)
+        self.commands = [each for each in every if each.listed and each.name not in unlisted]
         self.jobs = JobRunner(state, host, self, self.redraw)
         self.engine_watch = EngineWatch(state)
         self.prompt = Prompt(load_history(), self.commands)

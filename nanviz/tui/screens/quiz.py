@@ -34,11 +34,11 @@ _DETOUR = "Not counted. To try that out, press esc; :quiz brings you back to thi
 class QuizScreen(TextScreen):
     BINDINGS: ClassVar[list[BindingType]] = [*QUIZ_KEYS]
 
-    def __init__(self, quiz: Quiz, show_help: Callable[[], None]) -> None:
+    def __init__(self, quiz: Quiz, show_help: Callable[[], None], has_shell: bool) -> None:
         super().__init__()
         self.quiz = quiz
         self.prompt = Prompt()
-        self._show_help = show_help
+        self._show_help, self._has_shell = show_help, has_shell
         self._remark = Text()
         """The reply to a line that was no answer."""
 
@@ -127,7 +127,7 @@ class QuizScreen(TextScreen):
             marks = map(self._tick, asked)
             lines += wrap(Text.assemble(f"{kind:<13}", *marks), width)
         again = plain(f"For these questions again, give nanviz quiz {quiz.options}.", "muted")
-        return [*lines, Text(), *wrap(again, width)]
+        return [*lines, Text(), *wrap(again, width)] if self._has_shell else lines
 
     def _tick(self, position: int) -> tuple[str, str]:
         if not self.quiz.verdicts[position].right:

@@ -18,7 +18,7 @@ _WAYS_IN = {
     ),
     "Writing a VM?": (
         (":decode 0x7ff900000000002a", "or paste from gdb or lldb"),
-        (":engine my-vm.toml", "your layout, live as you edit it"),
+        (":edit", "your layout, live as you change it"),
     ),
 }
 

@@ -50,7 +50,7 @@ def make_site(material: Material, theme: str, runtime: Runtime, compiler: str | 
 
 
 def is_one_file(output: Path) -> bool:
-    return output.suffix.lower() == ".html"
+    return output.suffix.lower() in (".html", ".htm")
 
 
 def check_output(output: Path, force: bool) -> None:
@@ -106,6 +106,7 @@ def _html(site: Site, modules: dict[str, str], python: dict[str, str]) -> str:
         "session": material.session,
         "theme": site.theme,
         "themes": THEMES,
+        "historyLines": limits.HISTORY_LINES,
         "longestFile": limits.FILE_CHARACTERS,
         # A page that was opened from disk can start a worker from no other kind of address.
         "worker": _data_address((_PAGE / "worker.js").read_bytes(), "text/javascript"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from textual import events
@@ -23,16 +24,20 @@ _MODES = "".join(
 
 
 class PageDriver(Driver):
-    def __init__(self, app: App[Any], page: Page, size: Size) -> None:
-        super().__init__(app, size=size)
-        self._page, self._first_size = page, size
+    page: Page
+    after_frame: Callable[[], None] | None = None
 
     def write(self, data: str) -> None:
-        self._page.send("write", text=data)
+        self.page.send("write", text=data)
+
+    def flush(self) -> None:
+        if self.after_frame:
+            self.after_frame()
 
     def start_application_mode(self) -> None:
         self.write(_MODES)
-        self.process_message(events.Resize(self._first_size, self._first_size))
+        size = Size(*self._size or (0, 0))
+        self.process_message(events.Resize(size, size))
 
     def disable_input(self) -> None:
         """There is no reading thread to stop."""
@@ -55,8 +60,13 @@ class PageDriver(Driver):
                 self.process_message(event)
 
 
-def attach_driver(app: App[Any], page: Page, size: Size) -> PageDriver:
-    """Make the driver now, so that the caller can feed it, and have the app use that one."""
-    driver = PageDriver(app, page, size)
-    app.driver_class = lambda *_, **__: driver  # type: ignore[assignment]
-    return driver
+def attach_driver(app: App[Any], page: Page, on_start: Callable[[PageDriver], None]) -> None:
+    """Textual makes the driver itself, from a class, so `on_start` is how the caller gets it."""
+
+    class Attached(PageDriver):
+        def start_application_mode(self) -> None:
+            self.page = page
+            on_start(self)
+            super().start_application_mode()
+
+    app.driver_class = Attached

@@ -11,12 +11,24 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from nanviz.definition.engine import Engine
+from nanviz.files import unquoted
 from nanviz.progress import Progress
-from nanviz.tui.host import Host
+from nanviz.tui.host import Host, copy_name
 from nanviz.tui.state import AppState
 from nanviz.web.inside.channel import Page
+from nanviz.web.inside.folder import Folder
 
 _SECONDS_BETWEEN_PAUSES = 0.1
+
+ADVICE = {
+    "`nanviz engines` lists them": "the Engine button lists them",
+    "run nanviz open from the shell": "use the Open button, or drop a file here",
+    "run nanviz export from the shell": "use Save, or :screenshot",
+    "use nanviz open": "use the Open button",
+    "nanviz annotate --every marks the words in any text": "paste the words alone",
+}
+"""What an error advises in a terminal, and what the page says in its place."""
 
 
 class PageProgress(Progress):
@@ -42,7 +54,7 @@ class DeferringExecutor(Executor):
 
 
 class PageHost(Host):
-    can_quit = False
+    has_shell = False
     offers_next_engine = False
 
     def __init__(
@@ -50,10 +62,12 @@ class PageHost(Host):
         page: Page,
         pause: Callable[[], None],
         taken_keys: Sequence[str],
+        folder: Folder,
         on_change: Callable[[AppState], None],
     ) -> None:
         self.taken_keys = tuple(taken_keys)
         self._page, self._pause, self._on_change = page, pause, on_change
+        self._folder = folder
         self._executor = DeferringExecutor()
 
     def make_executor(self) -> Executor:
@@ -69,11 +83,28 @@ class PageHost(Host):
         self._page.send("finished")
 
     def own_files(self) -> list[str]:
-        return sorted(path.name for path in Path.cwd().iterdir())
+        return self._folder.paths()
 
-    def save(self, path: Path, text: str, *, overwrite: bool, advice: str) -> None:
-        """The browser picks a free name, so nothing is ever replaced."""
+    def find_lesson(self, name: str) -> str:
+        return self._folder.find_lesson(unquoted(name), prefer_own=True) or unquoted(name)
+
+    def save(self, path: Path, text: str, *, overwrite: bool, advice: str) -> str:
+        """The browser picks a free name. It may also block the download, and would not say so."""
         self._page.send("download", name=path.name, text=text)
+        return "Asked the browser to download {what} as {path.name}."
+
+    def edit(self, engine: Engine) -> tuple[str, str]:
+        added = self._folder.added
+        name = engine.path if engine.path in added else copy_name(engine)
+        if name not in added:
+            self._folder.add(name, engine.text)
+        self._page.send("edit", name=name, text=added.get(name, engine.text))
+        return name, f"Change {name} in the panel. It is reloaded as you type."
+
+    def reword(self, error: str) -> str:
+        for in_terminal, in_page in ADVICE.items():
+            error = error.replace(in_terminal, in_page)
+        return error
 
     def changed(self, state: AppState) -> None:
         self._on_change(state)

@@ -2,30 +2,32 @@
 
 import gc
 import json
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
+from textual import events
 from textual.geometry import Size
 
-from nanviz.definition.catalogue import find_engine, is_path
-from nanviz.session.preferences import add_history, load_history
+from nanviz.definition.catalogue import find_engine, is_path, load_engine
+from nanviz.errors import NanvizError
+from nanviz.session.preferences import add_history, history_path
+from nanviz.session.workbench import Workbench
 from nanviz.tui.app import NanvizApp
+from nanviz.tui.jobs import Job
 from nanviz.tui.state import AppState
-from nanviz.web.documents import kind_of
+from nanviz.tui.widgets.prompt import Prompt
+from nanviz.web.documents import engine_file_name, kind_of, lesson_file_name
+from nanviz.web.inside.buttons import buttons, run_command, uncover
 from nanviz.web.inside.channel import Page
-from nanviz.web.inside.driver import attach_driver
+from nanviz.web.inside.driver import PageDriver, attach_driver
+from nanviz.web.inside.folder import SITE, Folder
 from nanviz.web.inside.host import PageHost
-from nanviz.web.inside.work import (
-    Folder,
-    Work,
-    describe,
-    open_files,
-    restore_lesson,
-    restore_session,
-    to_share,
-)
+from nanviz.web.inside.places import Place, go_to, place_of, to_share
+from nanviz.web.inside.work import Changes, Work
 from nanviz.wording import count
+
+Message = dict[str, Any]
 
 
 class Visit:
@@ -36,86 +38,197 @@ class Visit:
         settings = json.loads(opening)
         self._page = Page(post)
         self._folder = Folder(settings["files"])
-        self._engine = find_engine(settings["engine"])
-        self._last_seen: object = None
-        self._is_whole = False
-        """Whether all of the work that the visit began with has been loaded."""
+        self._engine: str = settings["engine"]
+        self._work: Work | None = None
+        self._work_id = ""
+        self._field_edits = 0
+        """The number of the touch field's latest message to have had its effect."""
         add_history(settings["history"])
-        host = PageHost(self._page, pause, settings["takenKeys"], self._report_change)
-        begin = partial(self._begin, settings["work"], settings["source"])
-        self.app = NanvizApp(self._engine, settings["theme"], begin, host=host)
+        self._new_history = history_path().open(encoding="utf-8")
+        self._new_history.read()
+        host = PageHost(self._page, pause, settings["takenKeys"], self._folder, self._report)
+        for_lessons = find_engine(SITE + self._engine if is_path(self._engine) else self._engine)
+        begin = partial(self._begin, settings["work"])
+        self.app = NanvizApp(for_lessons, settings["theme"], begin, host=host)
         self._size = Size(*settings["size"])
 
     async def run(self) -> None:
-        self._driver = attach_driver(self.app, self._page, self._size)
+        def take(driver: PageDriver) -> None:
+            self._driver, driver.after_frame = driver, self._report_controls
+
+        attach_driver(self.app, self._page, take)
         await self.app.run_async(size=self._size)
 
     def receive(self, text: str) -> None:
-        message: dict[str, Any] = json.loads(text)
-        main = self.app.main
+        message: Message = json.loads(text)
         match message["kind"]:
             case "keys":
                 self._driver.feed(message["keys"])
             case "resize":
                 self._driver.resize(Size(*message["size"]))
             case "cancel":
-                main.jobs.cancel()
-            case "command":
-                self._in_turn(main.submit, message["line"])
-            case "open":
-                self._in_turn(self._open, message["files"])
-            case "share":
-                self._in_turn(main.perform, self._share)
+                self.app.main.jobs.cancel()
+            case "field":
+                self._in_turn(self._set_prompt, message)
+                self._driver.feed(message["keys"])
+                self._in_turn(self._count_field_edit, message)
+            case _:
+                self._in_turn(self._obey, message)
 
-    def _in_turn(self, action: Callable[..., None], argument: object) -> None:
-        """On the main screen, once the keys that were sent before it have been dealt with."""
+    def _in_turn(self, action: Callable[[Message], Awaitable[None]], message: Message) -> None:
+        """By the way that keys go, so that it neither overtakes them nor is overtaken."""
 
         async def act() -> None:
             await self.app.catch_up()
-            self.app.main.call_later(action, argument)
+            await action(message)
 
-        self.app.call_later(act)
+        self._driver.send_message(events.Callback(act))
 
-    def _begin(self, work: Work, source: str, state: AppState) -> None:
+    async def _obey(self, message: Message) -> None:
+        main = self.app.main
+        match message["kind"]:
+            case "button":
+                action = buttons(self.app).get(message["name"])
+                if isinstance(action, str):
+                    await self.app.on_event(events.Key(action, None))
+                elif action:
+                    action()
+            case "command":
+                run_command(self.app, message["line"])
+            case "show":
+                uncover(self.app)
+                self._show(message)
+            case "news" if self._work and message["id"] == self._work_id:
+                self._work.hear(message["changes"])
+                main.perform(self._catch_up)
+            case "open":
+                uncover(self.app)
+                main.perform(partial(self._open, message["files"]))
+            case "edit":
+                main.perform(partial(self._edit, message["name"], message["text"]))
+            case "share":
+                main.perform(
+                    lambda state: self._page.send("share", **to_share(state, self._folder))
+                )
+
+    # Work and files
+
+    def _begin(self, work: Message, _: AppState) -> None:
         gc.freeze()
         gc.enable()  # The worker turned it off, since starting makes no garbage to speak of.
-        restore_session(state, self._folder, work, source)
-        self._is_whole = True
-        lessons = [name for name in self.app.host.own_files() if not is_path(name)]
-        if work["lesson"]:
-            restore_lesson(state, self._folder, work["lesson"], work["step"], work["part"])
-        elif lessons and not work["session"]:
-            state.bench.notice = f"This course has {count(len(lessons), 'lesson')} under Lessons."
+        self._show(work)
 
-    def _open(self, files: dict[str, str]) -> None:
-        while self.app.screen is not self.app.main:
+    def _show(self, work: Message) -> None:
+        """With no records, the work stays as it is, and only the place in a lesson changes."""
+        steps: list[Callable[[AppState], None]] = [AppState.clear_messages]
+        if "records" in work:
+            steps.append(partial(self._load, work))
+        steps.append(partial(go_to, work["place"], self._folder))
+        steps.append(AppState.warn_of_faults)
+        self.app.main.jobs.submit(*(Job(partial(step, self.app.state)) for step in steps))
+
+    def _load(self, work: Message, state: AppState) -> None:
+        def store(changes: Changes) -> None:
+            self._page.send("keep", id=work["id"], changes=changes)
+
+        if self._work:
+            self._work.keep()
+        self._folder.empty()
+        bench = Workbench(find_engine(self._engine))
+        bench.progress = state.bench.progress
+        state.own_bench, state.player = bench, None
+        self._work, self._work_id = Work(bench, self._folder, work["source"], store), work["id"]
+        self._work.hear(work["records"])
+        try:
+            self._work.load()
+        finally:
+            self._page.send("loaded", isWhole=not bench.progress.cancelled)
+        lessons = [name for name in self._folder.site_files if not is_path(name)]
+        if lessons and not bench.session.entries:
+            bench.notice = f"This course has {count(len(lessons), 'lesson')} under Lessons."
+
+    def _catch_up(self, state: AppState) -> None:
+        if self._work:
+            state.own_bench.progress = state.bench.progress
+            self._work.catch_up()
+
+    def _open(self, files: dict[str, str], state: AppState) -> None:
+        """Keep every file. Then show the last transcript, or else lesson, or else engine."""
+        state.clear_messages()
+        transcripts, lesson, engine, faults = {}, "", "", []
+        for name, text in files.items():
+            try:
+                match kind_of(name, text):
+                    case "transcript":
+                        transcripts[name] = text
+                    case "lesson":
+                        self._folder.add(lesson_file_name(name), text)
+                        lesson = lesson_file_name(name)
+                    case "engine":
+                        self._folder.add(engine_file_name(name), text)
+                        engine = name
+            except NanvizError as error:
+                faults.append(str(error))
+        place = Place(lesson=lesson, step=1, part=1, isOwn=True)
+        self._report(state)
+        self._page.send("opened", transcripts=transcripts, place=place, faults=faults)
+        if lesson and not transcripts:
+            go_to(place, self._folder, state)
+        elif engine and not transcripts:
+            state.bench.switch_engine(load_engine(path := engine_file_name(engine)))
+            renamed = "" if path == engine else f", which seems to be an engine file, as {path}"
+            state.bench.notice = f"Opened {engine}{renamed}."
+            state.warn_of_faults()
+
+    def _edit(self, name: str, text: str, state: AppState) -> None:
+        try:
+            self._folder.add(name, text)
+        except NanvizError as error:
+            mistake = str(error).rstrip(".")
+            raise NanvizError(f"{mistake}. The last good version is still running.") from None
+        state.replace_engine(load_engine(name))
+
+    # The touch field
+
+    async def _set_prompt(self, field: Message) -> None:
+        if field["text"] and not self.app.screen.query(Prompt):
             self.app.pop_screen()
+        for prompt in self.app.screen.query(Prompt):
+            # After a tap on a pane, the arrows and an empty field's Enter are that pane's.
+            if prompt.value != field["text"] or (field["text"] and field["keys"] == "\r"):
+                self.app.screen.set_focus(prompt, scroll_visible=False)
+            prompt.value = field["text"]
+            prompt.cursor_position = field["cursor"]
 
-        def open_them(state: AppState) -> None:
-            state.clear_messages()
-            if any(kind_of(name, text) == "transcript" for name, text in files.items()):
-                self._page.send("replacing")
-            open_files(state, self._folder, files)
+    async def _count_field_edit(self, field: Message) -> None:
+        self._field_edits = field["edits"]
+        self._report_controls()
 
-        self.app.main.perform(open_them)
+    # What the page is told
 
-    def _share(self, state: AppState) -> None:
-        self._page.send("share", work=to_share(describe(state, self._folder, self._engine), state))
-
-    def _report_change(self, state: AppState) -> None:
-        """This is called at every key, so it first looks cheaply for anything worth keeping."""
-        sessions = (state.own_bench.session, state.bench.session)
-        seen = [(session, len(session.entries)) for session in sessions], self.app.theme
-        last_seen, self._last_seen = self._last_seen, (seen, dict(self._folder.added))
-        if self._last_seen == last_seen:
+    def _report(self, state: AppState) -> None:
+        if self._work is None:
             return
-        if last_seen is None:
-            # Keys wait in the page until then, and the first of them must find a screen laid out.
-            self.app.main.call_after_refresh(self._page.send, "ready")
-        self._page.send(
-            "loaded" if last_seen is None else "changed",
-            work=describe(state, self._folder, self._engine),
-            isWhole=self._is_whole,
-            theme=self.app.theme,
-            history=load_history(),
-        )
+        self._work.keep()
+        if lines := self._new_history.read():
+            self._page.send("history", lines=lines.split("\n")[:-1])
+        self._page.update("theme", theme=self.app.theme)
+        self._page.update("place", id=self._work_id, place=place_of(state, self._folder))
+        is_added = state.bench.session.engine.path in self._folder.added
+        engine = (state.bench if is_added else state.own_bench).session.engine
+        self._page.update("differs", path=self._folder.site_version(engine))
+        # Keys wait in the page until then, and the first of them must find a screen laid out.
+        if "ready" not in self._page.latest:
+            self.app.main.call_after_refresh(self._report_ready)
+
+    def _report_ready(self) -> None:
+        self._page.update("ready")
+        self._report_controls()
+
+    def _report_controls(self) -> None:
+        if self.app.main.jobs.busy or "ready" not in self._page.latest:
+            return
+        self._page.update("buttons", enabled=list(buttons(self.app)))
+        prompt = self.app.screen.query_one_optional(Prompt)
+        text, cursor = (prompt.value, prompt.cursor_position) if prompt else ("", 0)
+        self._page.update("prompt", text=text, cursor=cursor, edits=self._field_edits)

@@ -1,121 +1,136 @@
-"""A visitor's work as plain data, which the page keeps for a reload or puts in a link."""
+"""A visitor's work, as the records that `page/keeper.js` stores.
 
-from pathlib import Path
-from typing import TypedDict
+The rule: a line that was entered is never lost unless the student says so.
 
-from nanviz.classroom import COURSE
-from nanviz.definition.catalogue import is_path, load_engine
-from nanviz.definition.engine import Engine
-from nanviz.definition.loader import parse_engine
+    lines/STAMP   a piece of a transcript. The session is all of these, in the order of their keys.
+    engine        a transcript with no lines, which sets the engine and the rounding
+    file/NAME     a lesson or an engine file that the visitor added
+
+New lines always go under a new key, so no tab can write over another's. Only `:reset` removes a
+piece, and only those that its tab had been given.
+"""
+
+import os
+import time
+from collections.abc import Callable
+from functools import partial
+
 from nanviz.errors import NanvizError
-from nanviz.files import write_text
-from nanviz.session.script import run_transcript
+from nanviz.session.origin import Keyboard
+from nanviz.session.script import run_lines, run_transcript
 from nanviz.session.session import Session
-from nanviz.tui.state import AppState
-from nanviz.web.documents import Kind, kind_of, lesson_file_name, names_engine
-from nanviz.wording import clip
+from nanviz.session.workbench import Workbench
+from nanviz.web.inside.folder import Folder
+
+Changes = dict[str, str | None]
+"""New text for some records, with None for one that is removed."""
+
+_LINES, _FILE, _ENGINE = "lines/", "file/", "engine"
+_FRESH_START = ":round even\n"
+"""Every piece was written to follow this."""
 
 
-class Work(TypedDict):
-    session: str
-    """A transcript, or "" for an empty session under the site's own engine."""
-    files: dict[str, str]
-    """The lessons and engine files that the visitor has added to the site's."""
-    lesson: str
-    step: int
-    part: int
-    """The page within that step, from 1. Each question in a step starts another."""
+class Work:
+    def __init__(
+        self, bench: Workbench, folder: Folder, source: str, store: Callable[[Changes], None]
+    ) -> None:
+        """`source` is what to call the work in an error message."""
+        self.bench, self._folder, self._source, self._store = bench, folder, source, store
+        self._pieces: dict[str, str] = {}
+        """Those that the bench has run."""
+        self._news: Changes = {}
+        self._entries, self._resets = 0, 0
+        self._engine, self._files = _engine_record(bench.session), dict(folder.added)
+        """These four are the session as it was last stored."""
+
+    def hear(self, changes: Changes) -> None:
+        """Records have been read, or another tab has changed them. `catch_up` acts on that."""
+        self._news |= changes
+
+    def load(self) -> None:
+        """The engine is set first, so that lines run once, and last, as a piece may name one."""
+        set_engine = partial(self._set_engine, self._news.get(_ENGINE))
+        self._run([self._add_files, set_engine, self._run_pieces, set_engine])
+
+    def catch_up(self) -> None:
+        """Show another tab's lines. The engine, the rounding and the draft stay this tab's."""
+        self.keep()
+        bench = self.bench
+        mode, draft = bench.session.mode, bench.tokens.draft_line
+        try:
+            self._run([self._add_files, self._run_pieces])
+        finally:
+            bench.session.mode = mode
+            bench.tokens.set_draft(draft)
+            self._note_as_kept()
+
+    def keep(self) -> None:
+        """Store whatever is new. This is called at every key."""
+        session, changes = self.bench.session, Changes()
+        if self.bench.resets != self._resets:
+            changes |= dict.fromkeys(self._pieces)
+            self._pieces, self._entries = {}, 0
+        if len(session.entries) > self._entries:
+            key = self._new_key()
+            changes[key] = self._pieces[key] = session.transcript(self._entries, engine_lines=[])
+        if (engine := _engine_record(session)) != self._engine:
+            changes[_ENGINE] = engine
+        for name in self._folder.added.keys() | self._files.keys():
+            if self._folder.added.get(name) != self._files.get(name):
+                changes[_FILE + name] = self._folder.added.get(name)
+        self._note_as_kept()
+        if changes:
+            self._store(changes)
+
+    def _note_as_kept(self) -> None:
+        self._entries, self._resets = len(self.bench.session.entries), self.bench.resets
+        self._engine, self._files = _engine_record(self.bench.session), dict(self._folder.added)
+
+    def _run(self, steps: list[Callable[[], None]]) -> None:
+        """One that fails, or is cancelled, does not stop the rest. Its records stay stored."""
+        errors = []
+        for step in steps:
+            try:
+                step()
+            except NanvizError as error:
+                errors.append(error)
+        self._note_as_kept()
+        if errors:
+            raise errors[0]
+
+    def _take_news(self, kind: str) -> Changes:
+        return {key: self._news.pop(key) for key in sorted(self._news) if key.startswith(kind)}
+
+    def _add_files(self) -> None:
+        files = {key.removeprefix(_FILE): text for key, text in self._take_news(_FILE).items()}
+        add = self._folder.add
+        self._run([partial(add, name, text) for name, text in files.items() if text is not None])
+
+    def _set_engine(self, record: str | None) -> None:
+        if record:
+            with self.bench.reading(Keyboard()):
+                run_lines(self.bench, (_FRESH_START + record).split("\n"), self._source)
+            self.bench.notice = ""
+
+    def _run_pieces(self) -> None:
+        """They may be a stranger's, so they are run as a file is, and not as if typed."""
+        news, before = self._take_news(_LINES), self._pieces
+        self._pieces = {key: text for key, text in (before | news).items() if text is not None}
+        if not before.keys() <= self._pieces.keys():  # Another tab has had a :reset.
+            self.bench.replace_session(Session(self.bench.session.engine))
+            before = {}
+        if new := [self._pieces[key] for key in sorted(self._pieces.keys() - before.keys())]:
+            self.bench.session.mode = "even"
+            run_transcript(self.bench, f"\n{_FRESH_START}".join(new), self._source, None)
+
+    def _new_key(self) -> str:
+        """Later than every piece so far, even if the clock has been put back."""
+        latest = max(self._pieces, default="").removeprefix(_LINES).partition("-")[0]
+        stamp = max(time.time_ns() // 1_000_000, int(latest) + 1 if latest.isdecimal() else 0)
+        return f"{_LINES}{stamp:014}-{os.urandom(4).hex()}"
 
 
-class Folder:
-    """The page's only files, in the current directory: the site's, and the visitor's over them."""
-
-    def __init__(self, site_files: dict[str, str]) -> None:
-        self.added: dict[str, str] = {}
-        self._site_files = site_files
-        for name, text in site_files.items():
-            write_text(Path(name), text, overwrite=True)
-
-    def __contains__(self, name: str) -> bool:
-        return name in self.added or name in self._site_files
-
-    def add(self, name: str, text: str) -> None:
-        is_plain = name.isprintable() and Path(name).name == name
-        if not is_plain or not (is_path(name) or lesson_file_name(name) == name):
-            raise NanvizError(f"{clip(name)} is not the name of a lesson or an engine file")
-        # A file that cannot be read must not replace one that can, or spoil a menu.
-        if is_path(name):
-            parse_engine(name, text, name)
-        else:
-            from nanviz.classroom.lessons.lesson import parse_lesson  # Slow to import.
-
-            parse_lesson(text, name)
-        write_text(Path(name), text, overwrite=True)
-        self.added[name] = text
-        if self._site_files.get(name) == text:
-            del self.added[name]  # So that the teacher's next version is not hidden by this one.
-
-
-def describe(state: AppState, folder: Folder, first_engine: Engine) -> Work:
-    session = state.own_bench.session
-    is_untouched = not session.entries and session.engine == first_engine
-    transcript = "" if is_untouched else session.transcript()
-    work = Work(session=transcript, files=dict(folder.added), lesson="", step=1, part=1)
-    if player := state.player:
-        pages_so_far = player.lesson.pages[: player.position + 1]
-        work["lesson"], work["step"] = player.lesson.source, player.page.step
-        work["part"] = sum(page.step == player.page.step for page in pages_so_far)
-    return work
-
-
-def to_share(work: Work, state: AppState) -> Work:
-    """Only the files that the lesson needs. The transcript carries its own engine."""
-    lesson = state.player.lesson if state.player else None
-    shared = work.copy()
-    shared["files"] = {
-        name: text
-        for name, text in work["files"].items()
-        if lesson and (name == lesson.source or names_engine(lesson, name))
-    }
-    return shared
-
-
-def restore_session(state: AppState, folder: Folder, work: Work, source: str) -> None:
-    """The work may be a stranger's, so its lines are run as a file's are, and not as typed."""
-    for name, text in work["files"].items():
-        folder.add(name, text)
-    run_transcript(state.own_bench, work["session"], source, None)
-
-
-def restore_lesson(state: AppState, folder: Folder, name: str, step: int, part: int) -> None:
-    """If the lesson has since lost that page, go to the last one before it."""
-    from nanviz.classroom.lessons.lesson import load_lesson  # Slow to import.
-
-    source = name if name.lower() in COURSE else lesson_file_name(name)
-    if source.lower() not in COURSE and source not in folder:
-        raise NanvizError(f"this site has no lesson named {clip(name)}; F5 lists those it has")
-    lesson = load_lesson(source, state.bench.progress)
-    before = sum(page.step < step for page in lesson.pages)
-    within = sum(page.step == step for page in lesson.pages)
-    state.start_lesson(lesson, max(0, before + min(part, within) - 1))
-
-
-def open_files(state: AppState, folder: Folder, files: dict[str, str]) -> None:
-    """Keep the engines and lessons. Open the transcript and the lesson, or else the engine."""
-    last: dict[Kind, str] = {}
-    for name, text in files.items():
-        kind = kind_of(name, text)
-        if kind != "transcript":
-            folder.add(lesson_file_name(name) if kind == "lesson" else name, text)
-        elif kind in last:
-            raise NanvizError(f"{last[kind]} and {name} are both transcripts; open one at a time")
-        last[kind] = name
-    if transcript := last.get("transcript"):
-        state.player = None
-        state.own_bench.replace_session(Session(state.own_bench.session.engine))
-        run_transcript(state.own_bench, files[transcript], transcript, None)
-    if lesson := last.get("lesson"):
-        restore_lesson(state, folder, lesson_file_name(lesson), 1, 1)
-    if list(last) == ["engine"]:
-        state.bench.switch_engine(load_engine(last["engine"]))
-        state.bench.notice = f"Opened {last['engine']}."
+def _engine_record(session: Session) -> str:
+    """A file goes by its name, so that the teacher's corrections reach the student."""
+    path = session.engine.path
+    return session.transcript(len(session.entries), [f":engine {path}"] if path else None)

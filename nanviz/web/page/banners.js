@@ -7,14 +7,13 @@ const shown = new Map();
 /** `choices` gives each button's label and what it does. Any of them closes the banner. */
 export function showBanner(topic, message, choices = { OK() {} }) {
   hideBanner(topic);
-  const banner = element("div", { className: "banner" });
-  banner.append(element("span", { textContent: message }));
+  const banner = element("div", { className: "banner" }, element("span", {}, message));
   for (const [label, action] of Object.entries(choices)) {
     const onclick = () => {
       hideBanner(topic);
       action();
     };
-    banner.append(element("button", { textContent: label, onclick }));
+    banner.append(element("button", { onclick }, label));
   }
   shown.set(topic, banner);
   byId("banners").append(banner);
@@ -25,4 +24,8 @@ export function hideBanner(topic) {
   shown.delete(topic);
 }
 
-const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+export function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}

@@ -1,8 +1,9 @@
 // Files coming in, by a drop or the picker, and going out as downloads.
 
 import { hideBanner, showBanner } from "page/banners";
-import { byId, site } from "page/site";
-import { asRead } from "page/work";
+import { offerText } from "page/dialogs";
+import { asRead } from "page/link";
+import { byId, isEmbedded, site } from "page/site";
 
 /** `open` is given the text of each file, by name. */
 export function acceptFiles(open) {
@@ -43,11 +44,18 @@ async function textOf(file) {
   } catch {
     // The same advice serves.
   }
-  throw refusal("it is not UTF-8 text; save it as UTF-8");
+  const isText = file.type === "" || /^text\/|toml|json/.test(file.type);
+  if (isText) throw refusal("it is not UTF-8 text; save it as UTF-8");
+  throw refusal(`it seems to be of type ${file.type}, and not text`);
 }
 
 export function download(name, text) {
   const address = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href: address, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(address), 60_000);
+  if (!isEmbedded) return;
+  showBanner("download", "If no download began, the page around this one blocks downloads.", {
+    "Copy the text": () => offerText(`Copy this into a file named ${name}.`, text),
+    OK() {},
+  });
 }

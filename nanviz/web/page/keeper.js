@@ -1,142 +1,153 @@
-// Decides which work the page opens with, and keeps it as it changes.
+// Decides which work the tab shows, and passes its changes between Python and the storage.
 //
-// A tab keeps what it shows, for a reload. The visitor's own work is also kept for the next visit,
-// and nothing replaces that unasked: while the tab shows something else, it is set aside.
+// The rule: a line that was entered is never lost unless the student says so. So nothing here
+// writes a whole session. Python names the records that it adds or removes, and is told of those
+// that other tabs do. The theme, the type size and the place in a lesson have keys of their own.
 
 import { hideBanner, showBanner } from "page/banners";
-import { fromFragment, isLink } from "page/link";
-import { site } from "page/site";
-import { canStore, lasting, thisTab } from "page/storage";
-import { NO_WORK, WORK_FORMAT, checkedWork, hasContent } from "page/work";
+import { fromFragment } from "page/link";
+import { canStore, isAllWritten, read, write } from "page/storage";
+import * as works from "page/work";
 
-const REASONS = {
-  link: "This came from a link. Your own work is safe.",
-  file: "This came from a file. Your own work is safe.",
-  partial: "Not all of your saved work was loaded. The saved copy is safe.",
-  unreadable: "This site cannot read the work that is saved here. The saved copy is safe.",
-};
-const FIRST_VISIT = { ...NO_WORK, session: site.session };
+const { OWN, placeIn } = works;
+const NO_LESSON = placeIn({});
 
 export class Keeper {
-  /** What the tab shows. */
-  work = FIRST_VISIT;
-  /** What to call it in an error message. */
-  source = "saved work";
-  #own = FIRST_VISIT;
-  #whyAside = null;
-  #restart;
-  // Asked once, since storage that has filled up since would give the same answer as a refusal.
-  #canStore = canStore();
+  /** The work that the tab shows. */
+  id = OWN;
+  /** Whether Python is running the work's stored lines. */
+  isLoading = false;
+  /** Whether Python was given none of them, since they had stopped it. */
+  isLeftOut = false;
+  #place = NO_LESSON;
+  /** The work's records, as far as Python has been told them or has told of them. */
+  #known = {};
+  #send;
 
-  /** `restart` runs the app again, on whatever `work` then is. */
-  constructor(restart) {
-    this.#restart = restart;
-    if (!this.#canStore) {
+  constructor(send) {
+    this.#send = send;
+    if (!canStore) {
       showBanner("storage", "This browser refuses storage here, so nothing is kept. Use Save.");
     }
-    const [saved, inTab] = [lasting.read("work"), thisTab.read("work")];
-    this.#own = readable(saved) ?? FIRST_VISIT;
-    this.work = readable(inTab) ?? this.#own;
-    if (Object.hasOwn(REASONS, inTab?.whyAside)) this.#setAside(inTab.whyAside);
-    else if (saved !== null && !readable(saved)) this.#setAside("unreadable");
+    // The history has an entry for each tab and each frame, and a reload keeps it.
+    const old = works.takeOverOldWork();
+    this.#turnTo(history.state ?? old ?? read("view"));
+    for (const type of ["storage", "pageshow"]) addEventListener(type, () => this.#passOnNews());
+    addEventListener("popstate", ({ state }) => state && this.show(state.id, state.place));
+    addEventListener("hashchange", async () => {
+      const view = await this.#followLink();
+      if (view) this.show(view.id, view.place);
+    });
   }
 
-  /** Take up the link in the address, if there is one. Says whether `work` has changed. */
-  async followLink() {
-    const fragment = location.hash;
-    if (!isLink(fragment)) return false;
+  async start() {
+    const view = await this.#followLink();
+    if (view) this.#turnTo(view);
+  }
+
+  /** What Python needs in order to show the work. `isEmpty` leaves its records in the storage. */
+  opening(isEmpty = false) {
+    this.#known = works.recordsOf(this.id);
+    [this.isLoading, this.isLeftOut] = [true, isEmpty];
+    const [id, source] = [this.id, this.id === OWN ? "your work" : (this.#known.title ?? "")];
+    if (isEmpty) return { id, source, records: {}, place: NO_LESSON };
+    return { id, source, records: this.#known, place: this.#place };
+  }
+
+  show(id, place = NO_LESSON, { reload = false } = {}) {
+    const before = this.id;
+    this.#turnTo({ id, place });
+    const isLoaded = this.id === before && !reload;
+    this.#send({ kind: "show", ...(isLoaded ? { place } : this.opening()) });
+    this.#passOnNews();
+    this.#remember();
+  }
+
+  loaded(isWhole) {
+    this.isLoading = false;
+    if (isWhole && !this.isLeftOut) return hideBanner("partial");
+    showBanner("partial", "Not all of this work was loaded. The rest is still kept.", {
+      "Load it all": () => this.show(this.id, this.#place, { reload: true }),
+      OK() {},
+    });
+  }
+
+  keep(id, changes) {
+    works.change(id, changes);
+    for (const [key, text] of id === this.id ? Object.entries(changes) : []) {
+      if (text === null) delete this.#known[key];
+      else this.#known[key] = text;
+    }
+    this.#remember();
+  }
+
+  keepPlace(id, place) {
+    if (id !== this.id) return;
+    this.#place = place;
+    this.#remember();
+  }
+
+  /** Each is kept as a work of its own, and the last is shown. */
+  openTranscripts(transcripts, place) {
+    const add = ([name, session]) => works.addWork(name, { session, files: {} });
+    const ids = Object.entries(transcripts).map(add);
+    const files = Object.entries(this.#known).filter(([key]) => key.startsWith("file/"));
+    if (ids.length === 0) return;
+    works.change(ids.at(-1), Object.fromEntries(files));
+    this.show(ids.at(-1), place);
+  }
+
+  remove(id) {
+    works.removeWork(id);
+    if (id === OWN) write("history", null);
+    if (id === this.id) this.show(OWN, NO_LESSON, { reload: true });
+  }
+
+  async #followLink() {
+    if (!location.hash || history.state) return null;
     try {
-      const linked = await fromFragment(fragment);
-      const { session, files } = this.work;
-      // A link to a lesson brings no lines, so the visitor's own stay behind it.
-      this.work = hasContent(linked) ? linked : { ...linked, session, files };
-      if (hasContent(linked)) {
-        this.source = "link";
-        // Its files could hide the site's own on every later visit, so those always need consent.
-        if (this.#hasOwnWork() || Object.keys(linked.files).length > 0) this.#setAside("link");
-      }
+      const linked = await fromFragment(location.hash);
+      hideBanner("link");
+      // A link to a lesson brings no lines, so the visitor's stay behind it.
+      const hasContent = linked.session !== "" || Object.keys(linked.files).length > 0;
+      const id = hasContent ? works.addWork("A shared link", linked) : OWN;
+      return { id, place: placeIn(linked) };
     } catch (error) {
       showBanner("link", `This link was not opened: ${error.message}.`);
-      return false;
+      return null;
     }
-    hideBanner("link");
-    return true;
   }
 
-  /** The app has started. `isWhole` is false if that was cancelled, or some lines were refused. */
-  loaded(work, isWhole) {
-    if (!isWhole && !this.#whyAside && this.#hasOwnWork()) this.#setAside("partial");
-    const cameByLink = isLink(location.hash);
-    this.source = "saved work";
-    this.work = work;
-    // Once the tab has the link's work, a reload should bring back that and what was added to it.
-    if (cameByLink && this.keep(work)) history.replaceState(null, "", location.href.split("#")[0]);
+  #turnTo(view) {
+    const exists = works.listWorks().includes(view?.id);
+    [this.id, this.#place] = exists ? [view.id, view.place] : [OWN, NO_LESSON];
+    if (this.id === OWN) return hideBanner("aside");
+    const title = works.recordsOf(this.id).title ?? "Another work";
+    showBanner("aside", `${title}: this is kept under My work, apart from your own lines.`, {
+      "Back to my work": () => this.show(OWN),
+      OK() {},
+    });
   }
 
-  /** A transcript is about to take the session's place. */
-  replacing() {
-    if (this.#hasOwnWork()) this.#setAside("file");
+  #passOnNews() {
+    const [before, now] = [this.#known, works.recordsOf(this.id)];
+    const keys = Object.keys({ ...before, ...now }).filter((key) => before[key] !== now[key]);
+    if (keys.length === 0) return;
+    this.#known = now;
+    const changes = Object.fromEntries(keys.map((key) => [key, now[key] ?? null]));
+    this.#send({ kind: "news", id: this.id, changes });
   }
 
-  /** Says whether a reload would bring it back. */
-  keep(work) {
-    this.work = work;
-    const record = { format: WORK_FORMAT, ...work };
-    if (!this.#whyAside) this.#own = work;
-    const isInTab = thisTab.write("work", { ...record, whyAside: this.#whyAside });
-    if (isInTab && (this.#whyAside || lasting.write("work", record))) {
-      hideBanner("full");
-      return true;
+  #remember() {
+    const view = { id: this.id, place: this.#place };
+    write("view", view);
+    try {
+      // A link stays in the address for as long as it is the only copy of what it holds.
+      if (isAllWritten()) history.replaceState(view, "", location.href.split("#")[0]);
+    } catch {
+      // Safari limits how often this may be done. A reload then falls back on the stored view.
     }
-    if (this.#canStore) showBanner("full", "The browser has no room to keep this work. Use Save.");
-    return false;
-  }
-
-  /** Loading the work was stopped, or stopped Python, so go on without it. */
-  abandon() {
-    if (!this.#whyAside && this.#hasOwnWork()) this.#setAside("partial");
-    this.work = NO_WORK;
-  }
-
-  forget() {
-    for (const key of ["work", "history"]) lasting.write(key, null);
-    this.#returnTo(FIRST_VISIT);
-  }
-
-  #hasOwnWork() {
-    // Another tab may have saved some since this one opened.
-    const own = readable(lasting.read("work")) ?? this.#own;
-    return hasContent({ ...own, session: own.session === site.session ? "" : own.session });
-  }
-
-  #setAside(why) {
-    if (this.#whyAside === "unreadable") return;
-    this.#whyAside = why;
-    const choices = {
-      "Keep this instead": () => {
-        this.#whyAside = null;
-        this.keep(this.work);
-      },
-    };
-    if (why !== "unreadable") {
-      choices["Back to my work"] = () => this.#returnTo(readable(lasting.read("work")) ?? this.#own);
-    }
-    showBanner("aside", REASONS[why], choices);
-  }
-
-  #returnTo(work) {
-    hideBanner("aside");
-    thisTab.write("work", null);
-    this.#whyAside = null;
-    this.work = this.#own = work;
-    this.#restart();
-  }
-}
-
-function readable(record) {
-  try {
-    return record?.format === WORK_FORMAT ? checkedWork(record) : null;
-  } catch {
-    return null;
+    if (isAllWritten()) hideBanner("full");
+    else if (canStore) showBanner("full", "The browser has no room to keep this work. Use Save.");
   }
 }

@@ -1,21 +1,12 @@
-// Which keys belong to the browser, and what a terminal sends for those that have buttons.
+// Which keys belong to the browser, and what a terminal sends for those of the touch field.
 
 import { isEmbedded } from "page/site";
 
 export const KEYS = {
-  f1: "\x1bOP",
-  f2: "\x1bOQ",
-  f3: "\x1bOR",
-  f4: "\x1bOS",
-  f5: "\x1b[15~",
-  f6: "\x1b[17~",
-  pageup: "\x1b[5~",
-  pagedown: "\x1b[6~",
   up: "\x1b[A",
   down: "\x1b[B",
   right: "\x1b[C",
   left: "\x1b[D",
-  tab: "\t",
   enter: "\r",
   escape: "\x1b",
   backspace: "\x7f",
@@ -25,7 +16,9 @@ export const KEYS = {
 // find, reload and zoom. Inside another page tab moves on, as it does from any other control.
 export const TAKEN_KEYS = [
   ...[..."cvflrntwq0-=+"].map((key) => `ctrl+${key}`),
-  ...["f11", "f12", "shift+tab"],
+  "f11",
+  "f12",
+  "shift+tab",
   ...(isEmbedded ? ["tab"] : []),
 ];
 

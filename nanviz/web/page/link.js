@@ -4,8 +4,7 @@
 //
 // It needs only `lesson` or `data`. That is {"session": ..., "files": ...} as JSON, compressed by
 // zlib, in the URL-safe form of base64. Links outlive releases, so a change needs a new `v`.
-
-import { checkedWork, hasContent } from "page/work";
+// The session is a transcript, and so says which format of the language it is in.
 
 const VERSION = "1";
 const LONGEST_LINK = 64_000;
@@ -19,7 +18,7 @@ export async function toFragment(work) {
     fields.set("step", work.step);
     if (work.part > 1) fields.set("part", work.part);
   }
-  if (hasContent(work) || !work.lesson) {
+  if (Object.keys(work.files).length > 0 || work.session !== "" || !work.lesson) {
     const json = new Blob([JSON.stringify({ session: work.session, files: work.files })]);
     if (json.size > MOST_BYTES) throw tooLarge();
     const packed = json.stream().pipeThrough(new CompressionStream("deflate"));
@@ -31,8 +30,6 @@ export async function toFragment(work) {
   }
   return fragment;
 }
-
-export const isLink = (fragment) => /[#&](v|lesson|step|data)=/i.test(fragment);
 
 export async function fromFragment(fragment) {
   if (fragment.length > LONGEST_LINK) throw tooLarge();
@@ -48,6 +45,20 @@ export async function fromFragment(fragment) {
   if (Object.keys(work.files).length > MOST_FILES) throw tooLarge();
   return work;
 }
+
+/** A copy with these five fields and nothing else, so that Python sees no shape but this one. */
+function checkedWork({ session = "", files = {}, lesson, step, part }) {
+  const isText = (value) => typeof value === "string";
+  const isCount = (value) => Number.isSafeInteger(value) && value >= 1;
+  const areFiles = files?.constructor === Object && Object.values(files).every(isText);
+  if (!areFiles || !isText(session) || !isCount(step) || !isCount(part)) throw damaged();
+  const cleanFiles = Object.entries(files).map((nameAndText) => nameAndText.map(asRead));
+  return { session: asRead(session), files: Object.fromEntries(cleanFiles), lesson, step, part };
+}
+
+/** As nanviz reads a file: whole characters, no byte order mark, and one kind of line end. */
+export const asRead = (text) =>
+  new TextDecoder().decode(new TextEncoder().encode(text)).replace(/\r\n?/g, "\n");
 
 /** A link may have been typed, or copied from HTML with its `&amp;` still in it. */
 function fieldsOf(fragment) {

@@ -54,9 +54,13 @@ export class Python {
     this.#flush();
   }
 
+  get hasLinesInHand() {
+    return this.isSlow || this.#waiting.some(({ keys }) => keys?.includes("\r"));
+  }
+
   /** Stop the slow job, and drop the keys that wait for it. */
   cancel() {
-    this.#waiting = this.#waiting.filter(({ kind }) => kind === "resize");
+    this.#waiting = this.#waiting.filter(({ kind }) => !["keys", "button"].includes(kind));
     this.#worker.postMessage(JSON.stringify({ kind: "cancel" }));
     this.#timer ??= setTimeout(this.#handlers.stuck, CANCEL_MS);
   }

@@ -2,7 +2,7 @@
 
 import { FitAddon } from "page/xterm-fit";
 import { byId } from "page/site";
-import { lasting } from "page/storage";
+import { read, write } from "page/storage";
 import { terminal } from "page/terminal";
 
 const [COLUMNS, ROWS] = [80, 24];
@@ -14,8 +14,8 @@ const NARROWEST_CELL = { width: 0.54, height: 1.1 };
 const fitter = new FitAddon();
 terminal.loadAddon(fitter);
 
-let wanted = Number(lasting.read("type-size")) || USUAL;
-let isProjecting = false;
+let wanted = Number(read("type-size")) || USUAL;
+let isProjecting = read("projector") === true;
 
 function fit() {
   const { clientWidth: width, clientHeight: height } = byId("terminal");
@@ -32,6 +32,9 @@ function fit() {
     cells = cellsAt(size);
   }
   terminal.resize(Math.max(COLUMNS, cells.cols), Math.max(ROWS, cells.rows));
+  byId("projector").setAttribute("aria-pressed", isProjecting);
+  byId("larger").disabled = isProjecting || size < wanted;
+  byId("smaller").disabled = size <= SMALLEST;
 }
 
 function cellsAt(size) {
@@ -41,13 +44,13 @@ function cellsAt(size) {
 
 function project(on) {
   isProjecting = on;
-  byId("projector").setAttribute("aria-pressed", on);
+  write("projector", on);
   fit();
 }
 
 function grow(by) {
   wanted = Math.max(SMALLEST, terminal.options.fontSize + by);
-  lasting.write("type-size", wanted);
+  write("type-size", wanted);
   project(false);
 }
 
