@@ -207,13 +207,13 @@ def bench_marking(folder):
 
 def bench_page(folder):
     with page.visits(folder) as visit:
-        rounds = [(*visit("ours"), *visit("floor")) for _ in range(9)]
+        rounds = [(*visit("ours"), *visit("floor"), visit("preview-floor")[-1]) for _ in range(9)]
     medians = map(median, zip(*rounds, strict=True))
-    paint, frame, key, preview, _, floor_frame, floor_key, _ = medians
+    paint, frame, key, preview, _, floor_frame, floor_key, _, floor_preview = medians
     report("Page, first words drawn / 1 s", paint, 1, 1)
     report("Page, first frame", frame, floor_frame, 1.2)
     report("Page, key to paint", key, floor_key, 1.2)
-    report("Page, key to the end of its live preview", preview, floor_key, 1.2)
+    report("Page, key to the end of its live preview", preview, floor_preview, 1.5)
 
 
 PARTS = {

@@ -29,9 +29,13 @@ _FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startT
 def build_sites(folder):
     assert main(["site", "-o", str(folder / "ours")]) == 0
     installed_files = bundle.installed_files
-    floor = {"nanviz/web/inside/visit.py": Path(__file__).with_name("floor_visit.py").read_bytes()}
+    plain = Path(__file__).with_name("floor_visit.py").read_bytes()
+    with_preview = plain.replace(b"HAS_PREVIEW = False", b"HAS_PREVIEW = True")
+    floor = {}
     with patch.object(bundle, "installed_files", lambda name: installed_files(name) | floor):
-        assert main(["site", "-o", str(folder / "floor")]) == 0
+        for name, source in (("floor", plain), ("preview-floor", with_preview)):
+            floor["nanviz/web/inside/visit.py"] = source
+            assert main(["site", "-o", str(folder / name)]) == 0
 
 
 def visit(browser, address):
@@ -55,7 +59,7 @@ def visit(browser, address):
 
 @contextmanager
 def visits(folder):
-    """Gives a function that makes one first visit to "ours" or to "floor"."""
+    """Gives a function that makes one first visit to "ours", "floor" or "preview-floor"."""
     build_sites(folder)
     with serving(folder) as host, chromium() as browser:
         yield lambda name: visit(browser, f"{host}{name}/")
