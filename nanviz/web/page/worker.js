@@ -47,8 +47,9 @@ async function startPyodide(files) {
     const stream = new Response(files[name]).body.pipeThrough(new DecompressionStream("gzip"));
     return new Response(stream, { headers: { "Content-Type": type } });
   };
+  // This worker has a data: address, and WebKit lets it neither import nor read a blob.
   const importFile = async (name) =>
-    import(URL.createObjectURL(await inflate(name, "text/javascript").blob()));
+    import(`data:text/javascript,${encodeURIComponent(await inflate(name).text())}`);
   self.fetch = async (address) => inflate(String(address).slice(ROOT.length), "application/wasm");
 
   const packages = inflate("packages.tar").arrayBuffer();
