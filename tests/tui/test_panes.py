@@ -239,8 +239,8 @@ async def test_a_cancelled_open_says_how_much_was_loaded_and_guards_the_file():
     app = NanvizApp(start=lambda state: state.open_transcript(path, text))
     async with app.run_test() as pilot:
         await act(pilot, "<escape>")
-        loaded = len(entered(app.state)) + 1
-        assert f"only {loaded} of 52 lines of long.txt" in screen_text(pilot)
+        loaded = len(entered(app.state))
+        assert f"only {loaded} of 51 lines of long.txt" in screen_text(pilot)
         await act(pilot, ":save! ./long.txt\n")
         assert "saving would cut it" in app.state.error
         assert path.read_text() == text
@@ -261,6 +261,7 @@ async def test_a_host_without_threads_files_or_a_way_to_quit():
 
         def save(self, path, text, **_):
             downloads[path.name] = text
+            return "Downloading {what}."
 
         def changed(self, state):
             kept[:] = entered(state)
