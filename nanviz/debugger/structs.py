@@ -11,13 +11,18 @@ from nanviz.wording import count
 IsValue = Callable[[CType], bool]
 
 
-def leaves(struct: CType, is_value: IsValue, start: int = 0) -> Iterator[CMember]:
+def leaves(struct: CType, is_value: IsValue, one_of_a_union: bool = False) -> Iterator[CMember]:
     """The members, with those of an inner struct in its place. One of the VM's values is whole."""
+    taken = set()
     for member in struct.members():
+        if one_of_a_union and member.bit in taken:
+            continue
+        found = [member._replace(name=field_name(member.name), bit=0)]
         if member.type.sort == "struct" and not is_value(member.type):
-            yield from leaves(member.type, is_value, start + member.bit)
-        else:
-            yield member._replace(name=field_name(member.name), bit=start + member.bit)
+            found = list(leaves(member.type, is_value, one_of_a_union))
+        if any(leaf.type.size for leaf in found):
+            taken.add(member.bit)
+        yield from (leaf._replace(bit=member.bit + leaf.bit) for leaf in found)
 
 
 def disagreement(shape: Shape, struct: CType, is_value: IsValue) -> str:
@@ -28,7 +33,8 @@ def disagreement(shape: Shape, struct: CType, is_value: IsValue) -> str:
     for field, offset in zip(shape.members, shape.plan().offsets, strict=True):
         if field.is_unmodelled or field.is_padding:
             continue
-        namesakes = [member for member in members if member.name == field.name]
+        # A table must call its value data, whatever C means by that.
+        namesakes = [member for member in members if member.name == field.name != "data"]
         there = [member for member in namesakes or members if _starts_an_item(member, offset)]
         is_open = field.is_counted and not field.apart
         place = f"the {shape.alias}'s table has {field.name} at offset {offset}"
@@ -79,4 +85,4 @@ def _described(c_type: CType) -> str:
 
 def field_name(c_name: str) -> str:
     snake = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", c_name).lower()
-    return re.sub("[^a-z0-9_]", "_", snake)[:22] or "unnamed"
+    return re.sub("[^a-z0-9_]", "_", snake).lstrip("_0123456789")[:22] or "unnamed"

@@ -2,14 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
+from typing import NamedTuple
 
+from nanviz.codec.bit_fields import MOST_FIELDS
 from nanviz.debugger.program import CMember, CType
 from nanviz.debugger.structs import IsValue, field_name, leaves
 from nanviz.definition.engine import Engine
 from nanviz.definition.members import pointer_size
 
 _INTEGER_SIZES = (1, 2, 4, 8)
-_COUNT = re.compile(r"len(gth)?$|count$|size$|^n$|^n(um)?_")
+_COUNT = re.compile(r"(len(gth)?|count|size|^n)\d*$|^n(um)?_")
+
+
+class _Field(NamedTuple):
+    name: str
+    kind: str
+    guess: str = ""
 
 
 class TableWriter:
@@ -19,47 +28,44 @@ class TableWriter:
         self._c_name, self._struct, self._engine, self._is_value = name, struct, engine, is_value
         self._name = re.sub(r"^obj_(?=.)|_(t|s|obj|object)$", "", field_name(name.split(":")[-1]))
         self._members: list[CMember] = []
-        for member in sorted(leaves(struct, is_value), key=lambda member: member.bit):
-            # Of a union, only the first member can be told.
-            if not self._members or member.bit >= _end_bit(self._members[-1]):
-                self._members.append(member._replace(name=self._unused(member.name)))
+        for member in sorted(leaves(struct, is_value, one_of_a_union=True), key=lambda m: m.bit):
+            self._members.append(member._replace(name=self._unused(member.name)))
 
     def table(self) -> str:
         fields = list(self._fields())
-        texts = [at for at, (field, _) in enumerate(fields) if re.search(r"char\[\D", field)]
-        is_string = len(texts) == 1 and not any(re.search(": .?(word|link)", f) for f, _ in fields)
-        lines = ["[[object]]", f'name = "{self._name}"']
-        if is_string:
-            field, guess = fields[texts[0]]
-            fields = [(re.sub("^data:", "data_:", field), guess) for field, guess in fields]
-            fields[texts[0]] = "data:" + field.partition(":")[2], guess
-            lines.insert(1, 'type = "string"')
-        pointers = [case for case in self._engine.layout.cases if case.points]
-        known = {"pointer", self._name, "string" if is_string else ""}
-        if pointers and all(known.isdisjoint((case.kind, case.name)) for case in pointers):
-            case = next((case for case in pointers if case.kind == "object"), pointers[0])
-            lines.append(f'case = "{case.name}"  # a guess')
+        texts = [field for field in fields if re.search(r"char\[\D", field.kind)]
+        slots = {field.name for field in fields if re.search("word|link", field.kind)}
+        kind = "pair" if slots == {"car", "cdr"} else "object"
+        if len(texts) == 1 and not slots:
+            kind, names = "string", {"data": "data2", texts[0].name: "data"}
+            fields = [field._replace(name=names.get(field.name, field.name)) for field in fields]
+        lines = ["[[object]]", *[f'type = "{kind}"'] * (kind != "object"), f'name = "{self._name}"']
+        cases = [case for case in self._engine.layout.cases if case.points]
+        if not any(case.kind in ("pointer", kind) or case.name == self._name for case in cases):
+            near = get_close_matches(self._name, [case.name for case in cases], n=1, cutoff=0)
+            lines += [f'case = "{name}"  # a guess' for name in near]
         lines += [f'c_type = "{self._c_name}"', "fields = ["]
-        lines += [f'  "{field}",' + (f"  # {guess}" if guess else "") for field, guess in fields]
+        for name, holds, guess in fields:
+            lines.append(f'  "{name}: {holds}",' + (f"  # {guess}" if guess else ""))
         return "\n".join([*lines, "]"])
 
-    def _fields(self) -> Iterator[tuple[str, str]]:
-        """Each field, and what was guessed about it."""
+    def _fields(self) -> Iterator[_Field]:
         at = 0
         for member in self._members:
             if member.offset < at:
                 continue  # A bit field, which went with its neighbours.
             if member.offset > at:
-                yield f"pad{at}: u8[{member.offset - at}]", ""
-            kind, guess = self._kind(member)
-            at = member.offset + member.type.size
+                yield _Field(f"pad{at}", f"u8[{member.offset - at}]")
             if member.width:
-                kind, at = self._bit_fields(member.offset)
-            yield f"{member.name}{'_bits' if member.width else ''}: {kind}", guess
+                kind, at = self._bit_fields(member)
+                yield _Field(f"bits{member.offset}", kind)
+                continue
+            yield _Field(member.name, *self._kind(member))
             if self._is_open(member):
                 return
+            at = member.offset + member.type.size
         if self._struct.size > at:
-            yield f"pad{at}: u8[{self._struct.size - at}]", ""
+            yield _Field(f"pad{at}", f"u8[{self._struct.size - at}]")
 
     def _kind(self, member: CMember) -> tuple[str, str]:
         c_type, (item, lengths) = member.type, member.type.unrolled()
@@ -79,7 +85,7 @@ class TableWriter:
         for enumerator, number in sorted(c_type.enumerators().items(), key=lambda e: len(e[0])):
             if enumerator.lower().replace("_", "").endswith(self._name.replace("_", "")):
                 return f"{kind}={number}", f"a guess: {enumerator}"
-        return kind, ""
+        return kind, "add =N if this tells objects apart" if c_type.enumerators() else ""
 
     def _scalar(self, c_type: CType) -> str:
         """The kind of field for one item, if there is one."""
@@ -119,19 +125,19 @@ class TableWriter:
         nearest = min(counts, key=lambda member: abs(member.bit - array.bit))
         return f"{kind}[{nearest.name}]", f"a guess: {nearest.name} counts it"
 
-    def _bit_fields(self, start: int) -> tuple[str, int]:
+    def _bit_fields(self, first: CMember) -> tuple[str, int]:
         """Those that share an integer, from the top down, and the offset of what follows them."""
-        for size in _INTEGER_SIZES:
-            inside = [m for m in self._members if start <= m.offset < start + size]
-            if _end_bit(inside[-1]) <= 8 * (start + size):
-                break
+        start, unit_end = first.offset, (first.offset // first.type.size + 1) * first.type.size
+        end = max(_end_bit(m) for m in self._members if m.width and start <= m.offset < unit_end)
+        size = next((size for size in _INTEGER_SIZES if end <= 8 * (start + size)), 8)
         fields, top = [], 8 * (start + size)
-        for member in reversed(inside):
+        for member in reversed([m for m in self._members if start <= m.offset < start + size]):
             fields += [f"unused:{top - _end_bit(member)}"] * (top > _end_bit(member))
             fields.append(f"{member.name[:16]}:{_end_bit(member) - member.bit}")
             top = member.bit
         fields += [f"unused:{top - 8 * start}"] * (top > 8 * start)
-        return f"{{{' '.join(fields)}}}", start + size
+        text = f"{{{' '.join(fields)}}}" if len(fields) <= MOST_FIELDS else f"u8[{size}]"
+        return text, start + size
 
     def _unused(self, name: str) -> str:
         taken = {member.name for member in self._members}

@@ -60,6 +60,31 @@ def test_the_tables_that_it_writes_read_the_stack(debugger):
     assert said["nanviz stack[2]"].endswith("\n captured_count  2\n captured        [-8, <cycle>]")
 
 
+AWKWARD = {
+    "uint64_t tag : 8, _colour : 2, size : 54; Value slots[];": [
+        "bits0: {size:54 colour:2 tag:8}",
+        "slots: word[size]",
+    ],
+    "unsigned low : 20; char next;": ["bits0: {next:8 unused:4 low:20}"],
+    "union { int i; struct { Value a, b; }; } as;": ["i: i32", "pad4: u8[12]"],
+    "int data; char text[1];": ["data2: i32", "data: char[]"],
+    "struct { long n; Value *at; } a, b;": ["n: i64", "at: *word[n]", "n2: i64", "at2: *word[n2]"],
+    "Value cdr, car; short grid[2][2];": ["cdr: word", "car: word", "grid: i16[4]"],
+}
+
+
+def test_awkward_structs_give_tables_that_load_and_agree(debugger):
+    structs = [f"struct s{number} {{ {body} }} v{number};" for number, body in enumerate(AWKWARD)]
+    head = ["#include <stdint.h>", "typedef uint64_t Value;", "int main(void) {}"]
+    Path("s.c").write_text("\n".join(head + structs))
+    assert run("gcc", "-g", "-o", "s", "s.c") == ""
+    asked = [f"nanviz-object struct s{number}" for number in range(len(AWKWARD))]
+    tables = list(debugger(["nanviz-engine objects.toml", *asked], "s").values())[1:]
+    assert [tomllib.loads(t)["object"][0]["fields"] for t in tables] == list(AWKWARD.values())
+    choose = with_tables(*tables)
+    assert debugger([choose], "s")[choose].endswith("Each Value now prints decoded.")
+
+
 def test_two_pointers_and_one(debugger):
     right = ["stack..stack+1", "&stack[0] .. sp - 8", "(char *)stack..(char *)stack + 8"]
     wrong = {
