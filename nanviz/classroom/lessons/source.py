@@ -77,7 +77,7 @@ def read_source(text: str, name: str, progress: Progress) -> Markdown:
             f"it has over {limits.LESSON_MARKS:,} lines and Markdown marks"
         )
     text, settings = _take_front_matter(_NO_BREAK_IN_MARKUP.sub(r"\1 ", text))
-    text, notes = _take_notes(text)
+    text, notes = take_notes(text)
     tokens = _MARKDOWN.parse(text, {"progress": progress})
     if tokens and all(token.type == "code_block" for token in tokens):
         raise NanvizError(
@@ -106,7 +106,7 @@ def _take_front_matter(text: str) -> tuple[str, dict[str, SourceLine]]:
     return _line_breaks(found[0]) + text[found.end() :], settings
 
 
-def _take_notes(text: str) -> tuple[str, list[SourceLine]]:
+def take_notes(text: str) -> tuple[str, list[SourceLine]]:
     """HTML comments are the presenter's notes. One that is never closed stays in the text."""
     kept, notes = [], []
     position, number = 0, 1
