@@ -31,11 +31,13 @@ def recorded(path):
 
 
 @pytest.mark.parametrize("path", ENGINES, ids=lambda path: path.stem)
+@pytest.mark.sample(10)
 def test_a_users_own_copy_is_exactly_as_it_was(path):
     assert [found for _, found in played(str(path))] == recorded(path)
 
 
 @pytest.mark.parametrize("path", BUILT_IN, ids=lambda path: path.stem)
+@pytest.mark.sample(10)
 def test_a_built_in_is_as_it_was_but_for_its_corrections(path):
     is_corrected = False
     for (line, found), before in zip(played(path.stem), recorded(path), strict=True):

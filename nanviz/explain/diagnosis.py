@@ -3,9 +3,12 @@
 Each check undoes one common mistake, and asks whether a natural value is left.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
+from nanviz.codec import Layout
 from nanviz.codec.bit_fields import spans_of
+from nanviz.codec.cases import Case
 from nanviz.codec.ieee754 import is_nan
 from nanviz.codec.payloads import Double
 from nanviz.codec.word import WORD_BITS, mask, split, wrap
@@ -28,15 +31,24 @@ class Diagnosis(NamedTuple):
 
 def diagnose(row: Row) -> Diagnosis | None:
     """Only a word from outside can be at fault, and a float format has no boxing to get wrong."""
-    if row.source != "pasted" or all(case.kind == "float" for case in row.engine.layout.cases):
+    if row.source != "pasted" or row.engine.layout.is_float_format:
         return None
-    if row.meaning.block:
-        return None  # Whatever it looks like, it led to an object.
-    row = _other(row, row.word)
+    if row.memory is not None:
+        if row.meaning.block:
+            return None  # Whatever it looks like, it led to an object.
+        row = _other(row, row.word)
+    # Few words have any of these causes, so it is quickest to look for one first.
+    for check in _CHECKS:
+        if found := check(row):
+            return found if _looks_wrong(row) else None
+    return None
+
+
+def _looks_wrong(row: Row) -> bool:
+    if all(case.kind == "float" for case in row.engine.layout.cases):
+        return False
     is_odd_float = row.meaning.kind == "float" and odds(row) >= Odds.ODD
-    if not (is_odd_float or row.why_unlikely or row.meaning.kind == "invalid"):
-        return None
-    return next(filter(None, (check(row) for check in _CHECKS)), None)
+    return is_odd_float or bool(row.why_unlikely) or row.meaning.kind == "invalid"
 
 
 def _other(row: Row, word: int) -> Row:
@@ -45,11 +57,11 @@ def _other(row: Row, word: int) -> Row:
 
 def _is_natural(row: Row) -> bool:
     """Whether programs often hold this value, and it is boxed just as the engine would box it."""
-    if not _is_boxed_exactly(row):
+    likelihood = odds(row)
+    if likelihood > Odds.POSSIBLE or not _is_boxed_exactly(row):
         return False
-    if (address := row.meaning.address) is not None:
-        return address >= _SMALL and odds(row) <= Odds.POSSIBLE
-    return odds(row) <= Odds.EVERYDAY
+    address = row.meaning.address
+    return likelihood <= Odds.EVERYDAY if address is None else address >= _SMALL
 
 
 def _is_boxed_exactly(row: Row) -> bool:
@@ -59,13 +71,14 @@ def _is_boxed_exactly(row: Row) -> bool:
 
 def _header(row: Row) -> Diagnosis | None:
     for shape in row.engine.objects if row.word else ():
-        if not (shape.is_read and shape.size_is_in_words):
+        if not (shape.size_is_in_words and shape.is_read):
             continue
-        header = shape.members[shape.numbers["size"].member]
-        fields = {field.name: field.value for field in split(row.word, spans_of(header.bit_fields))}
-        size = fields["size"]
+        member, bits = shape.numbers["size"]
+        assert bits is not None, "a size in words is a bit field"
+        header, size = shape.members[member], (row.word >> bits.low) % (1 << bits.width)
         if size < _LONGEST_OBJECT and (header.test is None or header.test.passes(row.word)):
-            sign = "negative " if fields.get("negative") else ""
+            fields = split(row.word, spans_of(header.bit_fields))
+            sign = "negative " if any(f.name == "negative" and f.value for f in fields) else ""
             what = f"{sign}{shape.alias}, {count(size, 'word')}"
             return Diagnosis(
                 f"a heap header: {what}",
@@ -92,12 +105,16 @@ def _flooded_tag(row: Row) -> Diagnosis | None:
 
 
 def _fill(row: Row) -> Diagnosis | None:
-    digits = row.hex.removeprefix("0x")
-    for fill in _FILLS:
-        if digits == fill * (len(digits) // len(fill)):
-            sentence = f"It is all {fill}, which marks memory that is uninitialised or freed."
-            return Diagnosis("uninitialised or freed memory", sentence)
-    return None
+    if (fill := _filled_words(row.engine.width).get(row.word)) is None:
+        return None
+    sentence = f"It is all {fill}, which marks memory that is uninitialised or freed."
+    return Diagnosis("uninitialised or freed memory", sentence)
+
+
+@lru_cache
+def _filled_words(width: int) -> dict[int, str]:
+    fitting = (fill for fill in _FILLS if 4 * len(fill) <= width)
+    return {int(fill * (width // 4 // len(fill)), 16): fill for fill in fitting}
 
 
 def _other_byte_order(row: Row) -> Diagnosis | None:
@@ -114,12 +131,15 @@ def _other_byte_order(row: Row) -> Diagnosis | None:
 
 def _tagged_top_byte(row: Row) -> Diagnosis | None:
     layout = row.engine.layout
-    for case in layout.cases if layout.width == WORD_BITS else ():
-        cleaned = _other(row, (row.word & ~_TOP_BYTE) | (case.test.match & _TOP_BYTE))
+    for case in _pointer_cases(layout):
+        word = (row.word & ~_TOP_BYTE) | (case.test.match & _TOP_BYTE)
         # An OR can only have added ones to the tag's own.
-        is_fewer_ones = cleaned.word != row.word and (cleaned.word & row.word) == cleaned.word
-        is_pointer = case.points and layout.case(cleaned.word) is case
-        if is_fewer_ones and is_pointer and _is_natural(cleaned):
+        is_fewer_ones = word != row.word and (word & row.word) == word
+        if (
+            is_fewer_ones
+            and layout.case(word) is case
+            and _is_natural(cleaned := _other(row, word))
+        ):
             return Diagnosis(
                 "a pointer with a tagged top byte",
                 f"But for its top byte it would point at {cleaned.meaning.brief}. Some ARM "
@@ -128,9 +148,14 @@ def _tagged_top_byte(row: Row) -> Diagnosis | None:
     return None
 
 
+@lru_cache
+def _pointer_cases(layout: Layout) -> list[Case]:
+    return [case for case in layout.cases if case.points and layout.width == WORD_BITS]
+
+
 def _stray_address(row: Row) -> Diagnosis | None:
     """A pointer with its tag intact, and an address that is near to being right."""
-    address = row.meaning.address
+    address = row.meaning.address if row.layout.is_address(row.word) else None
     if not address or address not in USER_ADDRESSES or not _is_boxed_exactly(row):
         return None
     if address >= _SMALL:
@@ -149,13 +174,13 @@ def _stray_address(row: Row) -> Diagnosis | None:
 
 def _unclean_nan(row: Row) -> Diagnosis | None:
     """Whether boxing some NaN as if it were any other double would give this word."""
-    layout = row.engine.layout
-    floats = [case for case in layout.cases_of("float") if isinstance(case.payload, Double)]
-    doubles = (case.payload.unpack(row.word) for case in floats if case.test.passes(row.word))
-    # A small number, or a boxed NULL, has likelier causes.
-    is_small = row.word < _SMALL or row.meaning.address == 0
-    if layout.width != WORD_BITS or is_small or not any(map(is_nan, doubles)):
+    layout, word = row.engine.layout, row.word
+    floats = layout.cases_of("float") if layout.width == WORD_BITS else ()
+    doubles = [case for case in floats if type(case.payload) is Double and case.test.passes(word)]
+    if not any(is_nan(case.payload.unpack(word)) for case in doubles):
         return None
+    if word < _SMALL or row.meaning.address == 0:
+        return None  # A small number, or a boxed NULL, has likelier causes.
     return Diagnosis(
         "perhaps a NaN that was never cleaned",
         "A NaN from outside can have these bits, so perhaps one was boxed and never cleaned: "
@@ -165,7 +190,7 @@ def _unclean_nan(row: Row) -> Diagnosis | None:
 
 def _never_boxed(row: Row) -> Diagnosis | None:
     word = row.word
-    if row.meaning.kind != "float" or word not in USER_ADDRESSES:
+    if word not in USER_ADDRESSES or row.meaning.kind != "float":
         return None
     if word < _SMALL:
         return Diagnosis(

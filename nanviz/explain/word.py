@@ -22,8 +22,8 @@ def brief_meaning(row: Row, trouble: str = "") -> str:
     """The type and the value on one line, with the usual cause of a word that looks wrong."""
     meaning = row.meaning
     is_named = meaning.kind in ("object", "internal") or meaning.details != meaning.aside
-    kind = row.term if is_named else meaning.kind
-    value = row.term if meaning.brief == "null" else visible(meaning.brief)
+    kind, brief = row.term if is_named else meaning.kind, meaning.brief
+    value = row.term if brief == "null" else visible(brief)
     text = " ".join(filter(None, (kind, "" if value == kind else value, meaning.aside)))
     diagnosis = diagnose(row)
     note = "; ".join(filter(None, (trouble, diagnosis and diagnosis.brief)))

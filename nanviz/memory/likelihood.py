@@ -32,7 +32,7 @@ def odds(row: Row) -> Odds:
     meaning = row.meaning
     if meaning.kind == "invalid":
         return Odds.INVALID
-    if row.why_unlikely:
+    if meaning.address is not None and row.why_unlikely:
         return Odds.UNLIKELY
     if meaning.kind == "internal":
         return Odds.INTERNAL

@@ -197,7 +197,10 @@ def _value(row: Row, width: int) -> str:
     """The value, or where the word points, or else the engine's name for such a word."""
     if row.why_unlikely:
         return "an unlikely address"
-    return row.meaning.abbreviated(width) or row.term
+    meaning = row.meaning
+    if meaning.value is None and meaning.address is None:
+        return f"{row.term} {meaning.details}".rstrip()
+    return meaning.abbreviated(width)
 
 
 def _value_cell(row: Row, width: int) -> Line:

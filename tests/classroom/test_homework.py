@@ -77,7 +77,9 @@ def test_a_sheet_depends_on_the_seed_and_the_id_alone(nanviz):
     assert sheet("ada") == sheet(" ADA\u200b ") == sheet("ada", "--answers")
     assert sheet("00123") == sheet("123")
     assert sheet("ada") != sheet("ada", "--seed", "2")
-    assert len({tuple(sheet(f"s{number}")) for number in range(20)}) == 20
+    Path("class.csv").write_text("".join(f"s{number}\n" for number in range(20)))
+    nanviz("worksheet", *OPTIONS, "--roster", "class.csv", "-o", "out")
+    assert len({tuple(asked(path.read_text("utf-8"))) for path in Path("out").iterdir()}) == 20
 
 
 @pytest.mark.parametrize("header", ["", "Student ID,Name\r\n", "\ufeffCS 101\n\nlogin,name\n"])

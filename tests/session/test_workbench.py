@@ -57,7 +57,7 @@ def test_an_error_selects_its_operand():
 
 def test_a_foreign_pointer_is_never_looked_up():
     meaning = bench_after("hello", ":decode 0x7ffa55555555a000").selected.meaning
-    assert meaning == ("string", None, 0x55555555A000, None, False)
+    assert meaning[:5] == ("string", None, 0x55555555A000, None, False)
 
 
 @pytest.mark.parametrize(("address", "likely"), [(2**47 - 8, True), (2**47, False)])

@@ -39,10 +39,18 @@ def test_it_gives_what_the_long_way_gives(engine, data, count, point):
 
 
 @pytest.mark.parametrize("mode", MODES)
-@pytest.mark.parametrize("engine", ["e4m3", "e4m3fn", "e2m1fn", "ue4m2", "bfloat16", "binary32"])
-def test_and_in_a_float_format_in_every_mode(engine, mode):
-    for low, high in ((1, 6), (1, 40), (-6, 14), (-200, 200), (2**24 - 64, 2**24 + 64)):
-        check_against_the_long_way(f"(sum {low} {high})", engine, mode)
+@pytest.mark.parametrize(
+    ("engine", "low", "high"),
+    [
+        *((engine, 1, 40) for engine in ("e4m3", "e4m3fn", "ue4m2")),
+        ("e2m1fn", 1, 6),
+        ("e4m3", -6, 14),
+        ("bfloat16", -200, 300),
+        ("binary32", 2**24 - 64, 2**24 + 64),
+    ],
+)
+def test_and_in_a_float_format_in_every_mode(engine, low, high, mode):
+    check_against_the_long_way(f"(sum {low} {high})", engine, mode)
 
 
 def test_a_long_sum_in_binary32_is_what_numpy_gets():

@@ -14,6 +14,7 @@ from nanviz.codec.payloads import Double, Signed
 from nanviz.definition.catalogue import find_engine
 from nanviz.definition.engine import Engine
 from nanviz.errors import reporting
+from nanviz.explain.diagnosis import diagnose
 from nanviz.explain.records import word_record
 from nanviz.explain.word import brief_meaning
 from nanviz.memory.rows import pasted_row
@@ -103,15 +104,17 @@ class _Annotator:
         return spelling if self._is_plain_address(word) else spelling + self._mark(word)
 
     def _mark(self, word: int) -> bytes:
-        # Most words are everyday numbers, which need no diagnosis. That is many times quicker.
-        case = self._engine.layout.case(word)
-        if type(case.payload) is Double:
+        # Most words are numbers with nothing wrong, which are many times quicker to spell here.
+        engine = self._engine
+        case = engine.layout.case(word)
+        if type(case.payload) is Double and case.format.is_double and not case.extras:
             number = bits_to_double(case.payload.unpack(word))
-            if _LEAST_EVERYDAY < abs(number) < _MOST_EVERYDAY:
+            is_everyday = _LEAST_EVERYDAY < abs(number) < _MOST_EVERYDAY
+            if is_everyday or not diagnose(pasted_row("", word, engine)):
                 return _FLOAT_MARK % number
-        elif case.kind == "int" and type(case.payload) is Signed:
+        elif case.kind == "int" and type(case.payload) is Signed and not case.extras:
             return _INT_MARK % case.payload.unpack(word)
-        return f" ⟨{brief_meaning(pasted_row('', word, self._engine))}⟩".encode()
+        return f" ⟨{brief_meaning(pasted_row('', word, engine))}⟩".encode()
 
 
 def _line_ends(text: bytes) -> int:
