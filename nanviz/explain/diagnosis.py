@@ -12,7 +12,7 @@ from nanviz.codec.cases import Case
 from nanviz.codec.ieee754 import is_nan
 from nanviz.codec.payloads import Double
 from nanviz.codec.word import WORD_BITS, mask, split, wrap
-from nanviz.memory.likelihood import Odds, odds
+from nanviz.memory.likelihood import Odds, is_far_out, odds
 from nanviz.memory.rows import USER_ADDRESSES, Row, pasted_row
 from nanviz.wording import count
 
@@ -27,6 +27,13 @@ _FILLS = ("aa", "ab", "be", "cc", "cd", "dd", "fd", "5a", "a5", "deadbeef", "baa
 class Diagnosis(NamedTuple):
     brief: str
     sentence: str
+
+
+_UNCLEAN_NAN = Diagnosis(
+    "perhaps a NaN that was never cleaned",
+    "A NaN from outside can have these bits, so perhaps one was boxed and never cleaned: "
+    "every NaN should be swapped for the canonical one.",
+)
 
 
 def diagnose(row: Row) -> Diagnosis | None:
@@ -118,10 +125,13 @@ def _filled_words(width: int) -> dict[int, str]:
 
 
 def _other_byte_order(row: Row) -> Diagnosis | None:
-    memory = row.word.to_bytes(row.engine.width // 8, "little")
-    swapped = _other(row, int.from_bytes(memory, "big"))
+    layout = row.engine.layout
+    word = int.from_bytes(row.word.to_bytes(layout.width // 8, "little"), "big")
+    case = layout.case(word)
+    if type(case.payload) is Double and is_far_out(case.format.value(case.payload.unpack(word))):
+        return None  # As most are, and this is quicker to tell than how likely it is.
     # The smallest words are more often plain numbers that were never boxed.
-    if row.word <= 0xFF or not _is_natural(swapped):
+    if row.word <= 0xFF or not _is_natural(swapped := _other(row, word)):
         return None
     return Diagnosis(
         f"{swapped.meaning.phrase}, with its bytes swapped",
@@ -175,17 +185,12 @@ def _stray_address(row: Row) -> Diagnosis | None:
 def _unclean_nan(row: Row) -> Diagnosis | None:
     """Whether boxing some NaN as if it were any other double would give this word."""
     layout, word = row.engine.layout, row.word
-    floats = layout.cases_of("float") if layout.width == WORD_BITS else ()
-    doubles = [case for case in floats if type(case.payload) is Double and case.test.passes(word)]
-    if not any(is_nan(case.payload.unpack(word)) for case in doubles):
-        return None
-    if word < _SMALL or row.meaning.address == 0:
-        return None  # A small number, or a boxed NULL, has likelier causes.
-    return Diagnosis(
-        "perhaps a NaN that was never cleaned",
-        "A NaN from outside can have these bits, so perhaps one was boxed and never cleaned: "
-        "every NaN should be swapped for the canonical one.",
-    )
+    for case in layout.cases_of("float") if layout.width == WORD_BITS else ():
+        is_double = type(case.payload) is Double and case.test.passes(word)
+        if is_double and is_nan(case.payload.unpack(word)):
+            # A small number, or a boxed NULL, has likelier causes.
+            return None if word < _SMALL or row.meaning.address == 0 else _UNCLEAN_NAN
+    return None
 
 
 def _never_boxed(row: Row) -> Diagnosis | None:

@@ -49,6 +49,11 @@ def odds(row: Row) -> Odds:
     return Odds.ODD if meaning.value is None else Odds.CONSTANT
 
 
+def is_far_out(number: float) -> bool:
+    """Whether it is far smaller or larger than programs usually hold, but not 0 or infinite."""
+    return 0 < abs(number) <= 1 / _EVERYDAY_SIZE or _EVERYDAY_SIZE <= abs(number) < math.inf
+
+
 def _odds_of_int(number: int) -> Odds:
     """A large int is likelier if it is round, or next to a power of two, as limits are."""
     size = abs(number)
@@ -69,6 +74,6 @@ def _odds_of_float(number: float) -> Odds:
     if abs(number) < sys.float_info.min:
         return Odds.UNLIKELY
     is_short = float(f"{number:.{_EVERYDAY_DIGITS}g}") == number
-    if not 1 / _EVERYDAY_SIZE < abs(number) < _EVERYDAY_SIZE:
+    if is_far_out(number):
         return Odds.POSSIBLE if is_short else Odds.ODD
     return Odds.EVERYDAY if is_short else Odds.POSSIBLE
