@@ -17,7 +17,7 @@ from nanviz.pasted.spellings import Reading
 from nanviz.progress import Progress
 from nanviz.session.decoding import row_of
 from nanviz.syntax.formats import NEWEST_FORMAT
-from nanviz.vm.line_runner import LineRunner, Outcome
+from nanviz.vm.line_runner import LineRunner, Outcome, too_many_words
 from nanviz.vm.trace import Trace
 from nanviz.wording import split_lines
 
@@ -88,11 +88,12 @@ class Session:
     def enter(self, line: str, progress: Progress, format_: int = NEWEST_FORMAT) -> Entry:
         self._check_room()
         before = self.heap.now
-        outcome = self.runner.run(line, progress, format_=format_)
+        room = limits.SESSION_WORDS - len(self.rows)
+        outcome = self.runner.run(line, progress, format_=format_, room=room)
         return self._add(line, outcome, format_, stores=self.heap.now.time > before.time)
 
     def enter_pasted(self, readings: Sequence[Reading]) -> Entry:
-        self._check_room()
+        self._check_room(len(readings))
         rows = [row_of(reading, self.engine) for reading in readings]
         words = (self.engine.layout.hex(reading.base + reading.word) for reading in readings)
         line = " ".join([":decode", *words])
@@ -208,9 +209,9 @@ class Session:
                 place = row.memory.heap, layout.unbox_address(row.word)
                 self._row_of_block.setdefault(place, index)
 
-    def _check_room(self) -> None:
+    def _check_room(self, words: int = 1) -> None:
         blocks, size = self.collected
         if blocks > limits.SESSION_BLOCKS or size > limits.SESSION_BYTES:
             raise LimitError("the session is full of the heaps that old rows show; use :reset")
-        if max(len(self.rows), len(self.entries)) >= limits.SESSION_WORDS:
-            raise LimitError(f"the session is full at {limits.SESSION_WORDS:,} words; use :reset")
+        if max(len(self.rows) + words, len(self.entries) + 1) > limits.SESSION_WORDS:
+            raise too_many_words()

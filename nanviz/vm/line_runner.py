@@ -1,5 +1,6 @@
 """Runs one line at a time: box its tokens and, if it is an expression, evaluate it."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -53,11 +54,6 @@ class Outcome(NamedTuple):
     walk: Walk | None = None
     collection: "Collection | None" = None
 
-    @property
-    def cache_lines(self) -> int | None:
-        """How many 64-byte lines `total` read, if the line had one."""
-        return len(self.walk.lines) if self.walk else None
-
 
 class LineRunner:
     def __init__(self, engine: Engine, mode: Mode = "even") -> None:
@@ -76,12 +72,16 @@ class LineRunner:
         progress: Progress,
         must_evaluate: bool = False,
         format_: int = NEWEST_FORMAT,
+        room: float = math.inf,
     ) -> Outcome:
-        """A line that passes a limit, or is cancelled, leaves the heap as it was."""
+        """A line that needs over `room` words, passes a limit or is cancelled changes nothing."""
         mark = self.heap.mark()
         try:
             tokens = self.boxer.join_tokens(tokenise(line, format_), format_)
-            outcome = self._run(list(tokens.values()), progress, must_evaluate, format_)
+            texts = list(tokens.values())
+            if len(self.boxer.boxable(texts)) + is_expression(texts, format_) > room:
+                raise too_many_words()
+            outcome = self._run(texts, progress, must_evaluate, format_)
             return _with_blame_on(list(tokens), outcome)
         except LimitError as error:
             self.heap.roll_back(mark)
@@ -237,6 +237,10 @@ def _with_blame_on(places: list[int], outcome: Outcome) -> Outcome:
         return outcome
     first, last = (places[index] for index in blame)
     return outcome._replace(failure=outcome.failure._replace(blame=(first, last)))
+
+
+def too_many_words() -> LimitError:
+    return LimitError(f"a session may have at most {limits.SESSION_WORDS:,} words; use :reset")
 
 
 def _check_room(heap: Heap) -> None:

@@ -52,6 +52,16 @@ def test_a_full_session_asks_for_a_reset(monkeypatch):
         bench_after("1 2 3", "4")
 
 
+def test_a_line_that_would_overfill_a_session_is_refused_whole(monkeypatch):
+    monkeypatch.setattr(limits, "SESSION_WORDS", 6)
+    session = bench_after("a", "b c d e f g", "(define x 1)", "2 3 4 5 6").session
+    codes = [entry.failure and entry.failure.code for entry in session.entries]
+    assert codes == [None, "limit", "limit", None]
+    assert (len(session.rows), len(session.heap), session.runner.names) == (6, 1, {})
+    with pytest.raises(LimitError, match=":reset"):
+        bench_after("1 2 3 4 5", ":decode 0x1 0x2")
+
+
 @pytest.mark.parametrize("line", ["(sum 1 100000)", ":engine erjang", ":compare 1"])
 def test_cancelled_work_changes_nothing(line):
     bench = bench_after("kept")
