@@ -44,8 +44,10 @@ class OperandError(InputError):
     `side` is the operand at fault: 0 for the left, 1 for the right, None for neither alone.
     """
 
-    def __init__(self, code: str, message: str, side: int | None = None) -> None:
-        super().__init__(message)
+    def __init__(
+        self, code: str, message: str, side: int | None = None, blame: tuple[int, int] | None = None
+    ) -> None:
+        super().__init__(message, blame)
         self.code = code
         self.side = side
 

@@ -13,7 +13,7 @@ from nanviz.explain.workings import type_test
 from nanviz.memory.cache import LINE_BYTES
 from nanviz.memory.heap import Cost
 from nanviz.memory.values import Meaning, decode
-from nanviz.vm import builtin_events, events
+from nanviz.vm import events
 from nanviz.vm.operands import NUMBER_KINDS
 from nanviz.vm.operators import NEGATE, Operator
 from nanviz.vm.trace import Trace
@@ -66,7 +66,7 @@ def _with_skips(trace: Trace) -> Iterator[Step]:
 def _tell(trace: Trace, event: events.Event) -> Iterator[Step]:
     layout = trace.engine.layout
     match event:
-        case _ if isinstance(event, builtin_events.BuiltinEvent):
+        case _ if isinstance(event, events.BuiltinEvent):
             yield _builtin(trace, event)
         case _ if isinstance(event, events.TagEvent):
             yield from _tag_dispatch(trace, event)
@@ -303,31 +303,31 @@ def _labels(formula: str, tag: int) -> tuple[str, str, str]:
 # The forms for pairs, vectors and bits
 
 
-def _builtin(trace: Trace, event: builtin_events.BuiltinEvent) -> Step:
+def _builtin(trace: Trace, event: events.BuiltinEvent) -> Step:
     layout = trace.engine.layout
     match event:
-        case builtin_events.Stored(block, slot, word):
+        case events.Stored(block, slot, word):
             held = f"the raw double {bits_to_double(word)}" if block.raw else layout.hex(word)
             text = f"slot {slot:,}, at {block.slot_address(slot):#x}, now holds {held}"
             return Step(Phase.WRITE, text, None if block.raw else word)
-        case builtin_events.Fetched(block, slot, word):
+        case events.Fetched(block, slot, word):
             place = f"slot {slot:,}, at {block.slot_address(slot):#x},"
             if block.raw:
                 return Step(Phase.READ, f"{place} holds the raw double {bits_to_double(word)}")
             return Step(Phase.READ, f"{place} holds {layout.hex(word)}", word)
-        case builtin_events.KeptRaw(doubles):
+        case events.KeptRaw(doubles):
             return Step(
                 Phase.CHECK, f"{count(doubles, 'number')} can be raw doubles, with no boxes"
             )
-        case builtin_events.Walked(items, boxes, lines):
+        case events.Walked(items, boxes, lines):
             behind = f", {boxes:,} of them behind a pointer," if boxes else ""
             where = f"{count(lines, 'cache line')} of {LINE_BYTES} bytes"
             return Step(Phase.READ, f"{count(items, 'item')}{behind} in {where}")
-        case builtin_events.TookBits(word):
+        case events.TookBits(word):
             return Step(Phase.UNBOX, f"the word {layout.hex(word)} is taken as an integer", word)
-        case builtin_events.ComputedBits():
+        case events.ComputedBits():
             return _computing(event, min(trace.engine.width, WORD_BITS))
-        case builtin_events.Forged(word):
+        case events.Forged(word):
             phrase = _meaning(trace, word).phrase
             address = _meaning(trace, word).address
             stale = "" if address is None else staleness(address, trace.heap)
@@ -337,7 +337,7 @@ def _builtin(trace: Trace, event: builtin_events.BuiltinEvent) -> Step:
             assert_never(event)
 
 
-def _computing(event: builtin_events.ComputedBits, width: int) -> Step:
+def _computing(event: events.ComputedBits, width: int) -> Step:
     """The working is drawn bit under bit, if it fits in a register."""
     symbol, left, right, result = event
     is_shift = symbol in ("<<", ">>")

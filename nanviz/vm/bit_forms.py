@@ -12,8 +12,8 @@ from nanviz import limits
 from nanviz.errors import OperandError
 from nanviz.syntax.literals import read_whole, too_big
 from nanviz.syntax.parser import Form, Node
-from nanviz.vm.builtin_events import ComputedBits, Forged, TookBits
 from nanviz.vm.builtins import Builtins, badarg
+from nanviz.vm.events import ComputedBits, Forged, TookBits
 from nanviz.wording import clip
 
 _OPERATORS: dict[str, Callable[[int, int], int]] = {
@@ -33,9 +33,8 @@ class BitForms(Builtins):
         word = self.boxer.box_exactly(whole, "arithmetic")
         if word is None:
             cause = f"this is {clip(hex(whole))}, which no number in {self.engine.name} can hold"
-            error = OperandError("badarith", f"{cause}; keep it inside &, >> or word")
-            error.blame = form.span
-            raise error
+            message = f"{cause}; keep it inside &, >> or word"
+            raise OperandError("badarith", message, blame=form.span)
         return self.operands.close(word, "int")
 
     def _word(self, node: Node) -> int:

@@ -55,6 +55,4 @@ class Builtins:
 
 
 def badarg(message: str, culprit: Node) -> OperandError:
-    error = OperandError("badarg", message)
-    error.blame = span_of(culprit)
-    return error
+    return OperandError("badarg", message, blame=span_of(culprit))

@@ -12,6 +12,7 @@ from nanviz.vm.arithmetic import Arithmetic
 from nanviz.vm.bit_forms import BitForms
 from nanviz.vm.boxer import Boxer
 from nanviz.vm.budget import Budget
+from nanviz.vm.builtins import badarg
 from nanviz.vm.container_forms import ContainerForms
 from nanviz.vm.double_dispatch import DoubleDispatch
 from nanviz.vm.long_sum import skip_routine_turns
@@ -75,11 +76,7 @@ class Evaluator:
         if index in self.rows:
             return self.rows[index].word
         lack = "no strings so long" if self.engine.has_strings else "no strings"
-        error = OperandError(
-            "badarg", f"{clip(text)} is no name, and {self.engine.name} has {lack}"
-        )
-        error.blame = index, index
-        raise error
+        raise badarg(f"{clip(text)} is no name, and {self.engine.name} has {lack}", index)
 
     def _define(self, name: Node, expression: Node) -> int:
         text = self.texts[span_of(name)[0]]
@@ -189,15 +186,15 @@ class Evaluator:
         number = self._number(word, node)
         is_exact = self.engine.numbers.literals in ("exact", "fitting")
         if isinstance(number, float) and (is_exact or not number.is_integer()):
-            with _blaming(node):
-                raise OperandError("badarith", f"a loop needs an integer, not {number}", 0)
+            message = f"a loop needs an integer, not {number}"
+            raise OperandError("badarith", message, blame=span_of(node))
         return number
 
     def _count(self, word: int, node: Node) -> int:
         n = int(self._whole(word, node))
         if n < 0:
-            with _blaming(node):
-                raise OperandError("badarith", f"n must be 0 or more, not {brief_number(n)}", 0)
+            message = f"n must be 0 or more, not {brief_number(n)}"
+            raise OperandError("badarith", message, blame=span_of(node))
         return n
 
 

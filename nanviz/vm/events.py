@@ -4,9 +4,9 @@ from typing import Literal, NamedTuple
 
 from nanviz.codec.floats import Mode
 from nanviz.errors import Failure
+from nanviz.memory.blocks import Block
 from nanviz.memory.heap import Cost
 from nanviz.memory.values import Meaning
-from nanviz.vm.builtin_events import BuiltinEvent
 from nanviz.vm.operators import Operator
 
 Side = Literal["left", "right", "operand"]
@@ -141,6 +141,50 @@ class Failed(NamedTuple):
     failure: Failure
 
 
+# The forms for objects and bits
+
+
+class Fetched(NamedTuple):
+    block: Block
+    slot: int
+    word: int
+
+
+class Stored(NamedTuple):
+    block: Block
+    slot: int
+    word: int
+
+
+class KeptRaw(NamedTuple):
+    """A vector took its doubles as they are, with no boxes."""
+
+    doubles: int
+
+
+class Walked(NamedTuple):
+    items: int
+    boxes: int
+    """How many of the items were pointers, and had to be followed."""
+    lines: int
+
+
+class TookBits(NamedTuple):
+    word: int
+
+
+class ComputedBits(NamedTuple):
+    symbol: str
+    left: int
+    right: int
+    result: int
+
+
+class Forged(NamedTuple):
+    word: int
+
+
+BuiltinEvent = Fetched | Stored | KeptRaw | Walked | TookBits | ComputedBits | Forged
 TagEvent = Tested | TestedForString | TestedBoth | Unpacked | Added
 FloatEvent = ComputedDouble | ComputedRatio | KeptNegativeZero
 Event = (
