@@ -11,10 +11,9 @@ from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
 from nanviz.render.cache_lines import cache_strips
 from nanviz.render.columns import Column, room_after, table
-from nanviz.render.field_cells import field_cells
 from nanviz.render.float_tables import format_columns
 from nanviz.render.lines import bar, crop, fit, gutter, plain, wrap
-from nanviz.render.tokens import ALL_BITS_WIDTH, COMPACT_FIELDS_WIDTH
+from nanviz.render.tokens import ALL_BITS_WIDTH, COMPACT_FIELDS_WIDTH, field_cells
 from nanviz.session.comparison import Answer
 
 _ENGINE_WIDTH = 12

@@ -63,9 +63,9 @@ def verdict_status(verdict: Verdict) -> str:
     return count(len(verdict.faults), "fault")
 
 
-def fault_lines(fault: Fault, width: int, first: str = " ") -> list[Text]:
+def fault_lines(fault: Fault, width: int) -> list[Text]:
     text = Text.assemble((f"{fault.problem}: ", "error"), plain(fault.what), " ")
-    return wrap(text + plain(fault.advice, "accent"), width, first, " " * len(first))
+    return wrap(text + plain(fault.advice, "accent"), width)
 
 
 def sound_lines(layout: Layout, verdict: Verdict, width: int) -> list[Text]:

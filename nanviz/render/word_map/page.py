@@ -24,7 +24,7 @@ _SHORT_LEGEND = 3
 _WIDEST_PICTURE = 160
 
 
-class Picture(NamedTuple):
+class Map(NamedTuple):
     lines: list[Text]
     header_rows: int = 0
     cursor: int | None = None
@@ -36,7 +36,7 @@ def map_page(chart: Chart, row: Row | None, width: int) -> list[Text]:
     return [heading(title, chart.summary, width), *map_picture(chart, row, width).lines]
 
 
-def map_picture(chart: Chart, row: Row | None, width: int) -> Picture:
+def map_picture(chart: Chart, row: Row | None, width: int) -> Map:
     width = min(width, _WIDEST_PICTURE)
     marker = Marker(row.word, _value_of(row)) if row else None
     moral = ""
@@ -46,7 +46,7 @@ def map_picture(chart: Chart, row: Row | None, width: int) -> Picture:
     if chart.line:
         lines = line_picture(chart.line, marker, width - 2)
         lines += [*_legend(chart, width), *wrap(plain(moral or chart.line.moral, "muted"), width)]
-        return Picture(lines)
+        return Map(lines)
     picture = _tree(chart, marker, width) if chart.tree else _list(chart, marker, width)
     if ({holding.kind for holding in chart.holdings} & {"int", "float", "pointer"}) == {"pointer"}:
         moral = moral or _ALL_ON_THE_HEAP
@@ -106,7 +106,7 @@ def _swatch(holding: Holding) -> str:
     return "■" if holding.cases else (SHADES | SIGNS).get(holding.name, USED)
 
 
-def _tree(chart: Chart, marker: Marker | None, width: int) -> Picture:
+def _tree(chart: Chart, marker: Marker | None, width: int) -> Map:
     leaves = chart.tree
     on_path = (n for n, leaf in enumerate(leaves) if marker and leaf.test.passes(marker.word))
     chosen = next(on_path, None)
@@ -118,10 +118,10 @@ def _tree(chart: Chart, marker: Marker | None, width: int) -> Picture:
         chosen = len(leaves) if marker and chosen is None else chosen
         note = f"any other tag: unused, {percentage(others, chart.layout.width)} of all words"
         lines.append(Text.assemble(gutter(chosen == len(leaves)), (note, "muted")))
-    return Picture(lines, 1, chosen)
+    return Map(lines, 1, chosen)
 
 
-def _list(chart: Chart, marker: Marker | None, width: int) -> Picture:
+def _list(chart: Chart, marker: Marker | None, width: int) -> Map:
     """Where shares would all be too small to see, bars count bits in place of words."""
     found, bits = chart.holdings, chart.layout.width
     chosen = next((n for n, h in enumerate(found) if marker and marker.word in h.words), None)
@@ -139,7 +139,7 @@ def _list(chart: Chart, marker: Marker | None, width: int) -> Picture:
         for holding in found
     )
     lines = table([*columns, Column(f"bits that tell them apart, of {bits}", bars)], chosen)
-    return Picture(lines, 1, chosen)
+    return Map(lines, 1, chosen)
 
 
 def _name(holding: Holding) -> Line:
