@@ -48,7 +48,7 @@ screenshots: _dev
 conformance: _dev
     {{ bin }}/python -m pytest -m conformance -s -rs
 
-# Build the site and drive it in Chromium
+# Build the site and drive it in Chromium, Firefox and WebKitGTK
 browser: _dev
     {{ bin }}/python -m pytest -m browser -rs
 
