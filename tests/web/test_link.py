@@ -12,7 +12,7 @@ pytestmark = pytest.mark.browser
 
 NO_WORK = {"session": "", "files": {}, "lesson": "", "step": 1, "part": 1}
 DAMAGED, TOO_LARGE = "it is damaged", "it holds more than a link may"
-REFUSALS = (DAMAGED, TOO_LARGE, "a newer nanviz", "is not one of v, lesson")
+REFUSALS = ("is a number", DAMAGED, TOO_LARGE, "a newer nanviz", "is not one of v, lesson")
 
 texts = st.text(st.characters(codec="utf-8", exclude_characters="\r\ufeff"))
 names = st.sampled_from(["session", "files", "lesson", "__proto__", "constructor"]) | texts
@@ -98,7 +98,7 @@ def test_text_in_a_link_is_read_as_a_file_is(call):
         pytest.param(link("", {f"{n}.md": "" for n in range(51)}), TOO_LARGE, id="many files"),
         (link(v=2), "a newer nanviz"),
         ("#lesson=boxing&stpe=3", "stpe is not one of"),
-        ("#lesson=boxing&step=three", DAMAGED),
+        ("#lesson=boxing&step=three", "is a number"),
         ("#v=1", DAMAGED),
     ],
 )

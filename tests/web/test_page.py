@@ -216,6 +216,7 @@ def test_buttons_do_what_they_say_or_look_disabled(visitor, site):
     tab.shows("Week one", but_not="which engine?")
     tab.enter("quiz")
     tab.shows("Question 1 of")
+    assert "It leaves out the quiz" in tab.share()[1]
     tab.enter("?")
     tab.has("next", enabled=True)
     while "Question 1 of" in tab.screen:  # A long answer is paged through first.

@@ -127,6 +127,18 @@ def test_however_late_tabs_hear_of_each_other_only_a_reset_loses_lines(seed):
         assert tab.lines == sorted(wanted)
 
 
+def test_a_reset_forgets_lines_and_keeps_the_engines_and_the_rounding():
+    carried = "".join(f":| {line}\n" for line in TOY.splitlines()) + ":engine toy\n"
+    storage, folder = {"lines/0": f"{carried}:engine ruby\n:round up\n1\n"}, Folder({})
+    tab = LateTab(storage, folder)
+    run_line(tab.work.bench, ":reset")
+    tab.work.keep()
+    bench = LateTab(storage, folder).work.bench
+    session = bench.session
+    assert (session.entries, session.engine.name, session.mode) == ([], "ruby", "up")
+    assert bench.carried["toy"].text == TOY
+
+
 @pytest.mark.parametrize(
     ("name", "text", "kind"),
     [

@@ -22,7 +22,8 @@ from nanviz.web.inside.folder import Folder
 _SECONDS_BETWEEN_PAUSES = 0.1
 
 ADVICE = {
-    "`nanviz engines` lists them": "the Engine button lists them",
+    "`nanviz engines` lists": "the Engine button lists",
+    "take the file of `nanviz engines --show e4m3fnuz`": "choose e4m3fnuz, press Edit",
     "run nanviz open from the shell": "use the Open button, or drop a file here",
     "run nanviz export from the shell": "use Save, or :screenshot",
     "use nanviz open": "use the Open button",

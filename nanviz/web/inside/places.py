@@ -50,10 +50,12 @@ def go_to(place: Place, folder: Folder, state: AppState) -> None:
         raise NanvizError(f"there is no part {part}; step {step} has {count(within, 'part')}")
 
 
-def to_share(state: AppState, folder: Folder) -> dict[str, object]:
+def to_share(state: AppState, folder: Folder, is_quiz: bool) -> dict[str, object]:
     """What the link holds, and two sentences that say so and say what is left out."""
     bench, player, place = state.bench, state.player, place_of(state, folder)
-    left_out = ["the bits that you flipped"] if bench.edits else []
+    left_out = ["the quiz"] if is_quiz else []
+    if bench.edits:
+        left_out.append("the bits that you flipped")
     if bench.view is not (player.view if player else bench.tokens):
         left_out.append(f"the :{bench.view.name} view")
     if player:

@@ -16,7 +16,7 @@ from nanviz.session.workbench import Workbench
 from nanviz.tui.app import NanvizApp
 from nanviz.tui.jobs import Job
 from nanviz.tui.state import AppState
-from nanviz.tui.widgets.prompt import Prompt
+from nanviz.tui.widgets.prompt import Prompt, PromptLine
 from nanviz.web.documents import engine_file_name, kind_of, lesson_file_name
 from nanviz.web.inside.buttons import buttons, run_command, uncover
 from nanviz.web.inside.channel import Page
@@ -107,9 +107,7 @@ class Visit:
             case "edit":
                 main.perform(partial(self._edit, message["name"], message["text"]))
             case "share":
-                main.perform(
-                    lambda state: self._page.send("share", **to_share(state, self._folder))
-                )
+                main.perform(self._share)
 
     # Work and files
 
@@ -187,6 +185,10 @@ class Visit:
             mistake = str(error).rstrip(".")
             raise NanvizError(f"{mistake}. The last good version is still running.") from None
         state.replace_engine(load_engine(name))
+
+    def _share(self, state: AppState) -> None:
+        is_quiz = self.app.screen is not self.app.main and bool(self.app.screen.query(PromptLine))
+        self._page.send("share", **to_share(state, self._folder, is_quiz))
 
     # The touch field
 

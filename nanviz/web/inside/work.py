@@ -4,6 +4,7 @@ The rule: a line that was entered is never lost unless the student says so.
 
     lines/STAMP   a piece of a transcript. The session is all of these, in the order of their keys.
     engine        a transcript with no lines, which sets the engine and the rounding
+    carried/NAME  one that carries an engine, which has no file, to keep it in the menu
     file/NAME     a lesson or an engine file that the visitor added
 
 New lines always go under a new key, so no tab can write over another's. Only `:reset` removes a
@@ -25,7 +26,7 @@ from nanviz.web.inside.folder import Folder
 Changes = dict[str, str | None]
 """New text for some records, with None for one that is removed."""
 
-_LINES, _FILE, _ENGINE = "lines/", "file/", "engine"
+_LINES, _FILE, _CARRIED, _ENGINE = "lines/", "file/", "carried/", "engine"
 _FRESH_START = ":round even\n"
 """Every piece was written to follow this."""
 
@@ -39,9 +40,11 @@ class Work:
         self._pieces: dict[str, str] = {}
         """Those that the bench has run."""
         self._news: Changes = {}
-        self._entries, self._resets = 0, 0
-        self._engine, self._files = _engine_record(bench.session), dict(folder.added)
-        """These four are the session as it was last stored."""
+        self._note_as_kept()
+
+    def _note_as_kept(self) -> None:
+        self._entries, self._resets = len(self.bench.session.entries), self.bench.resets
+        self._others = self._other_records()
 
     def hear(self, changes: Changes) -> None:
         """Records have been read, or another tab has changed them. `catch_up` acts on that."""
@@ -50,7 +53,7 @@ class Work:
     def load(self) -> None:
         """The engine is set first, so that lines run once, and last, as a piece may name one."""
         set_engine = partial(self._set_engine, self._news.get(_ENGINE))
-        self._run([self._add_files, set_engine, self._run_pieces, set_engine])
+        self._run([self._add_files, self._add_carried, set_engine, self._run_pieces, set_engine])
 
     def catch_up(self) -> None:
         """Show another tab's lines. The engine, the rounding and the draft stay this tab's."""
@@ -58,7 +61,7 @@ class Work:
         bench = self.bench
         mode, draft = bench.session.mode, bench.tokens.draft_line
         try:
-            self._run([self._add_files, self._run_pieces])
+            self._run([self._add_files, self._add_carried, self._run_pieces])
         finally:
             bench.session.mode = mode
             bench.tokens.set_draft(draft)
@@ -66,25 +69,28 @@ class Work:
 
     def keep(self) -> None:
         """Store whatever is new. This is called at every key."""
-        session, changes = self.bench.session, Changes()
+        session, now, before = self.bench.session, self._other_records(), self._others
+        changes = {key: now.get(key) for key in now | before if now.get(key) != before.get(key)}
         if self.bench.resets != self._resets:
+            # A piece may have been all that named the engine, or carried one.
+            changes |= {key: text for key, text in now.items() if not key.startswith(_FILE)}
             changes |= dict.fromkeys(self._pieces)
             self._pieces, self._entries = {}, 0
         if len(session.entries) > self._entries:
             key = self._new_key()
             changes[key] = self._pieces[key] = session.transcript(self._entries, engine_lines=[])
-        if (engine := _engine_record(session)) != self._engine:
-            changes[_ENGINE] = engine
-        for name in self._folder.added.keys() | self._files.keys():
-            if self._folder.added.get(name) != self._files.get(name):
-                changes[_FILE + name] = self._folder.added.get(name)
         self._note_as_kept()
         if changes:
             self._store(changes)
 
-    def _note_as_kept(self) -> None:
-        self._entries, self._resets = len(self.bench.session.entries), self.bench.resets
-        self._engine, self._files = _engine_record(self.bench.session), dict(self._folder.added)
+    def _other_records(self) -> dict[str, str]:
+        """An engine's file goes by its name, so that a teacher's corrections reach the student."""
+        session, path = self.bench.session, self.bench.session.engine.path
+        engine = session.transcript(len(session.entries), [f":engine {path}"] if path else None)
+        records = {_FILE + name: text for name, text in self._folder.added.items()}
+        for name, carried in self.bench.carried.items():
+            records[_CARRIED + name] = Session(carried).transcript()
+        return records | {_ENGINE: engine}
 
     def _run(self, steps: list[Callable[[], None]]) -> None:
         """One that fails, or is cancelled, does not stop the rest. Its records stay stored."""
@@ -105,6 +111,13 @@ class Work:
         files = {key.removeprefix(_FILE): text for key, text in self._take_news(_FILE).items()}
         add = self._folder.add
         self._run([partial(add, name, text) for name, text in files.items() if text is not None])
+
+    def _add_carried(self) -> None:
+        """On a spare bench, so that this one's lines are not replayed under each."""
+        spare = Workbench()
+        for text in filter(None, self._take_news(_CARRIED).values()):
+            run_transcript(spare, text, self._source, None)
+        self.bench.carried |= spare.carried
 
     def _set_engine(self, record: str | None) -> None:
         if record:
@@ -128,9 +141,3 @@ class Work:
         latest = max(self._pieces, default="").removeprefix(_LINES).partition("-")[0]
         stamp = max(time.time_ns() // 1_000_000, int(latest) + 1 if latest.isdecimal() else 0)
         return f"{_LINES}{stamp:014}-{os.urandom(4).hex()}"
-
-
-def _engine_record(session: Session) -> str:
-    """A file goes by its name, so that the teacher's corrections reach the student."""
-    path = session.engine.path
-    return session.transcript(len(session.entries), [f":engine {path}"] if path else None)

@@ -67,5 +67,6 @@ export function openEditor(name, text, send) {
     timer = setTimeout(send, TYPING_PAUSE_MS, { kind: "edit", name, text: field.value });
   };
   byId("editor").hidden = false;
+  field.setSelectionRange(0, 0);
   field.focus();
 }

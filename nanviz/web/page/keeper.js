@@ -93,7 +93,7 @@ export class Keeper {
     const ids = Object.entries(transcripts).map(add);
     const files = Object.entries(this.#known).filter(([key]) => key.startsWith("file/"));
     if (ids.length === 0) return;
-    works.change(ids.at(-1), Object.fromEntries(files));
+    works.addMissing(ids.at(-1), Object.fromEntries(files));
     this.show(ids.at(-1), place);
   }
 

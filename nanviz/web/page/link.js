@@ -51,7 +51,8 @@ function checkedWork({ session = "", files = {}, lesson, step, part }) {
   const isText = (value) => typeof value === "string";
   const isCount = (value) => Number.isSafeInteger(value) && value >= 1;
   const areFiles = files?.constructor === Object && Object.values(files).every(isText);
-  if (!areFiles || !isText(session) || !isCount(step) || !isCount(part)) throw damaged();
+  if (!areFiles || !isText(session)) throw damaged();
+  if (!isCount(step) || !isCount(part)) throw new Error("a step or a part is a number, from 1");
   const cleanFiles = Object.entries(files).map((nameAndText) => nameAndText.map(asRead));
   return { session: asRead(session), files: Object.fromEntries(cleanFiles), lesson, step, part };
 }

@@ -33,8 +33,13 @@ export function removeWork(id) {
 /** To open the same thing again leads to the same work, with whatever has been added to it. */
 export function addWork(title, { session, files }) {
   const id = fingerprint(JSON.stringify([session, files]));
-  change(id, { title, [FIRST_LINES]: session, ...fileRecords(files) });
+  addMissing(id, { title, [FIRST_LINES]: session, ...fileRecords(files) });
   return id;
+}
+
+/** What is there already may have been edited, so it stays. */
+export function addMissing(id, records) {
+  change(id, { ...records, ...recordsOf(id) });
 }
 
 /** Earlier releases had one record for the visitor's own work, and one for a tab's. */
