@@ -1,5 +1,6 @@
 """Short ways to reach the runtime, and the recorded vectors."""
 
+import json
 from pathlib import Path
 
 from nanviz.definition.catalogue import find_engine, find_engines
@@ -23,6 +24,12 @@ def course(name):
 def vectors(name):
     lines = (ROOT / "tests" / "vectors" / f"{name}.tsv").read_text("utf-8").split("\n")
     return [line.split("\t") for line in lines[1:] if line]
+
+
+def collections():
+    """Heaps and their roots, before and after a public collector."""
+    lines = (ROOT / "tests" / "vectors" / "collections.jsonl").read_text("utf-8").splitlines()
+    return [json.loads(line) for line in lines]
 
 
 def evaluate(line, engine="classic"):

@@ -18,6 +18,7 @@ from nanviz.classroom import KINDS, LATER_KINDS
 from nanviz.codec.built_in import built_in_name, index
 from nanviz.codec.floats import MODES, ZOOMS
 from nanviz.definition.catalogue import UnknownEngineError, is_path
+from nanviz.definition.collector import COLLECTOR_KINDS
 from nanviz.wording import inert
 
 MOST_QUESTIONS = 1000
@@ -287,6 +288,22 @@ def _add_debugging(commands: _Commands) -> None:
     annotate.add_argument("values", metavar="FILE", nargs="*", help="else standard input")
     annotate.add_argument("--every", action="store_true", help="also mark each number after =")
     _add_json(annotate)
+
+    heap = commands.add(
+        "heap", "list a heap's dump, and check it", "--engine my.toml old.txt new.txt"
+    )
+    heap.add_argument(
+        "values",
+        metavar="DUMP",
+        nargs="*",
+        help="else standard input; a second is judged as a collection of the first",
+    )
+    heap.add_argument("--root", action="append", metavar="WORD", help="one for each root")
+    heap.add_argument(
+        "--collect", type=str.lower, choices=COLLECTOR_KINDS, help="show the heap after this"
+    )
+    heap.add_argument("--to-space", metavar="ADDRESS", help="where a copy starts")
+    _add_json(heap)
 
     debugger = commands.add("debugger", "print the line that loads nanviz in a debugger", "gdb")
     debugger.add_argument("values", metavar="DEBUGGER", nargs=1, help="gdb or lldb")

@@ -12,6 +12,7 @@ from nanviz.memory.rows import Row
 if TYPE_CHECKING:
     from nanviz.explain.step import Step
     from nanviz.memory.cache import Walk
+    from nanviz.memory.checker.check import CheckedHeap
     from nanviz.vm.collectors.collection import Collection
 
 Record = dict[str, Any]
@@ -46,6 +47,33 @@ def collection_record(collection: Collection) -> Record:
         "words_written": collection.words_written,
         "bytes_moved": collection.bytes_moved,
         "holes": collection.holes,
+    }
+
+
+def heap_record(checked: CheckedHeap) -> Record:
+    region, spell = checked.region, checked.engine.layout.hex
+    return {
+        "engine": checked.engine.name,
+        "start": hex(region.start),
+        "words": list(map(spell, region.words)),
+        "roots": list(map(spell, region.roots)),
+        "objects": [
+            {
+                "address": hex(block.address),
+                "name": block.shape.name,
+                "size": block.size,
+                "reachable": block.address in checked.live,
+            }
+            for block in checked.objects
+        ],
+        "problems": [
+            {
+                "problem": problem.kind,
+                "message": problem.message,
+                "address": None if problem.address is None else hex(problem.address),
+            }
+            for problem in checked.problems
+        ],
     }
 
 

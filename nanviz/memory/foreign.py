@@ -85,7 +85,7 @@ class ForeignMemory:
         """None if there is memory there, but the engine's file does not say what it holds."""
         key = address, id(case)
         if key not in self._seen:
-            self._seen[key] = self._first_match(address, case)
+            self._seen[key] = self.first_match(address, case)
         return self._seen[key]
 
     def shapes_for(self, case: Case | None) -> Sequence[Shape]:
@@ -109,7 +109,7 @@ class ForeignMemory:
         window = _Window(self.read, address - shape.lead)
         return FoundBlock(address, plan, window, "foreign") if plan else None
 
-    def _first_match(self, address: int, case: Case | None) -> Block | Trouble | None:
+    def first_match(self, address: int, case: Case | None) -> Block | Trouble | None:
         shapes = self.shapes_for(case)
         for shape in shapes:
             if found := self.as_shape(address, shape):

@@ -118,7 +118,10 @@ def read_course_line(found: re.Match[str], expected: WordType) -> Reading:
 
 def course_line(line: str) -> re.Match[str] | None:
     """A line in a form that only a course's runtime prints."""
-    return next(filter(None, (form.fullmatch(line) for form in _COURSE_LINES)), None)
+    for form in _COURSE_LINES:
+        if found := form.fullmatch(line):
+            return found
+    return None
 
 
 def course_word(found: re.Match[str], width: int) -> int:

@@ -44,6 +44,9 @@ class HeapDump(NamedTuple):
     roots: list[int] | None
     """In the order that they were printed. None if the dump says nothing of its roots."""
 
+    def memory(self, width: int) -> bytes:
+        return b"".join([word.to_bytes(width // 8, "little") for word in self.words])
+
 
 # The address, the number and the bytes of one line. A named tuple would take far longer to make.
 _Span = tuple[int, int, bytes]

@@ -22,9 +22,9 @@ from nanviz.definition.c_header.header import c_header
 from nanviz.definition.check import check
 from nanviz.progress import Progress
 from nanviz.vm.line_runner import LineRunner
-from tests.bench import debugging, page
+from tests.bench import debugging, heaps, page
 from tests.bench.terminal import Terminal
-from tests.helpers import ENGINES, EVERY_ENGINE
+from tests.helpers import ENGINES, EVERY_ENGINE, course
 
 HERE = Path(__file__).parent
 NANVIZ = [str(Path(sys.executable).with_name("nanviz"))]
@@ -191,6 +191,16 @@ def bench_debugging(folder):
         report("Loading into gdb / 50 ms", median(load for load, _ in times), 0.05, 1)
 
 
+def bench_heap(folder):
+    small, large = (heaps.make_dump(folder, words) for words in (100_000, 1_000_000))
+    # The shell holds it to 1 GB of address space.
+    capped = ["sh", "-c", 'ulimit -v 1048576 && exec "$@"', "sh"]
+    heap = [*capped, *NANVIZ, "heap", "--json", "--engine", course("forest_flame")]
+    few, many = alternate(3, *(partial(run_time, [*heap, dump]) for dump in (small, large)))
+    report("heap, 100,000 words / 2 s", few, 2, 1)
+    report("heap, 1,000,000 words / 100,000", many, few, 11)
+
+
 def bench_marking(folder):
     """Each student has a sheet of their own, and takes every fourth answer from the one before."""
     sheets, path = PersonalSheets(7, 20, ENGINES["classic"]), folder / "answers.csv"
@@ -224,6 +234,7 @@ PARTS = {
     "arithmetic": bench_arithmetic,
     "engines": bench_engines,
     "debugging": bench_debugging,
+    "heap": bench_heap,
     "marking": bench_marking,
     "page": bench_page,
 }

@@ -29,16 +29,15 @@ class CheckedHeap:
         # With no roots and no way to walk, whatever looks like a pointer is the only clue.
         is_guessed = roots is None and not self.is_walked
         self._finds = Placer(region, region.words if is_guessed else region.roots).place()
-        self._placed = set(self._finds)
-        self._reached: set[Find] = set()
-        problems = list(self._follow_roots())
+        reached: set[Find] = set()
+        problems = list(self._follow_roots(reached))
         if is_guessed:
             known = [find for find in self._finds if not find.trouble]
         else:
-            known = [find for find in self._finds if self.is_walked or find in self._reached]
+            known = [find for find in self._finds if self.is_walked or find in reached]
         self.objects = [find.block for find in known if find.block]
         """In address order. One with a wrong length has the size that there is room for."""
-        self.live = {f.address: f.block for f in known if f.block and f in self._reached}
+        self.live = {f.address: f.block for f in known if f.block and f in reached}
         """What the roots lead to, by address."""
         if not is_guessed:
             problems += [self._broken(find) for find in known if find.trouble]
@@ -46,17 +45,15 @@ class CheckedHeap:
         self.problems = sorted(problems, key=lambda problem: problem.order)
 
     def heap(self) -> Heap:
-        heap = Heap(self.engine)
+        """For a picture or a collector."""
+        heap = Heap.foreign(self.engine, self.region.start, self.region.memory)
         for block in self.objects:
             heap.add(block)
         return heap
 
     def sound(self, find: Find | None) -> Block | None:
         """The object, if nothing is wrong with the pointer that found it or with its length."""
-        return find.block if find and find in self._placed and not find.trouble else None
-
-    def is_bare_address(self, word: int) -> bool:
-        return bool((block := self._around(word)) and block.address == word)
+        return find.block if find and find.is_placed and not find.trouble else None
 
     def _around(self, address: int) -> Block | None:
         index = bisect_right(self._finds, address, key=lambda find: find.start) - 1
@@ -64,18 +61,18 @@ class CheckedHeap:
 
     # Pointers and values
 
-    def _follow_roots(self) -> Iterator[Problem]:
+    def _follow_roots(self, reached: set[Find]) -> Iterator[Problem]:
         case_of = self.engine.layout.case
         # An object with a wrong length is followed in silence: those may not be its slots at all.
         queue: deque[tuple[Block | None, bool]] = deque([(None, True)])
         while queue:
             block, is_trusted = queue.popleft()
             for at, word, find in self.region.slots(block):
-                if find in self._placed and find not in self._reached and find:
-                    self._reached.add(find)
+                if find and find.is_placed and find not in reached:
+                    reached.add(find)
                     if find.block:
                         queue.append((find.block, not find.trouble))
-                elif is_trusted and find and find not in self._placed:
+                elif is_trusted and find and not find.is_placed:
                     yield self._astray(block, at, find)
                 elif is_trusted and not find and case_of(word).kind in ("invalid", "internal"):
                     yield from self._no_value(block, at, word)
@@ -104,7 +101,7 @@ class CheckedHeap:
                 holder, at, "stale", f"{fact}, a forwarding word", usually.FORWARD_IN_SLOT
             )
         elif case.kind == "invalid":
-            cause = usually.UNTAGGED if self.is_bare_address(word) else usually.UNSET
+            cause = usually.UNTAGGED if self.region.is_bare_address(word) else usually.UNSET
             yield in_slot(holder, at, "invalid", f"{fact}, which is no value", cause)
 
     # Lengths and marks
@@ -118,7 +115,7 @@ class CheckedHeap:
         )
         for block, at in marked.items():
             at = region.word_around(at)
-            fact = f"the gc field of {named(block)} was left set, in {region.word_at(at):#x}"
+            fact = f"the gc field of {named(block)} was left set ({region.word_at(at):#x})"
             others = f", as were {len(marked) - 1:,} others" if is_everywhere else ""
             yield Problem("stale", at, fact + others, usually.UNCLEARED)
             if is_everywhere:
@@ -139,8 +136,9 @@ class CheckedHeap:
         word = region.word_at(at)
         if fault == "unreadable":
             return Problem("length", at, f"{name} runs past the end of the heap", usually.CUT_SHORT)
-        if region.is_forwarded(find) and not (shape and "gc" in shape.numbers):
-            fact = f"{name} starts with {region.word_at(find.start):#x}, a forwarding word"
+        first = region.word_at(find.start)
+        if region.is_forwarded(find) if at == find.start else region.is_forwarding(first):
+            fact = f"{name} starts with {first:#x}, a forwarding word"
             return Problem("stale", find.start, fact, usually.FORWARDED)
         if fault == "length":
             cause = cause.replace("is wild", "takes it past the end of the heap")

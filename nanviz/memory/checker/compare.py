@@ -73,7 +73,7 @@ class _Pairing:
             elif old in self.copies or new in self._originals:
                 if self.copies.get(old) is not new:
                     self._misled.append((edge, old, new))
-            elif has_waited and self._is_a_stranger(old, new):
+            elif has_waited and self._is_a_stranger(old, new, was.votes == now.votes):
                 self._misled.append((edge, old, new))
             elif has_waited or (was.votes == now.votes and self._look_alike(old, new)):
                 self.copies[old], self._originals[new] = new, old
@@ -104,14 +104,14 @@ class _Pairing:
                 doubt += self._doubt(child, its_copy, depth - 1)
         return doubt
 
-    def _is_a_stranger(self, old: Block, new: Block) -> bool:
+    def _is_a_stranger(self, old: Block, new: Block, has_same_votes: bool) -> bool:
         """Whether it is some other object, and not this one with a word gone wrong."""
         if old.shape.case is not new.shape.case:
             return True
         if self._look_alike(old, new) or self._look(self.after, new) not in self._old_looks:
             return False
         changes = [edge for edge in self._edges(old, new) if not (edge[1][2] and edge[2][2])]
-        return len(changes) > 1 or old.plan.items != new.plan.items
+        return len(changes) > 1 or not has_same_votes
 
     @cached_property
     def _old_looks(self) -> set[int]:
@@ -142,11 +142,15 @@ class _Pairing:
                 self.problems[known.order] = known._replace(cause=usually.MOVED)
         elif not (was and now):
             cause = usually.LOST if was else usually.NO_POINTER
-            cause = usually.UNTAGGED if was and self.after.is_bare_address(new_word) else cause
-            old, new = (
-                glance(word, self.after.engine, None).phrase for word in (old_word, new_word)
+            cause = (
+                usually.UNTAGGED if was and self.after.region.is_bare_address(new_word) else cause
             )
-            self._note(holder, at, "changed", f"was {old}, and is {new} ({new_word:#x})", cause)
+            old, new = (glance(word, self.after.engine, None) for word in (old_word, new_word))
+            led_to = self.before.sound(was)
+            fact = f"led to {named(led_to)}" if led_to else f"was {old.phrase}"
+            self._note(
+                holder, at, "changed", f"{fact}, and is now {new_word:#x}, {new.phrase}", cause
+            )
 
     def _compare_raw_fields(self, old: Block, new: Block) -> bool:
         """Notes the first that differs. True if their slots can still be compared."""
@@ -198,10 +202,11 @@ def _gaps(heap: CheckedHeap) -> Iterator[range]:
 
 def _is_swept(gap: range, before: CheckedHeap, after: CheckedHeap) -> bool:
     """A collector that moves nothing frees an object by writing over it."""
-    if before.region.between(gap.start, gap.stop) == after.region.between(gap.start, gap.stop):
-        return False
+    was, now = (heap.region.between(gap.start, gap.stop) for heap in (before, after))
     is_filled = len(gap) > 1 and after.region.is_filled(gap.start, gap.stop)
-    return is_filled or after.engine.collector.kind == "mark-sweep"
+    return not any(now) or (
+        was != now and (is_filled or after.engine.collector.kind == "mark-sweep")
+    )
 
 
 def _ends_in_free_space(before: CheckedHeap, after: CheckedHeap) -> bool:

@@ -21,9 +21,8 @@ _OBJECTS_TRIED = 4
 def can_walk(region: Region) -> bool:
     """Whether each object's own bytes say what it is, and so where the next one starts."""
     shapes = region.shapes
-    if not shapes or region.has_unknown_objects:
-        return False
-    if any(s.room.approximate or any(member.apart for member in s.members) for s in shapes):
+    has_arrays_apart = any(member.apart for shape in shapes for member in shape.members)
+    if not shapes or region.has_unknown_objects or has_arrays_apart:
         return False
     return all(a.case is b.case or _differ(a, b) for a, b in combinations(shapes, 2))
 
@@ -42,7 +41,7 @@ class Placer:
         self.region, self.walks = region, can_walk(region)
         self._ways_in = list({(id(s.case), s.lead): s for s in region.shapes}.values())
         self._walk_end = region.last_run.start if len(region.last_run) >= LONG_RUN else region.end
-        self._waiting = deque(sorted(self._gather(roots), key=lambda find: find.start))
+        self._waiting = deque(sorted(self._gather(roots), key=lambda f: (f.start, bool(f.trouble))))
         self._placed: list[Find] = []
 
     def _gather(self, roots: Iterable[int]) -> list[Find]:
@@ -72,13 +71,15 @@ class Placer:
             if not self.walks and self._is_inside_garbage(find, at):
                 continue
             if find.trouble or (self.walks and not find.block):
-                self._blame(find, at := self.region.next_pointed_at(find.start))
+                at = self._blame(find, self.region.next_pointed_at(find.start))
             elif rival := self._winning_rival(find, at):
                 if self.walks or (rival.start > find.start and _has_length(find)):
-                    self._blame(find, at := rival.start)
+                    at = self._blame(find, rival.start)
             else:
                 self._placed.append(find)
                 at = find.end
+        for find in self._placed:
+            find.is_placed = True
         return self._placed
 
     def _next(self, at: int) -> Find | None:
@@ -161,14 +162,15 @@ class Placer:
 
     # Placing the blame
 
-    def _blame(self, find: Find, end: int) -> None:
-        """Nothing right lies between this and `end`. The walk may have left the road earlier."""
+    def _blame(self, find: Find, end: int) -> int:
+        """Gives the place to go on from, which is `end` unless the walk went astray earlier."""
         region = self.region
         if not find.votes:
             is_long = end - find.start > region.word_size
             if region.is_filled(find.start, end) and (is_long or not region.word_at(find.start)):
-                return
+                return end
             find = self._first_astray(find)
+            end = min(end, region.next_pointed_at(find.start))
         if (block := find.block) and not find.trouble:
             length = block.shape.numbers.get(block.shape.counter or "")
             at = find.start + (block.plan.offsets[length.member] if length else 0)
@@ -179,6 +181,7 @@ class Placer:
         find.trouble = find.trouble or Trouble("header", "", find.start)
         self._cut(find, end)
         self._placed.append(find)
+        return end
 
     def _first_astray(self, last: Find) -> Find:
         """The object before the first that looks like none, since the last that is pointed at."""

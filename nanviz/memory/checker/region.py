@@ -1,13 +1,17 @@
 """A range of someone else's memory, and what each pointer into it would find if it were right."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from nanviz import limits
 from nanviz.codec.cases import Case
 from nanviz.codec.word import mask
 from nanviz.definition.engine import Engine
-from nanviz.definition.shapes import Plan
+from nanviz.definition.members import UNCOUNTED
+from nanviz.definition.shapes import Plan, Shape
+from nanviz.errors import LimitError
 from nanviz.memory.blocks import Block, numbers_in
 from nanviz.memory.foreign import ForeignMemory, Trouble
 
@@ -22,7 +26,7 @@ _LOWEST_ADDRESS = 0x1000
 class Find:
     """What lies at an address, if an object of this case does start there. A link has no case."""
 
-    __slots__ = ("address", "block", "case", "end", "start", "trouble", "votes")
+    __slots__ = ("address", "block", "case", "end", "is_placed", "start", "trouble", "votes")
 
     def __init__(self, address: int, case: Case | None, start: int, end: int) -> None:
         self.address, self.case, self.start, self.end = address, case, start, end
@@ -30,6 +34,8 @@ class Find:
         self.trouble: Trouble | None = None
         self.votes = 0
         """How many live pointers lead here."""
+        self.is_placed = False
+        """Whether it is believed, once all the evidence has been weighed."""
 
 
 Slot = tuple[int, int, Find | None]
@@ -41,10 +47,13 @@ class Region:
         self.engine, self.start, self.memory, self.roots = engine, start, memory, roots
         self.end, self.word_size = start + len(memory), engine.width // 8
         self.words = numbers_in(memory[: len(memory) & -self.word_size], self.word_size)
-        self.shapes = [shape for shape in engine.objects if shape.is_read]
+        self.shapes = [
+            shape for shape in engine.objects if shape.is_read and _can_be_measured(shape)
+        ]
         self._foreign, self._horizon = ForeignMemory(engine, self._read), self.end
-        self._finds: dict[tuple[int, int], Find] = {}
-        self._bytes_left = _MOST_OVERLAP * len(memory)
+        self._finds: dict[int, dict[int, Find]] = defaultdict(dict)
+        self._plans: dict[tuple[int, bytes | None], Plan] = {}
+        self._surveyed, self._bytes_left = 0, _MOST_OVERLAP * len(memory)
         shapes_for = self._foreign.shapes_for
         self._leads = {
             id(case): next((shape.lead for shape in shapes_for(case)), None)
@@ -53,7 +62,13 @@ class Region:
             if case.kind != "internal" or shapes_for(case)
         }
         """For each case that a collector follows, how far into its objects it points."""
-        self.has_unknown_objects = None in self._leads.values()
+        self._headers = {id(case): _header(shapes_for(case)) for case in engine.layout.cases}
+        self.has_unknown_objects = None in self._leads.values() or not all(
+            _can_be_measured(shape) and not shape.room.approximate
+            for shape in engine.objects
+            if shape.is_read
+        )
+        """Whether a pointer can lead to something whose true size the file does not give."""
 
     # Words
 
@@ -85,6 +100,9 @@ class Region:
     def is_near(self, address: int) -> bool:
         """Whether it could be in another space of the same heap, as a wild number seldom is."""
         return max(_LOWEST_ADDRESS, self.start // _NEAR) <= address <= self.end * _NEAR
+
+    def is_bare_address(self, word: int) -> bool:
+        return self.is_near(word) and self.start <= word < self.end + _SHORT_OBJECT
 
     def is_forwarding(self, word: int) -> bool:
         forward = self.engine.collector.forward
@@ -133,7 +151,9 @@ class Region:
 
     @cached_property
     def _pointed_at(self) -> Sequence[int]:
-        starts = {find.start for find in self._finds.values() if find.votes}
+        starts = {
+            find.start for finds in self._finds.values() for find in finds.values() if find.votes
+        }
         for word in {*self.words, *self.roots}:
             if id(case := self.engine.layout.case(word)) in self._leads:
                 starts.add(case.payload.unpack(word) - (self._leads[id(case)] or 0))
@@ -143,28 +163,47 @@ class Region:
 
     def find(self, address: int, case: Case | None) -> Find:
         """To ask twice gives the same `Find`."""
-        if not (find := self._finds.get((address, id(case)))):
+        finds = self._finds[id(case)]
+        if not (find := finds.get(address)):
             find = self._survey(address, case)
             if find.block and case is None:
                 find = self.find(address, find.block.shape.case)
-            self._finds[address, id(case)] = find
+            finds[address] = find
+            self._surveyed += 1
+            if self._surveyed > limits.DUMP_OBJECTS:
+                raise LimitError(f"a heap's dump may hold {limits.DUMP_OBJECTS:,} objects")
         return find
 
     def _survey(self, address: int, case: Case | None) -> Find:
         # Right objects do not overlap. Once too many have, a long one is no longer believed.
-        if self._bytes_left < 0:
-            self._horizon = min(self.end, address + _SHORT_OBJECT)
-        found, self._horizon = self._foreign.look(address, case), self.end
+        self._horizon = self.end if self._bytes_left > 0 else min(self.end, address + _SHORT_OBJECT)
+        found = self._look(address, case)
         lead = found.shape.lead if found and found.shape else self._leads.get(id(case)) or 0
-        find = Find(address, case, address - lead, address - lead + self.word_size)
+        start = address - lead if lead else address  # One int less to keep, for most objects.
+        find = Find(address, case, start, start + self.word_size)
         if not isinstance(found, Block):
             find.trouble = found
         elif self.holds(find):
-            plan = found.plan
+            plan, find.block = found.plan, found
             self._bytes_left -= plan.size
-            find.block = self.block(address, plan) if plan.places == plan.offsets else found
             find.end = find.start + max(1, plan.used if plan.shape.room.approximate else plan.size)
         return find
+
+    def _look(self, address: int, case: Case | None) -> Block | Trouble | None:
+        """Objects with equal headers have one plan, which is slow to work out."""
+        span = self._headers.get(id(case))
+        header = span and self._read(address + span[0], span[1])
+        plan = self._plans.get((id(case), header))
+        if plan and address - plan.shape.lead + plan.used <= self._horizon:
+            return self.block(address, plan)
+        found = self._foreign.first_match(address, case)
+        if found and found.shape and found.shape not in self.shapes:
+            return None
+        if not isinstance(found, Block) or found.plan.places != found.plan.offsets:
+            return found
+        if header is not None:
+            self._plans[id(case), header] = found.plan
+        return self.block(address, found.plan)
 
     def block(self, address: int, plan: Plan) -> Block:
         """A dump may stop short of the last object's padding."""
@@ -176,6 +215,28 @@ class Region:
         start = address - self.start
         is_inside = start >= 0 and address + size <= self._horizon
         return self.memory[start : start + size] if is_inside else None
+
+
+def _can_be_measured(shape: Shape) -> bool:
+    """An array that stores no count has an end only if it is a C string."""
+    return all(member.length != UNCOUNTED or member.holds == "char" for member in shape.members)
+
+
+def _header(shapes: Sequence[Shape]) -> tuple[int, int] | None:
+    """The offset and the size of the first bytes of an object, if they settle its plan."""
+    size = 0
+    for shape in shapes:
+        if (shape.is_scalar and shape.counter is not None) or shape.lead != shapes[0].lead:
+            return None
+        is_fixed = True
+        for member, offset in zip(shape.members, shape.plan().offsets, strict=True):
+            names = {member.name, *(field.name for field in member.bit_fields)}
+            settles = member.test or names & shape.count_names
+            if member.apart or (settles and not is_fixed):
+                return None
+            size = max(size, offset + member.size) if settles else size
+            is_fixed = is_fixed and not member.is_counted
+    return (-shapes[0].lead, size) if shapes else None
 
 
 def mark_in(block: Block) -> int | None:

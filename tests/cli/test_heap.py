@@ -1,0 +1,117 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from nanviz import limits
+from tests.helpers import collections, course
+
+FLAME = ("heap", "--engine", course("forest_flame"))
+# Garbage, and then a vector that holds 42 and itself.
+DUMP = "0x1000: 0x0000000000000000\t0x0000000000000000\n" + "".join(
+    f"{0x1010 + 8 * at:#x}: {word:#018x}\n" for at, word in enumerate([0, 2, 84, 0x1011])
+)
+
+
+def dump_of(heap, roots):
+    start = int(heap["start"], 16)
+    lines = [f"{start + 8 * at:#x}: {word or '0x0'}" for at, word in enumerate(heap["words"])]
+    return "\n".join([f"roots: {' '.join(roots)}", *lines])
+
+
+def numbers(words):
+    return [int(word, 16) for word in words]
+
+
+def test_the_json_of_a_right_heap(nanviz):
+    run = nanviz(*FLAME, "--json", "--root", "0x1011", "--root", "-2", stdin=DUMP)
+    record = json.loads(run.out)
+    assert (run.status, run.err, record["start"], record["problems"]) == (0, "", "0x1000", [])
+    assert numbers(record["words"]) == [0, 0, 0, 2, 84, 0x1011]
+    assert numbers(record["roots"]) == [0x1011, 2**64 - 2]
+    assert record["objects"] == [
+        {"address": "0x1000", "name": "vector", "size": 16, "reachable": False},
+        {"address": "0x1010", "name": "vector", "size": 32, "reachable": True},
+    ]
+
+
+def test_a_problem_has_its_words_address_or_none_for_a_root(nanviz):
+    text = DUMP.replace("1011", "1019") + "roots: 0x1011 0x2001"
+    run = nanviz(*FLAME, "--json", stdin=text)
+    problems = json.loads(run.out)["problems"]
+    assert [(p["problem"], p["address"]) for p in problems] == [
+        ("outside", None),
+        ("interior", "0x1028"),
+    ]
+    assert problems[1]["message"].startswith("Slot 1 of the vector at 0x1010 points at 0x1018")
+    drawn = nanviz(*FLAME, stdin=text)
+    assert run.status == drawn.status == 1 and "✗ interior at 0x1028" in drawn.out
+
+
+def test_with_no_roots_it_says_so(nanviz):
+    drawn, run = nanviz(*FLAME, stdin=DUMP), nanviz(*FLAME, "--json", stdin=DUMP)
+    assert "No roots" in drawn.out and "no roots" in run.err
+    assert (drawn.status, len(json.loads(run.out)["objects"])) == (0, 2)
+
+
+@pytest.mark.sample(10)
+@pytest.mark.parametrize("row", collections(), ids=lambda row: row["engine"])
+def test_collect_gives_what_a_public_collector_gave(nanviz, row):
+    heap, after = ("heap", "--json", "--engine", course(row["engine"]), "old"), row["after"]
+    Path("old").write_text(dump_of(row["before"], row["roots"]))
+    to_space = ["--to-space", after["start"]] if row["collector"] == "copying" else []
+    made = json.loads(nanviz(*heap, "--collect", row["collector"], *to_space).out)
+    assert (made["start"], made["problems"]) == (after["start"], [])
+    assert numbers(made["roots"]) == numbers(row["roots_after"])
+    for ours, theirs in zip(made["words"], after["words"], strict=True):
+        assert theirs is None or int(ours, 16) == int(theirs, 16)
+    for kind in ("mark-sweep", "mark-compact", "copying"):
+        made = json.loads(nanviz(*heap, "--collect", kind).out)
+        assert all(each["reachable"] for each in made["objects"])
+        Path("new").write_text(dump_of(made, made["roots"]))
+        assert json.loads(nanviz(*heap, "new").out)["problems"] == []
+
+
+def test_roots_that_are_given_are_for_the_dump_that_has_none(nanviz):
+    Path("old").write_text(DUMP)
+    after = "roots: 0x1001\n0x1000: 0x0\n0x1008: 0x2\n0x1010: 0x54\n0x1018: 0x1001"
+    run = nanviz(*FLAME, "old", "-", "--root", "0x1011", stdin=after)
+    assert run.status == 0 and "a right collection" in run.out
+    assert "has 0 roots, and the second has 1" in nanviz(*FLAME, "old", "-", stdin=after).out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ("a b c", 2, "one dump, or two"),
+        ("a b --collect copying", 2, "takes one dump"),
+        ("--to-space 0x2000", 2, "goes with --collect copying"),
+        ("--collect copying --to-space 2000", 2, "such as 0x2000"),
+        ("--collect copying --root 0x1011 --to-space 0x2004", 2, "a multiple of 8"),
+        ("--collect copying --root 0x1011 --to-space 0x1020", 2, "over the dump"),
+        ("--root seven", 2, "--root:"),
+        ("--collect copying", 1, "needs roots"),
+        ("--collect copying --root 0x1019", 1, "nothing was collected"),
+        ("missing.txt", 1, "cannot read missing.txt"),
+        ("--engine half", 1, "a float format"),
+    ],
+)
+def test_what_cannot_be_done_is_refused(nanviz, arguments, status, message):
+    run = nanviz(*FLAME, *arguments.split(), stdin=DUMP)
+    assert run.status == status and message in run.err
+
+
+def test_a_line_that_cannot_be_read_is_named(nanviz):
+    run = nanviz(*FLAME, stdin=DUMP + f"0x1040: {2:#018x}\n")
+    assert run.status == 1 and "line 6: there is a gap of 16 bytes at 0x1030" in run.err
+
+
+def test_a_pipe_has_a_limit(nanviz, monkeypatch):
+    monkeypatch.setattr(limits, "DUMP_CHARACTERS", 100)
+    assert "may have 100 characters" in nanviz(*FLAME, stdin=DUMP).err
+
+
+def test_decode_reads_a_courses_lines(nanviz):
+    lines = "  2/0x55d0c0a1b2d0: 0x55d0c0a1b2e1 (94355073774305)\n  3/0x55d0c0a1b2d8: (nil) (0)"
+    run = nanviz("decode", "--json", "--engine", course("garter"), stdin=lines)
+    assert [json.loads(line)["type"] for line in run.out.splitlines()] == ["vector", "int"]
