@@ -13,7 +13,8 @@ from nanviz.wording import count
 if TYPE_CHECKING:
     from nanviz.vm.collectors.collection import Collection
 
-NO_ROOTS = "no roots were given, so no pointer was checked; add a line roots: WORD ..."
+NO_ROOTS = "no roots were given, so no pointer was checked"
+GIVE_ROOTS = "add --root WORD, or a line roots: WORD ..."
 _MOST_PROBLEMS = 10
 _WIDEST_PROSE = 100
 
@@ -23,6 +24,7 @@ def heap_report(
     width: int,
     before: CheckedHeap | None = None,
     collection: Collection | None = None,
+    how_to_give_roots: str = GIVE_ROOTS,
 ) -> Iterator[Line]:
     """`before` is the dump that it was judged against, and `collection` the one that made it."""
     width = min(width, _WIDEST_PROSE)
@@ -36,7 +38,7 @@ def heap_report(
         yield []
         yield [(f" ✗ and {count(unshown, 'more problem')}; mend the first ones first", "error")]
     if checked.roots is None:
-        yield from _paragraph(f"{NO_ROOTS.capitalize()}", "accent", width)
+        yield from _paragraph(f"{NO_ROOTS.capitalize()}; {how_to_give_roots}", "accent", width)
     elif not checked.problems:
         yield [(" ✓ This is a right collection." if before else " ✓ No problem.", "good")]
 

@@ -10,7 +10,7 @@ from nanviz.cli.streams import WrongCallError, complain, input_lines
 from nanviz.definition.catalogue import find_engine
 from nanviz.definition.engine import Engine
 from nanviz.errors import InputError, LimitError, NanvizError
-from nanviz.explain.heap_report import NO_ROOTS, heap_report
+from nanviz.explain.heap_report import GIVE_ROOTS, NO_ROOTS, heap_report
 from nanviz.explain.records import collection_record, heap_record
 from nanviz.files import read_text
 from nanviz.memory.checker.check import CheckedHeap
@@ -93,7 +93,7 @@ def _collected(
     """What was freed in place is filled with zeros."""
     engine, region = before.engine, before.region
     if before.roots is None:
-        raise NanvizError("--collect needs roots: give --root WORD, or a line roots: WORD ...")
+        raise NanvizError(f"--collect needs roots; {GIVE_ROOTS}")
     if region.has_unknown_objects and any(
         find and not before.sound(find)
         for block in (None, *before.live.values())
@@ -129,7 +129,7 @@ def _show(
     if printer.as_json:
         printer.record(heap_record(checked) | (collection_record(collection) if collection else {}))
         if checked.roots is None:
-            complain(NO_ROOTS)
+            complain(f"{NO_ROOTS}; {GIVE_ROOTS}")
         return
     from nanviz.render.lines import plain
 
