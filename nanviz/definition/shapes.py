@@ -6,6 +6,7 @@ The same shape makes an object on nanviz's heap and reads one out of a dump or a
 import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from nanviz.codec import Layout
@@ -314,7 +315,9 @@ class Plan:
             self.offsets_in(index)[shape.contents.skip if index == shape.body else 0 :]
             for index in shape.slot_members
         ]
-        return runs[0] if len(runs) == 1 else [offset for run in runs for offset in run]
+        if runs and all(one.stop == following.start for one, following in pairwise(runs)):
+            return range(runs[0].start, runs[-1].stop, shape.slot_size)
+        return [offset for run in runs for offset in run]
 
 
 def round_up(size: int, multiple: int) -> int:

@@ -68,6 +68,15 @@ def cells_of(text: str) -> list[str]:
     return [cell for glyph in glyphs for cell in ([glyph, ""] if _is_wide(glyph) else [glyph])]
 
 
+def cut(text: str, width: int) -> str:
+    """No more than so many cells, with … if that is not all."""
+    cells = cells_of(text[: 4 * max(0, width) + 1])
+    if len(cells) <= width:
+        return "".join(cells)
+    keep = max(0, width - 1)
+    return "".join(cells[: keep - (cells[keep] == "")]) + "…"
+
+
 def joined(cells: Line) -> Line:
     """Neighbours with the same roles become one run."""
     groups = groupby(cells, key=lambda cell: cell[1])

@@ -1,7 +1,7 @@
 """The decoder: from a word to the value that it stands for, following its pointer if it has one."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple, Protocol
 
@@ -16,6 +16,7 @@ from nanviz.syntax.literals import is_character, spell_character
 from nanviz.wording import brief_decimal, clip, shortened, whole_decimal
 
 _LONGEST_BRIEF_STRING = 200
+_MANY_SLOTS = 100
 
 
 class Memory(Protocol):
@@ -131,20 +132,29 @@ def target_of(word: int, engine: Engine, memory: Memory) -> Block | None:
 
 def targets_of(block: Block, engine: Engine, memory: Memory) -> Iterator[Block]:
     """What a block's slots and links point at."""
-    found = [target_of(word, engine, memory) for word in block.slots() if block.holds_words]
+    words = block.slots() if block.holds_words else ()
+    if len(words) > _MANY_SLOTS:  # Most are often numbers, and a mask sifts those out quickly.
+        cases = [*engine.layout.cases, *(engine.added.cases if engine.added else ())]
+        tests = {case.test for case in cases if case.points}
+        likely = {word for mask, match in tests for word in words if word & mask == match}
+        words = [word for word in words if word in likely]
+    found = [target_of(word, engine, memory) for word in words]
     for offset in block.plan.links:
         found.append(memory.follow(block.number_at(offset, block.shape.pointer_size), None))
     return filter(None, found)
 
 
-def reachable(words: Iterable[int], engine: Engine, memory: Memory) -> dict[int, Block]:
-    """Every block that these words lead to, by its address, breadth first."""
+def reachable(
+    words: Iterable[int], engine: Engine, memory: Memory, known: Container[int] = ()
+) -> dict[int, Block]:
+    """Every block that these words lead to, by its address, breadth first, short of any `known`."""
     waiting = deque(filter(None, (target_of(word, engine, memory) for word in words)))
     reached: dict[int, Block] = {}
     while waiting:
-        if (block := waiting.popleft()).address not in reached:
+        if (block := waiting.popleft()).address not in reached and block.address not in known:
             reached[block.address] = block
-            waiting += targets_of(block, engine, memory)
+            if block.plan.slots or block.plan.links:
+                waiting += targets_of(block, engine, memory)
     return reached
 
 

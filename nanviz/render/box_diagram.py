@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from nanviz.explain.canvas import Canvas
+from nanviz.explain.heap.labels import NARROWEST_VALUE, header_cells, label_of, role_of
 from nanviz.memory.blocks import Block
 from nanviz.memory.cache import Walk, lines_of
 from nanviz.memory.values import Meaning, item_of
@@ -19,20 +20,9 @@ from nanviz.session.memory_view import MemoryView, Place
 
 BOX_ROWS = 4
 """A caption, and the three rows of the box."""
-_ROLES = {
-    "int": "payload",
-    "float": "fraction",
-    "bignum": "exponent",
-    "string": "tag",
-    "char": "tag",
-    "pair": "text",
-    "vector": "text",
-    "invalid": "error",
-}
-_ROLE_OF_A_CONSTANT = "sign"
-_HEADER = "header"
 _WIDEST_VALUE = 22
-_NARROWEST_VALUE = 5
+_ROOM_FOR_A_HEADER = 11
+_ROOM_FOR_A_FIRST_HEADER = 36
 _NARROWEST_BLOCK = 16
 _LONGEST_NAME = 8
 _SLOTS_LOOKED_AHEAD = 8
@@ -73,10 +63,16 @@ class _Pen:
         """The index goes in the edge above, and the foot of an arrow in the edge below."""
         put, x, y = self._canvas.put, self.x, self._y
         width = max(width, cell_len(text), len(index))
-        put(put(x, y + 1, index, "muted"), y + 1, "─" * (width - len(index)), self._role)
+        edge = "┄" if self._role == "faint" else "─"
+        x_after = put(x, y + 1, index, "faint" if self._role == "faint" else "muted")
+        put(x_after, y + 1, edge * (width - len(index)), self._role)
         put(x, y + 2, text, role)
-        put(x, y + 3, f"─{foot}".ljust(width, "─"), self._role)
+        put(x, y + 3, f"{edge}{foot}".ljust(width, edge), self._role)
         self.x += width
+
+
+def _header_width(cells: list[tuple[str, str]]) -> int:
+    return sum(max(map(len, cell)) + 1 for cell in cells)
 
 
 class BoxDiagram:
@@ -85,7 +81,8 @@ class BoxDiagram:
     ) -> None:
         """`trail` is the way to the cursor. Its vectors start at a multiple of `page` slots."""
         self._view, self._rows, self._trail, self._page = view, rows, tuple(trail), page
-        self._drawn: set[int] = set()
+        self.drawn: set[int] = set()
+        """The addresses of the blocks that are on show already, here or in another picture."""
         self.canvas = Canvas(width)
         self.lit: Walk | None = None
         self.targets: list[Target] = []
@@ -101,17 +98,27 @@ class BoxDiagram:
             if after is None:
                 return end
             path, x = (*path, Place(block, 1)), max(box_end + _ARROW, end + 1)
-            is_repeat = after.address in self._drawn and not self._leads_to_cursor(path)
-            if is_repeat or x + self._least_width(after) > right:
-                stub = "─▶↺" if is_repeat else "─▶…"
-                return max(end, self.canvas.put(box_end, y + 2, stub, "muted"))
+            other = self._reference(after, path)
+            if other or x + self._least_width(after) > right:
+                stub = crop(f"─▶{other.lstrip('→') or '…'}", max(_ARROW, right + 1 - box_end))
+                return max(end, self.canvas.put(box_end, y + 2, stub, "text" if other else "muted"))
             self.canvas.put(box_end, y + 2, "─" * (x - box_end - 1) + "▶", "muted")
             block, is_first = after, False
 
+    def _reference(self, block: Block, path: Path) -> str:
+        """What stands for a block that is drawn elsewhere: ↺ if that is on the way here."""
+        name = self._view.name_of(block)
+        if self._leads_to_cursor(path) or not (name or block.address in self.drawn):
+            return ""
+        label = crop(name, _LONGEST_NAME) or self._view.scene.letter(block.address)
+        return (
+            ("↺" if any(place.block is block for place in path) else "→") + label if label else ""
+        )
+
     def _least_width(self, block: Block) -> int:
         """Its header, its first value, and a sign of whatever follows."""
-        first = min(cell_len(self._cell(block, 0, _WIDEST_VALUE).text), _NARROWEST_VALUE)
-        header = len(_header(block)) + 1 if _header_bytes(block) else 0
+        first = min(cell_len(self._cell(block, 0, _WIDEST_VALUE).text), NARROWEST_VALUE)
+        header = _header_width(header_cells(block, _ROOM_FOR_A_HEADER))
         rest = _SMALL_CELL + _ARROW if block.length > 1 else 0
         return header + _SMALL_CELL + first + rest
 
@@ -123,21 +130,29 @@ class BoxDiagram:
             contents = f" · {block.value}" if block.length > 2 or block.raw else ""
             caption += f"{contents} · {block.address:#x}"
         x = put(x + 2, y, "▼ ", "muted") if first and not is_root else x + 1
+        is_garbage = self._view.is_garbage(block)
+        if letter := self._view.scene.letter(block.address):
+            x = put(x, y, letter, "faint" if is_garbage else "strong") + 1
         if not is_root and (name := self._view.name_of(block)):
             x = put(x, y, crop(name, _LONGEST_NAME) + ": ", "accent")
-        return put(x, y, crop(caption, right - x), "muted")
+        caption += " · garbage" * (is_garbage and is_root and last)
+        return put(x, y, crop(caption, right - x), "faint" if is_garbage else "muted")
 
     def _box(
         self, block: Block, x: int, y: int, right: int, path: Path, links: bool
     ) -> tuple[int, int]:
         """Returns the column after the box, and the column after all that hangs from it too."""
-        self._drawn.add(block.address)
+        self.drawn.add(block.address)
         is_lit = self.lit is not None and self.lit.lines.meets(lines_of(block))
-        pen = _Pen(self.canvas, x, y, "good" if is_lit else "muted")
+        is_garbage = self._view.is_garbage(block) and not is_lit
+        pen = _Pen(self.canvas, x, y, "good" if is_lit else "faint" if is_garbage else "muted")
         pen.wall("┌│└")
-        if _header_bytes(block):
-            pen.cell(_header(block), "unused", index=_HEADER)
-            pen.wall("╥║╨")
+        stands_alone = y == 0 and not (links or path)
+        room = min(_ROOM_FOR_A_FIRST_HEADER, (right - x) // 2) if stands_alone else 0
+        header = header_cells(block, max(room, _ROOM_FOR_A_HEADER))
+        for at, (name, value) in enumerate(header, start=1):
+            pen.cell(value.center(len(name)), "faint" if is_garbage else "unused", index=name)
+            pen.wall("┬│┴" if at < len(header) else "╥║╨")
         first, last = self._first_slot(block, path), max(0, block.length - 1)
         if first:
             pen.cell(" … ", "muted")
@@ -149,6 +164,10 @@ class BoxDiagram:
             room = right - pen.x - 1 - reserve
             is_forced = slot == first or block.length == 2
             cell = self._cell(block, slot, max(1, room - 2) if is_forced else _WIDEST_VALUE)
+            here = (*path, Place(block, slot))
+            target = cell.points.block if cell.points and not goes_on else None
+            if target and (other := self._reference(target, here)):
+                cell = _Cell(crop(other, max(2, room - 2)), "text strong")
             index = f"{slot:,}" if block.length > 2 else ""
             needed = max(
                 cell_len(cell.text) + 2, len(index), _NARROWEST_BLOCK if cell.points else 0
@@ -157,7 +176,7 @@ class BoxDiagram:
                 pen.cell(" … ", "muted")
                 pen.wall("┐│┘")
                 break
-            here, start, foot, width = (*path, Place(block, slot)), pen.x, "", 0
+            start, foot, width = pen.x, "", 0
             if cell.points and not goes_on:
                 limit = right if links or slot == last else self._share(start, start + room, here)
                 foot = "▼"  # There is no room to draw what it points at.
@@ -168,7 +187,7 @@ class BoxDiagram:
                     width = (
                         min(end - start + 1, room) if self._more_hangs(block, slot, links) else 0
                     )
-            role = cell.role
+            role = "faint" if is_garbage else cell.role
             if here == self._trail:
                 role, self.shows_cursor = f"{role} marked", True
             pen.cell(f" {cell.text}{'─' if goes_on else ' '}", role, width, index, foot)
@@ -193,9 +212,6 @@ class BoxDiagram:
             return None
         if block is None:
             return self.canvas.put(x + 2, y, crop("✗ dangles", right - x - 2), "error")
-        if block.address in self._drawn and not self._leads_to_cursor(path):
-            name = self._view.name_of(block) or f"…{block.address % 0x10000:04x}"
-            return self.canvas.put(x + 2, y, f"↺ {crop(name, _LONGEST_NAME)}", "muted")
         fits = y + BOX_ROWS <= self._rows and x + self._least_width(block) <= right
         return self.draw(block, x, y, right, path) if fits else None
 
@@ -209,32 +225,13 @@ class BoxDiagram:
         return slot - slot % self._page
 
     def _cell(self, block: Block, slot: int, room: int) -> _Cell:
-        session, room = self._view.session, min(room, _WIDEST_VALUE)
+        heap, room = self._view.heap, min(room, _WIDEST_VALUE)
         if block.length:
-            meaning = item_of(block, slot, session.engine, session.heap)
-        elif block.holds_words:
+            meaning = item_of(block, slot, heap.engine, heap)
+        elif not block.shape.is_scalar:
             return _Cell(crop("empty", room), "muted")
         else:
             meaning = Meaning(block.shape.kind, block.value)
         if meaning.block or meaning.dangling:
             return _Cell("●", role_of(meaning), meaning)
         return _Cell(label_of(meaning, room), role_of(meaning))
-
-
-def role_of(meaning: Meaning) -> str:
-    return "error" if meaning.dangling else _ROLES.get(meaning.kind, _ROLE_OF_A_CONSTANT)
-
-
-def label_of(meaning: Meaning, room: int) -> str:
-    """A value as a slot shows it. An index, or a word with no value, says what it is."""
-    if meaning.value is None or meaning.kind in ("atom", "symbol"):
-        return crop(f"{meaning.kind} {meaning.brief}".strip(), room)
-    return crop(meaning.abbreviated(max(room, _NARROWEST_VALUE)), room)
-
-
-def _header_bytes(block: Block) -> int:
-    return block.plan.slots[0] if block.length else block.plan.body.start
-
-
-def _header(block: Block) -> str:
-    return f"{_header_bytes(block)} B".rjust(len(_HEADER) - 1) + " "

@@ -6,20 +6,26 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
+from nanviz.explain.heap.labels import label_of, role_of
+from nanviz.explain.heap.parts import window
+from nanviz.explain.heap.words import listing
 from nanviz.memory.blocks import Block
 from nanviz.memory.cache import Walk
-from nanviz.render.box_diagram import BOX_ROWS, BoxDiagram, Path, label_of, role_of
+from nanviz.render.box_diagram import BOX_ROWS, BoxDiagram, Path
 from nanviz.render.cache_lines import FULL_ROWS, cache_picture, cache_strip
-from nanviz.render.lines import crop, from_canvas, gutter, heading, plain
-from nanviz.session.memory_view import MemoryView, Place, Root
+from nanviz.render.lines import crop, from_canvas, from_runs, gutter, heading, plain
+from nanviz.session.memory_roots import Root
+from nanviz.session.memory_view import MemoryView, Place
+from nanviz.session.words_view import WordsView
 from nanviz.wording import count, visible
 
-_EMPTY = '  Nothing yet. Try (list 1 2.5 "x") or (total (iota 100 0.5)).'
+EMPTY = '  Nothing yet. Try (list 1 2.5 "x") or (total (iota 100 0.5)).'
 _LONGEST_NAME_BESIDE = 6
 _NARROWEST_PAIR = 12
 _PAGES = (None, 16, 8, 4, 2, 1)
 """From a vector's first slot, to the one at the cursor: where to start drawing it."""
 _ROWS_ON_PAPER = 24
+_WORDS_ON_PAPER = 48
 _ROWS_FOR_ANOTHER_ROOT = 3 * BOX_ROWS + 1
 
 
@@ -50,15 +56,18 @@ class Picture(NamedTuple):
 def memory_picture(view: MemoryView, width: int, rows: int) -> Picture:
     """The selected root, and then as many of those before and after it as fit whole."""
     if not view.roots:
-        return Picture([plain(_EMPTY, "muted")], [])
-    figures = {view.cursor: _root_picture(view, view.roots[view.cursor], view.path, width, rows)}
+        return Picture([plain(EMPTY, "muted")], [])
+    drawn: set[int] = set()
+    selected = view.roots[view.cursor]
+    figures = {view.cursor: _root_picture(view, selected, view.path, width, rows, drawn)}
     spare = rows - len(figures[view.cursor].lines)
     for others in (range(view.cursor - 1, -1, -1), range(view.cursor + 1, view.length)):
         for index in others:
-            figure = _root_picture(view, view.roots[index], None, width, _ROWS_FOR_ANOTHER_ROOT)
+            root, with_it = view.roots[index], set(drawn)
+            figure = _root_picture(view, root, None, width, _ROWS_FOR_ANOTHER_ROOT, with_it)
             if len(figure.lines) > spare:
                 break
-            figures[index] = figure
+            figures[index], drawn = figure, with_it
             spare -= len(figure.lines)
     picture = Picture([], [])
     for index in sorted(figures):
@@ -68,17 +77,29 @@ def memory_picture(view: MemoryView, width: int, rows: int) -> Picture:
 
 def memory_page(view: MemoryView, roots: Sequence[Root], width: int) -> list[Text]:
     """These roots on paper, under a heading. Only a slot is marked as selected."""
-    lines = [heading("Memory", memory_status(view) if view.path else "", width)]
+    lines = [heading("Memory", memory_status(view) if view.path else view.summary, width)]
+    drawn: set[int] = set()
     for root in roots:
         path = view.path if view.path and root is view.roots[view.cursor] else None
-        lines += _root_picture(view, root, path, width, _ROWS_ON_PAPER).lines
+        lines += _root_picture(view, root, path, width, _ROWS_ON_PAPER, drawn).lines
+    return lines
+
+
+def words_page(view: WordsView, width: int) -> list[Text]:
+    """The words on paper, or those around the cursor if they are many."""
+    shown = window([view.cursor], view.length, _WORDS_ON_PAPER)
+    lines = [heading("Memory", view.boxes.summary, width)]
+    lines += map(from_runs, listing(view.scene, width, shown))
+    if left_out := view.length - len(shown):
+        lines.append(plain(f"  … and {count(left_out, 'more line')}", "muted"))
     return lines
 
 
 def memory_status(view: MemoryView) -> str:
     """Where the cursor is."""
     if not view.path:
-        return f"value {view.cursor + 1} of {view.length}" if view.roots else ""
+        place = f"value {view.cursor + 1} of {view.length}" if view.roots else ""
+        return " · ".join(filter(None, (view.summary, place)))
     block, slot = view.path[-1]
     place = f"the {block.shape.name} at {block.address:#x}"
     if block.shape.kind == "pair":
@@ -87,17 +108,21 @@ def memory_status(view: MemoryView) -> str:
 
 
 def _root_picture(
-    view: MemoryView, root: Root, path: list[Place] | None, width: int, rows: int
+    view: MemoryView, root: Root, path: list[Place] | None, width: int, rows: int, drawn: set[int]
 ) -> Picture:
-    """`path` is None unless the root is selected."""
+    """`path` is None unless the root is selected. What it draws is added to `drawn`."""
     block, lines = view.block_of(root.start), []
+    if block and path is None and block.address in drawn and not root.walk:
+        letter = view.scene.letter(block.address)
+        line = _title(root, path, width).append(f" ──▶ {letter}", "strong")
+        return Picture([line], [Hotspot(range(1), range(width), root)])
     if block is None or rows < BOX_ROWS or (not _fits_beside(root) and rows > BOX_ROWS):
         lines.append(_title(root, path, width))
     if root.walk:
         lines += _lines_read(root.walk, path, width, rows - len(lines))
     picture = Picture(lines[:rows], [Hotspot(range(len(lines)), range(width), root)])
     if block and (room := rows - len(lines)) >= BOX_ROWS:
-        picture.add(_blocks(view, root, path, block, width, room))
+        picture.add(_blocks(view, root, path, block, width, room, drawn))
     return picture
 
 
@@ -138,17 +163,24 @@ def _title(root: Root, path: list[Place] | None, width: int) -> Text:
 
 
 def _blocks(
-    view: MemoryView, root: Root, path: list[Place] | None, block: Block, width: int, rows: int
+    view: MemoryView,
+    root: Root,
+    path: list[Place] | None,
+    block: Block,
+    width: int,
+    rows: int,
+    drawn: set[int],
 ) -> Picture:
     is_selected, path = path is not None, path or []
     for skipped, page in _places_to_start(path, width, rows):
         diagram = BoxDiagram(view, width, rows, path[skipped:], page)
-        diagram.lit = root.walk
+        diagram.lit, diagram.drawn = root.walk, set(drawn)
         x = _tail(diagram, root, is_selected, is_selected and not path)
         x = diagram.canvas.put(x, 2, "┄┄▶" if skipped else "──▶", "muted")
         diagram.draw(path[skipped].block if path else block, x, 0, width - 1)
         if diagram.shows_cursor:
             break
+    drawn |= diagram.drawn
     lines = from_canvas(diagram.canvas)
     spots = [Hotspot(range(len(lines)), range(width), root)]
     above = tuple(path[:skipped])

@@ -22,6 +22,14 @@ _PHASE_ROLES = {
     Phase.LOSS: "accent",
     Phase.CHECK: "sign",
     Phase.ALLOCATE: "accent",
+    Phase.ROOT: "tag",
+    Phase.MARK: "accent",
+    Phase.SWEEP: "sign",
+    Phase.FORWARD: "exponent",
+    Phase.UPDATE: "payload",
+    Phase.MOVE: "fraction",
+    Phase.COPY: "exponent",
+    Phase.SCAN: "sign",
     Phase.RESULT: "good",
     Phase.ERROR: "error",
 }
@@ -30,6 +38,14 @@ _LEAD_WIDTH = 17
 
 def step_line(step: Step, number: int, width: int, selected: bool) -> Text:
     return _lead(step, number, selected).append(crop(step.text, width - _LEAD_WIDTH - 1))
+
+
+def step_lines(step: Step, width: int, most: int) -> list[Text]:
+    """One step alone, over as many lines as it needs, up to the most."""
+    lead = plain(f" {step.label or step.phase:<8}", _PHASE_ROLES.get(step.phase, "muted"))
+    lead.stylize("strong")
+    first, *rest = wrap(plain(step.text), width, first="", rest=" " * len(lead))
+    return [lead + first, *rest][:most]
 
 
 def is_cut(step: Step, width: int) -> bool:

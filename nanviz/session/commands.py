@@ -18,9 +18,9 @@ from nanviz.errors import NanvizError
 from nanviz.session.comparing import open_comparison
 from nanviz.session.decoding import read_for_session
 from nanviz.session.engine_views import CheckView, MapView
-from nanviz.session.memory_commands import follow, go_back, go_to_slot, open_memory
+from nanviz.session.memory_commands import follow, go_back, go_to_slot, open_memory, switch_form
 from nanviz.session.session import Session
-from nanviz.session.views import TraceView
+from nanviz.session.trace_views import TraceView, trace_of
 from nanviz.session.workbench import HIDEABLE, Workbench
 from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
 from nanviz.syntax.tokens import tokenise
@@ -101,6 +101,7 @@ def _reset(bench: Workbench, _: str) -> None:
     bench.replace_session(Session(bench.session.engine, bench.session.mode))
     bench.highlight, bench.details, bench.zoom = "", False, None
     bench.resets += 1
+    bench.in_words = False
 
 
 def _select(bench: Workbench, text: str) -> None:
@@ -221,7 +222,7 @@ def _hideable(text: str) -> list[str]:
 def _trace(bench: Workbench, where: str) -> None:
     view = bench.view
     if not isinstance(view, TraceView):
-        bench.open(view := TraceView(bench.tokens))
+        bench.open(view := trace_of(bench.tokens))
     if where:
         bench.select(view.find_step(where.lower(), bench.origin.format))
 
@@ -248,6 +249,7 @@ _TABLE: tuple[Command[Workbench], ...] = (
         "compare [EXPR]", "a value or word in many engines, or in --engines A,B", open_comparison
     ),
     Command("memory [NAME]", "draw the heap as boxes and arrows", open_memory),
+    Command("words [on|off]", "draw it word by word, or as boxes again", switch_form),
     Command("follow", "follow the selected pointer to its block", follow),
     Command("return", "go back along the pointer that was followed", go_back),
     Command("slot NUMBER", "select a slot of the block, or step by +1 or -1", go_to_slot),

@@ -1,39 +1,28 @@
 """The `:memory` view: the values that have been entered, and a way into the blocks behind them."""
 
 import re
-from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from nanviz.codec.floats import DOUBLE
 from nanviz.codec.ieee754 import DOUBLE_FIELDS
 from nanviz.errors import NanvizError
+from nanviz.explain.heap.scene import Scene
 from nanviz.explain.step import Register
 from nanviz.memory.blocks import Block
-from nanviz.memory.cache import Walk
+from nanviz.memory.heap import Heap
 from nanviz.memory.rows import Row
-from nanviz.memory.values import glance, is_pair
-from nanviz.session.session import Entry, Session
+from nanviz.memory.values import next_pair, reachable, target_of
+from nanviz.session.memory_roots import (
+    PARENTHESES,
+    Root,
+    as_it_is_now,
+    entered_roots,
+    lost_roots,
+    root_for,
+)
 from nanviz.session.views import TokensView, View
 from nanviz.wording import clip, count
-
-_MOST_LISTED = 200
-"""Besides names, the view opens with only the latest so many lines, and so many tokens of each."""
-_PARENTHESES = ("(", ")")
-
-
-class Root(NamedTuple):
-    """A word outside the heap, where a picture starts: a name, a result or a token."""
-
-    label: str
-    row: Row
-    entry: int
-    """The number of the line that it came from."""
-    walk: Walk | None = None
-
-    @property
-    def start(self) -> int:
-        """The word whose blocks are drawn. For a `total`, that is what it walked."""
-        return self.walk.start if self.walk else self.row.word
 
 
 class Place(NamedTuple):
@@ -52,10 +41,23 @@ class MemoryView(View):
         self.roots: list[Root] = []
         self.path: list[Place] = []
         self._tokens = tokens
-        self._listed: dict[str | tuple[int, int], Root] = {}
-        self._names: dict[int, str] = {}
-        self._take_in(self.session.entries)
+        self._list_roots()
         self.catch_up()
+
+    @property
+    def heap(self) -> Heap:
+        return self.session.heap
+
+    @cached_property
+    def scene(self) -> Scene:
+        return Scene(self.heap, self.session.runner.names, self._live, self._reached)
+
+    @property
+    def summary(self) -> str:
+        return self.scene.garbage_note if len(self.heap) else ""
+
+    def row(self, word: int) -> Row:
+        return Row("", word, self.heap.engine, self.heap.now, "other")
 
     @property
     def length(self) -> int:
@@ -67,14 +69,14 @@ class MemoryView(View):
             return self.roots[self.cursor].row if self.roots else None
         block, slot = self.path[-1]
         if block.raw:
-            return _raw_double(block.slot(slot), f"slot {slot:,}")
+            return raw_double(block.slot(slot), f"slot {slot:,}")
         if block.shape.kind == "float":
-            return _raw_double(block.number_at(block.plan.body.start, 8), f"the {block.shape.name}")
+            return raw_double(block.number_at(block.plan.body.start, 8), f"the {block.shape.name}")
         if not block.length:  # There is no word inside, so the pointer stays on show.
-            return self.session.row(self._word_before(len(self.path) - 1))
-        return self.session.row(block.slot(slot))
+            return self.row(self._word_before(len(self.path) - 1))
+        return self.row(block.slot(slot))
 
-    def replayed(self, tokens: TokensView) -> View:
+    def replayed(self, tokens: TokensView) -> "MemoryView":
         view = MemoryView(tokens)
         here = [(root.label, root.entry) for root in self.roots[self.cursor : self.cursor + 1]]
         same = [at for at, root in enumerate(view.roots) if (root.label, root.entry) in here]
@@ -91,14 +93,26 @@ class MemoryView(View):
         """Select the newest value, or if there is none, the token that is selected."""
         session, tokens = self.session, self._tokens
         if self._entries < len(session.entries):
-            self._take_in(session.entries[self._entries :])
+            self._list_roots()
         elif tokens.cursor < len(session.rows):
             self._select_row(tokens.cursor)
 
+    def show_block(self, block: Block) -> None:
+        starts = (self.block_of(root.start) for root in self.roots)
+        places = [at for at, start in enumerate(starts) if start is block]
+        if places:
+            self.select(places[-1])
+        elif self.heap.find(block.address) is block:
+            self._add(root_for(self.session, block, f"{block.start:#x}"))
+
     def name_of(self, block: Block) -> str:
         """A name that points at this block, or nothing."""
-        name = self._names.get(block.address, "")
-        return name if name and self.block_of(self.session.runner.names[name]) == block else ""
+        return self.scene.names.get(block.address, [""])[0]
+
+    def is_garbage(self, block: Block) -> bool:
+        """With no names all is garbage, and then to dim it would say nothing."""
+        is_made_here = block.address in self.scene.numbers
+        return bool(self.scene.named) and is_made_here and block.address not in self.scene.live
 
     def select(self, index: int) -> None:
         super().select(index)
@@ -113,20 +127,16 @@ class MemoryView(View):
     @property
     def target(self) -> Block | None:
         """The block that the word at the cursor points at."""
-        if not self.roots or (self.path and not self.path[-1].block.holds_words):
+        inside = self.path[-1].block if self.path else None
+        if not self.roots or (inside and not (inside.holds_words and inside.length)):
             return None
         return self.block_of(self._word_before(len(self.path)))
 
     def block_of(self, word: int) -> Block | None:
-        return glance(word, self.session.engine, self.session.heap).block
+        return target_of(word, self.heap.engine, self.heap)
 
     def next_pair(self, block: Block) -> Block | None:
-        """The pair that carries on the list, if this block is a pair and has one."""
-        engine = self.session.engine
-        if not (is_pair(block, engine) and block.holds_words):
-            return None
-        after = self.block_of(block.slot(1))
-        return after if after and is_pair(after, engine) else None
+        return next_pair(block, self.heap.engine, self.heap)
 
     def follow(self) -> None:
         if block := self.target:
@@ -144,16 +154,12 @@ class MemoryView(View):
 
     def go_to_slot(self, number: str) -> None:
         """A slot of the current block by its number; or with a sign, so many slots along."""
-        if not re.fullmatch("[+-]?[0-9]{1,10}", number := number.replace(",", "")):
-            raise NanvizError("write :slot and a number, such as 3, or +1 or -1 to step")
-        if number[0] in "+-":
-            self.step(int(number))
-            return
         block = self.path[-1].block if self.path else self.target
-        if block is None or int(number) >= block.length:
-            has = count(block.length if block else 0, "slot")
-            raise NanvizError(f"there is no slot {clip(number)}; this has {has}")
-        self.path[-1:] = [Place(block, int(number))]
+        slot = slot_number(number, block)
+        if number[0] in "+-":
+            self.step(slot)
+        elif block:
+            self.path[-1:] = [Place(block, slot)]
 
     def step(self, by: int) -> None:
         """Go along a vector, or along a list as if its pairs were one row of slots."""
@@ -182,8 +188,7 @@ class MemoryView(View):
         if len(self.path) < 2:
             return False
         (before, slot), (here, _) = self.path[-2:]
-        engine = self.session.engine
-        return slot == 1 and is_pair(before, engine) and is_pair(here, engine)
+        return slot == 1 and self.next_pair(before) is here
 
     def _word_before(self, depth: int) -> int:
         """The pointer that leads to the block at this depth of the path."""
@@ -192,48 +197,60 @@ class MemoryView(View):
         block, slot = self.path[depth - 1]
         return block.slot(slot)
 
-    def _take_in(self, entries: Sequence[Entry]) -> None:
-        self._entries = len(self.session.entries)
-        for entry in entries:
-            if not entry.defines and entry.number < self._entries - _MOST_LISTED:
-                continue
-            for at, root in enumerate(_roots_of(self.session, entry)):
-                key = root.label if entry.defines else (entry.number, at)
-                self._listed.pop(key, None)  # A name that is defined again moves to the end.
-                self._listed[key] = root
-                if entry.defines and (block := root.row.meaning.block):
-                    self._names[block.address] = root.label
-        self.roots = list(self._listed.values())
-        self.select(self.length - 1)
+    def _list_roots(self) -> None:
+        session, heap = self.session, self.heap
+        self._entries, roots = len(session.entries), entered_roots(session)
+        self._live = reachable(session.runner.names.values(), heap.engine, heap)
+        self._reached = dict(self._live)
+        self._reach(roots)
+        newest = roots[-1] if roots else None
+        self.roots = sorted([*lost_roots(session, self._reached), *roots], key=lambda r: r.entry)
+        self.select(next((at for at, root in enumerate(self.roots) if root is newest), 0))
+        if (
+            session.entries
+            and session.entries[-1].stores
+            and (stored := session.entries[-1].result)
+        ):
+            self._select_word(Root("result", stored, self._entries - 1))
+
+    def _reach(self, roots: list[Root]) -> None:
+        starts = (root.start for root in roots)
+        self._reached |= reachable(starts, self.heap.engine, self.heap, self._reached)
+        vars(self).pop("scene", None)
+
+    def _add(self, root: Root | None) -> None:
+        """It is listed until the next line."""
+        if root:
+            self.roots.append(root)
+            self._reach([root])
+            self.select(self.length - 1)
 
     def _select_row(self, index: int) -> None:
-        """A token that is not listed, such as an operand, is added until the next line."""
         row, number = self.session.rows[index], self.session.entry_of_row(index)
-        if getattr(row.memory, "heap", None) is not self.session.heap or row.text in _PARENTHESES:
-            return
-        places = [at for at, root in enumerate(self.roots) if root.row.word == row.word]
-        if not places:
-            self.roots.append(Root(row.text or "result", row, number))
-        own = [at for at in places if self.roots[at].entry == number]
-        self.select((own or places or [self.length - 1])[-1])
+        root = as_it_is_now(Root(row.text or "result", row, number), self.session)
+        if root and row.memory is not None and row.text not in PARENTHESES:
+            self._select_word(root)
+
+    def _select_word(self, wanted: Root) -> None:
+        """The root that has the same word, from the same line if there is one."""
+        places = [at for at, root in enumerate(self.roots) if root.row.word == wanted.row.word]
+        own = [at for at in places if self.roots[at].entry == wanted.entry]
+        if places:
+            self.select((own or places)[-1])
+        else:
+            self._add(wanted)
 
 
-def _raw_double(bits: int, name: str) -> Register:
+def slot_number(text: str, block: Block | None) -> int:
+    """One that the block has, or else with a sign, any."""
+    if not re.fullmatch("[+-]?[0-9]{1,10}", text := text.replace(",", "")):
+        raise NanvizError("write :slot and a number, such as 3, or +1 or -1 to step")
+    length = block.length if block else 0
+    if text[0] not in "+-" and int(text) >= length:
+        raise NanvizError(f"there is no slot {clip(text)}; this has {count(length, 'slot')}")
+    return int(text)
+
+
+def raw_double(bits: int, name: str) -> Register:
     why = f"No word and no tag, only the 8 bytes of a double: {DOUBLE.describe(bits)}."
     return Register(name, bits, DOUBLE_FIELDS, why)
-
-
-def _roots_of(session: Session, entry: Entry) -> list[Root]:
-    """The names that a line defines, or else its result, or else its tokens."""
-    result, number = entry.result, entry.number
-    if result is None:
-        is_plain = not (entry.failure or entry.pasted)  # A pasted word has no heap.
-        rows = [session.rows[at] for at in entry.rows[-_MOST_LISTED:]] if is_plain else []
-        return [Root(row.text, row, number) for row in rows if row.text not in _PARENTHESES]
-    words = {name: session.runner.names[name] for name in entry.defines}
-    return [
-        Root(name, result, number, entry.walk)
-        if word == result.word
-        else Root(name, session.row(word), number)
-        for name, word in words.items()
-    ] or [Root(entry.line.strip(), result, number, entry.walk)]

@@ -1,4 +1,4 @@
-"""What the top pane can list: the tokens, a trace's steps, or every engine's answer.
+"""What the top pane lists: the tokens, every engine's answer, and the base of the rest.
 
 A view is a list with a cursor. It says which word the cursor is on, and the Bits and Heap panes
 follow that. To add one, subclass `View`, and open it from a command with `Workbench.open`.
@@ -6,28 +6,23 @@ follow that. To add one, subclass `View`, and open it from a command with `Workb
 
 from __future__ import annotations
 
-import re
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Sequence
 from typing import ClassVar
 
 from nanviz.definition.engine import Engine
-from nanviz.errors import NanvizError
-from nanviz.explain.step import Phase, Register
-from nanviz.explain.steps import steps_of
+from nanviz.explain.step import Register
+from nanviz.memory.blocks import Block
 from nanviz.memory.heap import Heap, Moment
 from nanviz.memory.rows import Row
 from nanviz.session.comparison import Comparison
 from nanviz.session.session import Session
-from nanviz.syntax.formats import FIRST_FORMAT
 from nanviz.syntax.parser import is_expression
 from nanviz.syntax.tokens import tokenise
 
 Ask = Callable[[Sequence[Engine]], Comparison]
 """Puts a line or a word to some engines."""
-
-_PHASES_OF_DISPATCH = ("test", "unbox", "dispatch", "redispatch", "check", "box")
 
 
 class View(ABC):
@@ -72,6 +67,9 @@ class View(ABC):
 
     def catch_up(self) -> None:  # noqa: B027 - most views have nothing to do
         """A line has been entered, or a token selected, while this view stays open."""
+
+    def show_block(self, block: Block) -> None:  # noqa: B027
+        """A block has been selected, while this view stays open."""
 
     def select(self, index: int) -> None:
         self.cursor = max(0, min(index, self.length - 1))
@@ -156,78 +154,6 @@ def is_punctuation(rows: Sequence[Row], index: int) -> bool:
     """Whether a row is a parenthesis, or the operator that follows an opening one."""
     text, opens_form = rows[index].text, index > 0 and rows[index - 1].text == "("
     return text in ("(", ")") or (opens_form and is_expression(["(", text]))
-
-
-class TraceView(View):
-    """The steps of the selected expression, or else of the latest one."""
-
-    name = "trace"
-
-    def __init__(self, tokens: TokensView) -> None:
-        super().__init__(session := tokens.session)
-        if not session.traces:
-            raise NanvizError("there is nothing to trace yet; try (+ 2147483647 1)")
-        index = session.entry_of_row(tokens.cursor)
-        if index not in session.traces:
-            if session.entries[index].result:
-                raise NanvizError("only recent expressions keep their trace; enter this one again")
-            if session.entries[index].failure:
-                raise NanvizError("the selected line has an error, and no trace")
-            index = max(session.traces)
-        self.line = session.entries[index].line
-        self.steps = steps_of(session.traces[index])
-
-    @property
-    def length(self) -> int:
-        return len(self.steps)
-
-    @property
-    def subject(self) -> Row | Register | None:
-        step = self.steps[self.cursor]
-        if isinstance(step.subject, int):
-            return Row("", step.subject, self.session.engine, step.memory, "other")
-        return step.subject
-
-    def replayed(self, tokens: TokensView) -> View:
-        try:
-            view = TraceView(tokens)
-        except NanvizError:  # The line has no trace under the new engine.
-            return tokens
-        view.select(self.cursor)
-        return view
-
-    def moment(self, subject: Row | Register | None) -> Moment:
-        """The heap is shown as it stood at the current step."""
-        return self.steps[self.cursor].memory or self.session.heap.now
-
-    def visible_blocks(self, heap: Heap) -> int:
-        return self.steps[self.cursor].blocks
-
-    def selected_block(self, subject: Row | Register | None) -> int | None:
-        if (step := self.steps[self.cursor]).phase is Phase.ALLOCATE:
-            return step.blocks - 1
-        return super().selected_block(subject)
-
-    def find_step(self, where: str, format_: int) -> int:
-        """A step by its number, or the next one in a phase.
-
-        In format 1 every engine's trace was that of double dispatch, so a lesson may name a step
-        that this engine does not take. It gets the one that does the work.
-        """
-        had_dispatch = format_ == FIRST_FORMAT and self.session.engine.addition.test != "dispatch"
-        if re.fullmatch("[0-9]{1,9}", where) and 1 <= int(where) <= self.length:
-            return int(where) - 1
-        for ahead in range(1, self.length + 1):
-            index = (self.cursor + ahead) % self.length
-            if where and where in (self.steps[index].phase, self.steps[index].label):
-                return index
-        if had_dispatch and (where.isdecimal() or where in _PHASES_OF_DISPATCH):
-            phases_now = [step.phase for step in self.steps]
-            return (
-                phases_now.index(Phase.COMPUTE) if Phase.COMPUTE in phases_now else self.length - 1
-            )
-        phases = ", ".join(dict.fromkeys(step.label or step.phase for step in self.steps))
-        raise NanvizError(f"this trace has steps 1 to {self.length}, in the phases {phases}")
 
 
 class CompareView(View):

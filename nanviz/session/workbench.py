@@ -38,6 +38,8 @@ class Workbench:
         """Each state of the copy whose bits are being flipped."""
         self.highlight = ""
         self.details = False
+        self.in_words = False
+        """Whether the heap is drawn word by word, and not as boxes."""
         self.zoom: Zoom | None = None
         """That of the number line. With none, it is drawn only where it is the point."""
         self.notice = ""
@@ -188,6 +190,7 @@ class Workbench:
         """Select the row that made it, or else a pointer to it that no row has."""
         index = self.session.row_pointing_at(heap, block.address)
         self.select_token(self.tokens.cursor if index is None else index)
+        self.view.show_block(block)
         row = self.original
         if not (
             isinstance(row, Row) and row.meaning.address == block.address and self.heap is heap

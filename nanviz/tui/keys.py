@@ -74,9 +74,26 @@ TRACE_KEYS = [
     Binding("up", "move(-1)", show=False),
     Binding("left", "move(-1)", "step", key_display="←→", tooltip="step back and forward"),
 ]
-MEMORY_KEYS = [
+_OTHER_FORM = command_key("w", ":words", "words/boxes")
+COLLECTOR_KEYS = [
+    *TRACE_KEYS,
+    Binding(
+        "right_square_bracket",
+        "phase(1)",
+        "phase",
+        key_display="[ ]",
+        tooltip="go by phase, as the page keys do",
+    ),
+    Binding("left_square_bracket", "phase(-1)", show=False),
+    _OTHER_FORM,
+]
+WORDS_KEYS = [
     command_key("enter", ":follow", "follow"),
     command_key("backspace", ":return", "return"),
+    _OTHER_FORM,
+]
+MEMORY_KEYS = [
+    *WORDS_KEYS,
     command_key("left", ":slot -1", "slot", "←→", "go along a vector or a list (:slot)"),
     command_key("right", ":slot +1"),
     command_key("home", f":slot -{FAR}"),

@@ -11,7 +11,7 @@ from nanviz.errors import NanvizError
 from nanviz.render import box_diagram
 from nanviz.render.memory_map import memory_picture, memory_status
 from nanviz.session.script import run_line
-from tests.helpers import EVERY_ENGINE, ROOT, as_text, bench_after
+from tests.helpers import EVERY_ENGINE, ROOT, as_text, bench_after, course
 
 LIST = '(list 1 2.5 "x")'
 FILES = sorted(str(path) for path in (ROOT / "tests" / "engines").glob("*.toml"))
@@ -29,23 +29,24 @@ def marked(lines):
 def test_a_list_is_drawn_as_on_the_board():
     assert picture(bench_after(LIST, ":memory")).splitlines() == [
         '▸ (list 1 2.5 "x")',
-        "  │    pair 16 B   pair 16 B     pair 16 B",
-        "  │   ┌───┬───┐   ┌─────┬───┐   ┌───┬──────┐",
-        "  └──▶│ 1 │ ●─┼──▶│ 2.5 │ ●─┼──▶│ ● │ null │",
-        "      └───┴───┘   └─────┴───┘   └─┼─┴──────┘",
-        "                                  ▼ string 2 B",
-        "                                ┌─────┐",
-        '                                │ "x" │',
-        "                                └─────┘",
+        "  │    D pair 16 B  C pair 16 B   B pair 16 B",
+        "  │   ┌───┬───┐    ┌─────┬───┐   ┌───┬──────┐",
+        "  └──▶│ 1 │ ●─┼───▶│ 2.5 │ ●─┼──▶│ ● │ null │",
+        "      └───┴───┘    └─────┴───┘   └─┼─┴──────┘",
+        "                                   ▼ A string 2 B",
+        "                                 ┌─────┐",
+        '                                 │ "x" │',
+        "                                 └─────┘",
     ]
 
 
 @pytest.mark.parametrize(
     ("engine", "line", "shown"),
     [
-        ("ocaml", "(cons 1 2)", "│  8 B ║ 1 │ 2 │"),
+        ("ocaml", "(cons 1 2)", "┌size┬colour┬tag╥───┬───┐\n  └──▶│ 2  │  0   │ 0 ║ 1 │ 2 │"),
         ("ocaml", "(iota 3 0.5)", "32 B · 3 raw doubles"),
-        ("v8", '(vector 0.5 "x")', "▼ HeapNumber 16 B"),
+        ("v8", '(vector 0.5 "x")', "▼ A HeapNumber 16 B"),
+        ("v8", "(vector true)", "│not modelled, 48 B║ true │"),
         ("ghuloum", "(cons 1 2)", "pair 8 B"),
         ("lua", "(vector 1 2.5 true)", "║ 1 │ 2.5 │ true │"),
         ("classic", "(list (word 0x7ffa000000005000))", "✗ dangles"),
@@ -60,10 +61,46 @@ def test_each_engine_has_its_own_blocks(engine, line, shown):
 
 def test_a_shared_block_is_drawn_once_and_a_name_is_kept_up_to_date():
     bench = bench_after("(define a (cons 1 2))", "(list a a)", ":memory")
-    assert "▼ a: pair" in picture(bench, rows=9) and "↺ a" in picture(bench, rows=9)
+    assert picture(bench).count("│ 1 │ 2 │") == 1 and picture(bench).count("│ →a │") == 2
     run_line(bench, "(define a 7)")
     assert [root.label for root in bench.view.roots] == ["(list a a)", "a"]
-    assert "a: pair" not in picture(bench)
+    assert picture(bench).count("│ 1 │ 2 │") == 1 and "│ →A │" in picture(bench)
+    assert "↺" not in picture(bench)
+
+
+def test_only_a_cycle_has_the_sign_of_one():
+    ring = bench_after("(define r (list 1 2))", "(set! (cdr r) 1 r)", ":memory r")
+    assert "─▶↺r" in picture(ring) and picture(ring).count("┌") == 2
+    assert "║ ↺v │" in picture(bench_after("(define v (vector 1))", "(set! v 0 v)", ":memory"))
+
+
+def test_garbage_is_still_drawn_and_counted_until_it_is_collected():
+    lines = ["(define v (vector (vector 1)))", "(set! v 0 0)", "(define v 3)", ":memory"]
+    bench = bench_after(*lines, engine=course("forest_flame"))
+    assert picture(bench, rows=20).count("· garbage") == 2 and "the old v" in picture(bench, 80, 20)
+    assert memory_status(bench.view).startswith("garbage: 2 objects, 48 B")
+    run_line(bench, "(gc)")
+    assert "┌" not in picture(bench)
+
+
+def test_names_and_results_follow_their_objects():
+    bench = bench_after("(list 9)", "(define v (vector (list 1)))", "(ref v 0)", ":memory")
+    run_line(bench, "(gc copying)")
+    assert [(root.label, root.row.meaning.brief) for root in bench.view.roots[:2]] == [
+        ("v", "#((1))"),
+        ("(ref v 0)", "(1)"),
+    ]
+
+
+@pytest.mark.parametrize("view", [":tokens", ":memory", ":words"])
+@pytest.mark.parametrize(("engine", "start"), [("classic", 0), ("ocaml", -8)])
+def test_a_block_that_no_row_points_at_can_be_selected(view, engine, start):
+    address = 0x400000000000 + start
+    bench = bench_after("(list 1 2 3)", view, f":block {address:#x}", engine=engine)
+    assert (bench.selected.meaning.brief, bench.heap[bench.selected_block].start) == (
+        "(3)",
+        address,
+    )
 
 
 def test_following_returning_and_stepping_select_the_words_in_the_slots():

@@ -18,9 +18,11 @@ from nanviz.render.word import detail_lines, place_lines, word_card
 from nanviz.render.word_map.page import map_page
 from nanviz.session.commands import split_command
 from nanviz.session.engine_views import CheckView, MapView
-from nanviz.session.memory_view import MemoryView, Root
+from nanviz.session.memory_roots import Root
+from nanviz.session.memory_view import MemoryView
 from nanviz.session.session import Entry, Session
-from nanviz.session.views import CompareView, TokensView, TraceView, View, is_punctuation
+from nanviz.session.trace_views import TraceView
+from nanviz.session.views import CompareView, TokensView, View, is_punctuation
 from nanviz.session.workbench import Workbench
 from nanviz.wording import count
 

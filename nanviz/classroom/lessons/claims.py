@@ -10,7 +10,8 @@ from nanviz.memory.rows import Row
 from nanviz.session.comparison import Answer
 from nanviz.session.engine_views import CheckView
 from nanviz.session.memory_view import MemoryView
-from nanviz.session.views import CompareView, TraceView
+from nanviz.session.trace_views import TraceView
+from nanviz.session.views import CompareView
 from nanviz.session.workbench import Workbench
 from nanviz.syntax.literals import read_double, read_whole
 from nanviz.syntax.tokens import is_quoted, tokenise

@@ -20,6 +20,11 @@ def run_eval(arguments: Namespace) -> int:
     for text in values_or_input(arguments.values):
         outcome = runner.run(text, Progress(), must_evaluate=True)
         steps = steps_of(outcome.trace) if arguments.trace and outcome.trace else None
+        if arguments.trace and outcome.collection:
+            from nanviz.explain.heap.collector_steps import collector_steps
+            from nanviz.explain.heap.replay import Replay
+
+            steps = collector_steps(Replay(outcome.collection))
         if outcome.result:
             printer.result(
                 text,

@@ -45,7 +45,12 @@ class HelpScreen(TextScreen):
             "At the prompt": self._explain(keys.PROMPT_KEYS),
             "In Bits": self._explain(keys.BITS_KEYS),
             "In a list": self._explain(keys.LIST_KEYS),
-            **{f"In :{pane.VIEW.name}": self._explain(pane.BINDINGS) for pane in VIEW_PANES},
+            **{
+                f"In :{pane.VIEW.name}" + f" ({pane.FORM})" * bool(pane.FORM): self._explain(
+                    pane.BINDINGS
+                )
+                for pane in VIEW_PANES
+            },
             "Commands": [(f":{command.usage}", command.help) for command in self._commands],
         }
         width = self.app.size.width

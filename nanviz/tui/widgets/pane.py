@@ -42,6 +42,8 @@ class Sheet(NamedTuple):
     """When this changes, the pane scrolls back to its cursor, or else to the top."""
     at_end: bool = False
     """Whether it rests at the bottom instead, as a log does."""
+    ahead: int = 0
+    """How many lines after the cursor belong with it, and are kept in view too."""
 
     @classmethod
     def of(cls, title: str, status: str, lines: list[Text], topic: object = None) -> "Sheet":
@@ -152,7 +154,8 @@ class Pane(ScrollView, can_focus=False, inherit_bindings=False):
         self._followed = sheet.topic, sheet.cursor, sheet.length, self.room
         if before == self._followed:
             return top
-        return max(min(top, sheet.cursor), sheet.cursor - self.room + 1)
+        ahead = min(sheet.ahead, self.room // 2)
+        return max(min(top, sheet.cursor), sheet.cursor + ahead - self.room + 1)
 
     def _show(self, lines: list[Text]) -> None:
         """Only lines that differ from last time are painted and sent to the terminal."""
@@ -197,11 +200,13 @@ class ViewPane(SelectingPane, Generic[ViewType]):
 
     BINDINGS: ClassVar[list[BindingType]] = []
     VIEW: ClassVar[type[View]]
+    FORM: ClassVar[str] = ""
+    """What tells it from another pane whose view has the same command."""
     TALL_ROWS: ClassVar[int] = 0
     """The rows that a picture is sure of. It also takes the Heap pane's, and any that are spare."""
 
     def __init__(self, state: AppState) -> None:
-        super().__init__(state, self.VIEW.name)
+        super().__init__(state, self.FORM or self.VIEW.name)
 
     @property
     def view(self) -> ViewType:

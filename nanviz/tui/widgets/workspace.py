@@ -9,12 +9,14 @@ from textual.widget import Widget
 from textual.widgets import ContentSwitcher
 
 from nanviz.render.tokens import ALL_BITS_WIDTH
-from nanviz.session.views import CompareView, TraceView
+from nanviz.session.trace_views import TraceView
+from nanviz.session.views import CompareView
 from nanviz.tui import arrangement
 from nanviz.tui.arrangement import Needs
 from nanviz.tui.state import AppState
 from nanviz.tui.widgets.bits import BitsPane
 from nanviz.tui.widgets.check import CheckPane
+from nanviz.tui.widgets.collector import CollectorPane
 from nanviz.tui.widgets.compare import ComparePane
 from nanviz.tui.widgets.heap import HeapPane
 from nanviz.tui.widgets.memory import MemoryPane
@@ -25,12 +27,15 @@ from nanviz.tui.widgets.repl import ReplPane
 from nanviz.tui.widgets.tokens import TokensPane
 from nanviz.tui.widgets.trace import TracePane
 from nanviz.tui.widgets.word_map import MapPane
+from nanviz.tui.widgets.words import WordsPane
 
 VIEW_PANES: tuple[type[ViewPane[Any]], ...] = (
     TokensPane,
     TracePane,
+    CollectorPane,
     ComparePane,
     MemoryPane,
+    WordsPane,
     MapPane,
     CheckPane,
 )
@@ -130,6 +135,8 @@ class Workspace(Vertical):
             hidden |= {"heap", "repl"}  # They would be left over from an earlier page.
         if self._is_in_a_float_format:
             hidden.add("heap")  # It would always be empty, and the number line can use its rows.
+        if isinstance(self.view, CollectorPane):
+            hidden |= {"heap", "repl"}  # The picture is the heap, and it needs their rows.
         if self.state.is_asking and isinstance(view, TraceView):
             hidden.add("repl")  # It has the result that the trace is on its way to.
         return hidden - {"repl"} if self.repl.is_urgent else hidden

@@ -54,6 +54,7 @@ class Arena:
         self.before_writing: Callable[[Cell, int, int], None] | None = None
         """Is told the offset and the size of each store, so that a trace can undo it."""
         self._at = {cell.address: cell for cell in self.cells}
+        self._targets: dict[int, Cell | None] = {}
         self._word_size = self.engine.width // 8
 
     # Reading
@@ -85,8 +86,10 @@ class Arena:
     def _test(self, word: int) -> Cell | None:
         """This is what tags are for: without them, an int could pass for an address."""
         self.words_read += 1
-        block = target_of(word, self.engine, self.before)
-        return self._at.get(block.address) if block else None
+        if word not in self._targets:
+            block = target_of(word, self.engine, self.before)
+            self._targets[word] = self._at.get(block.address) if block else None
+        return self._targets[word]
 
     # Writing
 

@@ -4,7 +4,6 @@ Only the first steps of each stage are kept, and one more stands for the rest. E
 what it held before, so looking at a step costs no more in a large heap than in a small one.
 """
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
@@ -65,10 +64,6 @@ class Journal:
             later = [old for when, old in self._overwritten.get((cell, chunk), ()) if when > time]
             chunks.append(later[0] if later else _chunk_of(cell, chunk))
         return b"".join(chunks)[span.start - first * _CHUNK : span.stop - first * _CHUNK]
-
-    def copied_by(self, time: int) -> int:
-        """How many objects were in their new places."""
-        return bisect_right(self.copies, time, key=lambda copy: self.moved[copy.number])
 
     def _remember(self, cell: Cell, offset: int, size: int) -> None:
         for chunk in range(offset // _CHUNK, (offset + size - 1) // _CHUNK + 1):

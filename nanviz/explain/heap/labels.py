@@ -1,0 +1,170 @@
+"""What a word, a field or a root is called in a picture, and in which colour."""
+
+from nanviz.codec.word import split, wrap
+from nanviz.definition.members import Member
+from nanviz.explain.canvas import Line, Run, cells_of, cut
+from nanviz.explain.heap.parts import Part
+from nanviz.explain.heap.scene import Frame, Look
+from nanviz.memory.blocks import DOUBLE, Block
+from nanviz.memory.values import Meaning, glance
+
+_ROLES = {
+    "int": "payload",
+    "float": "fraction",
+    "bignum": "exponent",
+    "string": "tag",
+    "char": "tag",
+    "pair": "text",
+    "vector": "text",
+    "object": "text",
+    "invalid": "error",
+}
+_ROLE_OF_A_CONSTANT = "sign"
+NARROWEST_VALUE = 5
+_LONGEST_NAME = 10
+_NAMES_OF_NO_NOTE = ("unused", "rest", "more", "other")
+
+
+def role_of(meaning: Meaning) -> str:
+    return "error" if meaning.dangling else _ROLES.get(meaning.kind, _ROLE_OF_A_CONSTANT)
+
+
+def label_of(meaning: Meaning, room: int) -> str:
+    """A value as a slot shows it. An index, or a word with no value, says what it is."""
+    if meaning.value is None or meaning.kind in ("atom", "symbol"):
+        return cut(f"{meaning.kind} {meaning.brief}".strip(), room)
+    return cut(meaning.abbreviated(max(room, NARROWEST_VALUE)), room)
+
+
+def short_address(address: int) -> str:
+    return f"{address:#x}" if address < 0x1000 else f"…{address % 0x10000:04x}"
+
+
+def word_label(frame: Frame, holder: Block | None, offset: int, word: int, room: int) -> Run:
+    """The letter of what a slot or a root points at, or else its value."""
+    if target := frame.target(holder, offset, word, is_link=False):
+        return f"→{frame.look(target).letter}", "text strong"
+    meaning = glance(word, frame.engine, frame.scene.heap)
+    if meaning.dangling:
+        return cut(f"✗ {meaning.address:#x}" if room > 16 else "✗", room), "error"
+    return label_of(meaning, room), role_of(meaning)
+
+
+def is_slot(block: Block, member: Member | None) -> bool:
+    return member is not None and member in map(
+        block.shape.members.__getitem__, block.shape.slot_members
+    )
+
+
+def part_label(frame: Frame, holder: Block, look: Look, part: Part, room: int) -> Run:
+    """What one line's bytes mean."""
+    block, member = look.block, part.member
+    if (
+        look.forwarding is not None
+        and 0 <= part.offset - look.forwarding < block.shape.pointer_size
+    ):
+        return f"⇒ {short_address(look.new_address or 0)}", "exponent strong"
+    if member is None or member.is_unmodelled:
+        return cut(f"{'not modelled' if member else 'padding'}, {part.size} B", room), "faint"
+    memory = bytes(block.memory[part.span])
+    number = int.from_bytes(memory, "little")
+    if member.holds == "word" and is_slot(block, member):
+        return word_label(frame, holder, part.offset, number, room)
+    if member.holds == "link" and (target := frame.target(holder, part.offset, number, True)):
+        return f"→{frame.look(target).letter}", "text strong"
+    if member.name == "gc":
+        return (
+            ("marked", "good") if look.is_marked else ("not clear", "error") if number else ("", "")
+        )
+    if member.holds == "f64":
+        return label_of(Meaning("float", DOUBLE.unpack(memory)[0]), room), "fraction"
+    if member.name == "data" and block.shape.kind in ("string", "symbol"):
+        return cut(_letters(block, part, number), room), "tag"
+    return cut(field_value(block, member, number, room), room), "muted"
+
+
+def field_value(block: Block, member: Member, number: int, room: int) -> str:
+    """Of a field that holds no value of the program's."""
+    if member.bit_fields:
+        fields = split(number, tuple((f.name, f.high, f.low) for f in member.bit_fields))
+        named = [(f.name, f.value) for f in fields if f.name not in _NAMES_OF_NO_NOTE]
+        text = " ".join(f"{name} {value}" for name, value in named)
+        telling = (f"{name} {value}" for name, value in named if value)
+        return text if len(text) <= room else " ".join(telling) or text
+    if member.holds == "word" and block.shape.layout.is_int(number):
+        return f"{block.shape.layout.unbox_int(number)}, boxed"
+    if member.holds in ("address", "link"):
+        return "an address" if number else "null"
+    return str(wrap(number, 8 * member.size) if member.holds == "signed" else number)
+
+
+def header_cells(block: Block, room: int) -> list[tuple[str, str]]:
+    """The name and value of each field that is no slot and no data, as far as there is room.
+
+    Counts come first, then the collector's field and fixed values. An … stands for any left out.
+    """
+    shape, cells = block.shape, []
+    for index, member in enumerate(shape.members):
+        size = shape.bytes_in(member, block.plan.items[index])
+        if member.is_unmodelled:
+            is_roomy = room > len("not modelled, 000 B")
+            cells.append(
+                (2, member.name, f"not modelled, {size} B" if is_roomy else f"?? {size} B")
+            )
+        elif member.length is None and index != shape.body and index not in shape.slot_members:
+            number = block.number_at(block.plan.offsets[index], size)
+            for field in member.bit_fields:
+                value = number >> field.low & (2**field.width - 1)
+                is_count = field.name in shape.count_names or field.name == "size"
+                rank = 0 if is_count else 1 if field.fixed is not None else 2
+                cells += [(rank, field.name, str(value))] * (field.name not in _NAMES_OF_NO_NOTE)
+            if not member.bit_fields:
+                rank = 0 if member.name in shape.count_names else 1 if member.name == "gc" else 2
+                text = field_value(block, member, number, room).partition(",")[0]
+                cells.append((rank, member.name, text.replace("an address", "●")))
+    kept = set()
+    for at in sorted(range(len(cells)), key=lambda at: cells[at][0]):
+        if (width := max(map(len, cells[at][1:])) + 1) <= room:
+            kept.add(at)
+            room -= width
+    shown = [(name, value) for at, (_, name, value) in enumerate(cells) if at in kept]
+    return shown + [("", "…")] * (len(shown) < len(cells))
+
+
+def roots_line(frame: Frame, width: int) -> Line:
+    """As many roots as fit, from the first, or else from the one in hand."""
+    roots, hand = frame.scene.named, frame.hand
+    in_hand = hand[1] if hand and hand[0] is None else 0
+    for first in dict.fromkeys((0, max(0, in_hand - 1), in_hand)):
+        line: Line = [("roots", "muted"), (" …" if first else "" if roots else "  none", "muted")]
+        index = first
+        while index < len(roots):
+            more = _root(frame, index)
+            if length(line + more) > width - len(f" +{len(roots) - index:,}"):
+                line.append((f" +{len(roots) - index:,}", "muted"))
+                break
+            line, index = line + more, index + 1
+        if index > in_hand:
+            break
+    return line
+
+
+def length(line: Line) -> int:
+    return sum(len(cells_of(text)) for text, _ in line)
+
+
+def _root(frame: Frame, index: int) -> Line:
+    name, word = frame.scene.named[index]
+    text, role = word_label(frame, None, index, frame.root_word(index, word), _LONGEST_NAME)
+    mark = " marked" if frame.has_changed(None, slice(index, index + 1)) else ""
+    in_hand = "accent pointed" if frame.hand == (None, index) else "accent"
+    joint = "" if text.startswith("→") else "="
+    return [("  ", ""), (cut(name, _LONGEST_NAME), in_hand), (joint, "muted"), (text, role + mark)]
+
+
+def _letters(block: Block, part: Part, number: int) -> str:
+    if block.shape.item_size > 1:
+        return f'"{chr(number)}"' if number < 0xD800 else ""
+    stop = min(part.offset + part.size, block.plan.body.stop)
+    text = bytes(block.memory[part.offset : stop]).decode(errors="replace")
+    return f'"{text}"' if text else "the end"
