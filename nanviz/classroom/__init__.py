@@ -10,6 +10,7 @@ COURSE = (
     "tags",
     "engines",
     "locality",
+    "collectors",
     "pitfalls",
 )
 

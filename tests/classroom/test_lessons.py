@@ -146,6 +146,19 @@ def test_false_claims(line, claim):
         check_claim(claim, latest(bench_after(line)))
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "(vector 7 8)\n:memory\n=> 1 allocation\n:slot 1\n=> 8",
+        "(total (vector 7))\n:memory\n:engine erjang\n=> 7, 1 cache line",
+        ":words\n(vector 7 8)\n=> vector, 1 allocation\n:slot 1\n=> 8",
+        ":memory\n(define v (vector 7))\n(set! v 0 8)\n=> #(8)\n(gc)\n=> no holes",
+    ],
+)
+def test_with_the_heap_on_show_a_claim_is_about_the_result_until_a_slot_is_picked(nanviz, lines):
+    assert check(nanviz, f"```nanviz\n:format 3\n{lines}\n```")[::2] == (0, "")
+
+
 def test_a_claim_can_count_what_a_collection_did():
     """Each vector is a mark, a length and one slot, so 24 bytes."""
     lines = f":engine {course('forest_flame')}", "(vector 1)", "(define a (vector 2))"

@@ -10,8 +10,10 @@ from nanviz.memory.rows import Row
 from nanviz.session.comparison import Answer
 from nanviz.session.engine_views import CheckView
 from nanviz.session.memory_view import MemoryView
+from nanviz.session.session import Entry
 from nanviz.session.trace_views import TraceView
 from nanviz.session.views import CompareView
+from nanviz.session.words_view import WordsView
 from nanviz.session.workbench import Workbench
 from nanviz.syntax.literals import read_double, read_whole
 from nanviz.syntax.tokens import is_quoted, tokenise
@@ -23,28 +25,35 @@ _SOUND = Failure("sound", "there is no witness, since the check found no fault")
 _FULL_HEX_LENGTH = len(hex_word(0))
 
 
-def latest(bench: Workbench) -> Answer:
+def latest(bench: Workbench, just_entered: bool = False) -> Answer:
     """What a claim is about: the last line's result, unless a command has since picked a word."""
-    session, subject = bench.session, bench.subject
+    session, view = bench.session, bench.view
+    subject = bench.tokens.subject if just_entered else bench.subject
     row = subject if isinstance(subject, Row) else None
-    if isinstance(bench.view, CompareView):
-        return bench.view.comparison.answers[bench.view.cursor]._replace(row=row)
-    if isinstance(bench.view, CheckView):
-        is_sound = bench.view.verdict.is_sound
+    if isinstance(view, CompareView):
+        return view.comparison.answers[view.cursor]._replace(row=row)
+    if isinstance(view, CheckView):
+        is_sound = view.verdict.is_sound
         return Answer(session.engine, row, failure=_SOUND if is_sound else None)
     if not session.entries:
         raise NanvizError("nothing has been entered for this claim to be about")
-    in_a_block = isinstance(bench.view, MemoryView) and bench.view.path
-    if bench.edits or bench.orphan or in_a_block:
+    in_a_block = isinstance(view, WordsView) or (isinstance(view, MemoryView) and view.path)
+    if bench.edits or bench.orphan or (in_a_block and not just_entered):
         return Answer(session.engine, row)
     cursor, entry = bench.tokens.cursor, session.entries[-1]
     failed = entry.failure and (cursor == entry.culprit or cursor >= len(session.rows) - 1)
     if not failed:
         entry = session.entries[session.entry_of_row(cursor)]
-    if failed or isinstance(bench.view, TraceView) or row is entry.result:
+    if failed or isinstance(view, TraceView) or _is_result_of(entry, row):
         answer = Answer(session.engine, entry.result, entry.cost, entry.failure, entry.walk)
         return answer._replace(collection=entry.collection)
     return Answer(session.engine, row, Cost())
+
+
+def _is_result_of(entry: Entry, row: Row | None) -> bool:
+    """`:memory` shows a result on today's heap, so the two may differ in that alone."""
+    result = entry.result
+    return row is not None and result is not None and row._replace(memory=result.memory) == result
 
 
 def check_claim(claim: str, answer: Answer) -> None:

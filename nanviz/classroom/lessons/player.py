@@ -18,6 +18,7 @@ from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 from nanviz.progress import CancelledError, Progress
 from nanviz.render.lines import plain
+from nanviz.session.commands import split_command
 from nanviz.session.origin import LessonFile
 from nanviz.session.script import run_line
 from nanviz.session.views import View
@@ -36,14 +37,15 @@ class Tally(NamedTuple):
 def _play_page(bench: Workbench, page: Page) -> list[SourceLine]:
     """Enter a page's lines. The problems are false claims, and errors that none foresaw."""
     bench.highlight, bench.details = "", False
-    problems = []
+    problems, just_entered = [], False
     for line, following in zip(page.lines, [*page.lines[1:], None], strict=False):
         try:
             if (claim := claim_in(line)) is not None:
-                check_claim(claim, latest(bench))
+                check_claim(claim, latest(bench, just_entered))
                 continue
             entries = bench.session.entries
             before = len(entries)
+            just_entered = split_command(line.text) is None
             run_line(bench, line.text)
             foreseen = following is not None and claim_in(following) is not None
             if len(entries) > before and (failure := entries[-1].failure) and not foreseen:
