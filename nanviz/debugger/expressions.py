@@ -5,13 +5,14 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from nanviz import limits
 from nanviz.debugger.program import CType, Datum, Debugger
 from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 from nanviz.memory.blocks import numbers_in
 from nanviz.wording import count
 
-MOST_BYTES = 1 << 20
+_MOST_BYTES = 1 << 20
 
 _ASSIGNMENT = re.compile(r"(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--")
 _SPACED_OPERATOR = re.compile(r"\s*(\.\.|->|[@|^/%])\s*|\s+([-+*&]|<<|>>)\s+")
@@ -39,11 +40,7 @@ class Expressions:
 
     def words(self, expression: str) -> Slots | Word:
         if ".." in expression:
-            span, item = self.span(expression)
-            if item and item.sort == "struct" and item.size > self.word_size:
-                raise self.wrong_size("its items have", item.size)
-            words = self.read_words(span[: MOST_BYTES // self.word_size])
-            return Slots(words, (span.stop - span.start) // self.word_size)
+            return self._slots_between(expression)
         datum, size = self._evaluate(expression), self.word_size
         c_type, (item, dimensions) = datum.type, datum.type.unrolled()
         if c_type.size == 0:
@@ -74,38 +71,56 @@ class Expressions:
     def address(self, expression: str) -> int:
         return self._place(expression)[0]
 
-    def span(self, text: str) -> tuple[range, CType | None]:
-        """The address of each slot from one pointer up to another, and what the first points at."""
-        ends = [end.strip() for end in text.split("..")]
-        if len(ends) != 2 or not all(ends):
-            raise NanvizError("give two pointers, as in stack..top or sp-4..sp")
-        (start, item), (stop, _) = map(self._place, ends)
-        if stop < start:
-            raise NanvizError(f"{start:#x} is above {stop:#x}; give the lower address first")
-        if (stop - start) % self.word_size:
-            raise self.wrong_size("between them are", stop - start)
-        return range(start, stop, self.word_size), item
-
-    def read_words(self, span: range) -> Sequence[int]:
-        def read(words: int) -> bytes | None:
-            return self._debugger.read(span.start, words * self.word_size) if words else b""
-
-        if (memory := read(len(span))) is None:
-            first = bisect_left(range(len(span)), True, key=lambda at: read(at + 1) is None)
-            raise NanvizError(f"the memory at {span[first]:#x} is unreadable")
-        return self._fitted(numbers_in(memory, self.word_size))
+    def heap(self, text: str) -> tuple[int, bytes, list[int] | None]:
+        """The start, the bytes and the roots, from `FROM..TO ROOT...`."""
+        ends, *roots = split_arguments(text) or [""]
+        start, size, _ = self._span(ends)
+        if size > limits.DUMP_WORDS * self.word_size:
+            raise NanvizError(f"a heap may have {limits.DUMP_WORDS:,} words; give a part of it")
+        words: list[int] = []
+        for root in map(self.words, roots):
+            if isinstance(root, Slots) and root.length > len(root.words):
+                raise NanvizError(f"one range of roots may have {len(root.words):,} slots")
+            words += root.words if isinstance(root, Slots) else [root.word]
+        return start, self._read(start, size), words if roots else None
 
     def wrong_size(self, subject: str, size: int) -> NanvizError:
         word = f"a word of {self._engine.name} has {self.word_size}"
         return NanvizError(f"{subject} {count(size, 'byte')}, and {word}")
 
-    def _evaluate(self, expression: str, most_bytes: int = MOST_BYTES) -> Datum:
+    def _evaluate(self, expression: str, most_bytes: int = _MOST_BYTES) -> Datum:
         if _ASSIGNMENT.search(expression):
             raise NanvizError("that would change the program, and nanviz only reads")
         # A debugger cannot read a literal of more than 64 bits.
         if re.fullmatch("0x[0-9a-fA-F]{17,32}", expression):
             return Datum(int(expression, 16).to_bytes(16, "little"), CType("unsigned", 16))
         return self._debugger.evaluate(expression, most_bytes)
+
+    def _slots_between(self, text: str) -> Slots:
+        start, size, item = self._span(text)
+        if item and item.sort == "struct" and item.size > self.word_size:
+            raise self.wrong_size("its items have", item.size)
+        if size % self.word_size:
+            raise self.wrong_size("between them are", size)
+        words = numbers_in(self._read(start, min(size, _MOST_BYTES)), self.word_size)
+        return Slots(self._fitted(words), size // self.word_size)
+
+    def _span(self, text: str) -> tuple[int, int, CType | None]:
+        """Where `FROM..TO` starts, how many bytes it has, and what `FROM` points at."""
+        ends = [end.strip() for end in text.split("..")]
+        if len(ends) != 2 or not all(ends):
+            raise NanvizError("give two pointers, as in start..end or sp-4..sp")
+        (start, item), (stop, _) = map(self._place, ends)
+        if stop < start:
+            raise NanvizError(f"{start:#x} is above {stop:#x}; give the lower address first")
+        return start, stop - start, item
+
+    def _read(self, start: int, size: int) -> bytes:
+        read = self._debugger.read
+        if (memory := read(start, size) if size else b"") is None:
+            first = bisect_left(range(size), True, key=lambda at: read(start, at + 1) is None)
+            raise NanvizError(f"the memory at {start + first:#x} is unreadable")
+        return memory
 
     def _place(self, expression: str) -> tuple[int, CType | None]:
         """An address, and the type of what is there. An array stands for its start, as in C."""
@@ -124,7 +139,7 @@ class Expressions:
             return None
         if item.size != self.word_size:
             raise self.wrong_size("what it points at has", item.size)
-        word = self.read_words(range(address, address + item.size, item.size))[0]
+        word = self.word(Datum(self._read(address, item.size), item))
         operand = _operand(expression)
         advice = f"{expression} is {address:#x}. For more slots: nanviz {operand}..{operand}+4"
         return Word(f"*{operand}", word, advice)

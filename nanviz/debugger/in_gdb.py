@@ -135,7 +135,8 @@ class _PrinterFinder:
         self.enabled = True
         self._history_before_return: int | None = None
         gdb.events.cont.connect(self._note_the_return_type)
-        gdb.events.stop.connect(self._forget_the_return_type)
+        for ending in (gdb.events.stop, gdb.events.exited, gdb.events.inferior_call):
+            ending.connect(self._forget_the_return_type)
 
     def __call__(self, value: Any) -> _Printer | None:
         if not self._plugin.types:

@@ -15,22 +15,26 @@ from nanviz.memory.foreign import Trouble
 from nanviz.memory.rows import Row
 from nanviz.wording import visible
 
-_WIDTH = 80
+WIDTH = 80
 _MOST_LINES = 300
 _MOST_SLOTS = 1000
 _SHORTEST_FOLD = 4
 # Of the terminal's own sixteen colours, since its background is not known.
 _ANSI = {
     "muted": "2",
+    "faint": "2",
     "unused": "2",
+    "strong": "1",
     "title": "1",
     "quiet": "1",
     "error": "31",
+    "good": "32",
     "payload": "32",
     "fraction": "32",
     "tag": "33",
     "sign": "35",
     "exponent": "36",
+    "accent": "36",
 }
 
 
@@ -80,8 +84,9 @@ def slot_lines(process: Process, slots: Slots) -> Iterator[Line]:
 
 
 def as_text(lines: Iterable[Line], in_colour: bool) -> str:
-    def painted(text: str, role: str) -> str:
-        return f"\x1b[{_ANSI[role]}m{text}\x1b[m" if in_colour and text and role in _ANSI else text
+    def painted(text: str, roles: str) -> str:
+        codes = ";".join(_ANSI[role] for role in roles.split() if role in _ANSI)
+        return f"\x1b[{codes}m{text}\x1b[m" if in_colour and text and codes else text
 
     return "\n".join("".join(painted(*run) for run in line).rstrip() for line in lines)
 
@@ -118,4 +123,4 @@ def _destination(row: Row, target: Block | Trouble | None) -> str:
 
 
 def _wrapped(text: str) -> list[str]:
-    return re.findall(rf"(\S.{{0,{_WIDTH - 3}}}|\S+)(?: +|$)", text)
+    return re.findall(rf"(\S.{{0,{WIDTH - 3}}}|\S+)(?: +|$)", text)

@@ -24,12 +24,16 @@ COMMANDS = {
     "pointers.\nUsage: nanviz EXPR, or nanviz FROM..TO",
     "nanviz-engine": "Choose the engine, by its name or its file.\nUsage: nanviz-engine ENGINE",
     "nanviz-type": "Print values of a C type decoded, everywhere.\nUsage: nanviz-type TYPE",
+    "nanviz-heap": "List the heap between two pointers, and check it from its roots.\n"
+    "Usage: nanviz-heap FROM..TO ROOT...",
     "nanviz-object": "Print the [[object]] table for a struct.\nUsage: nanviz-object TYPE",
     "nanviz-base": "Set the address that relative ones count from.\nUsage: nanviz-base EXPR",
 }
 
 _WIDEST_WORD_BYTES = 16
-_IN_ASCII = str.maketrans({"└": "+", "┘": "+", "─": "-", "×": "x", "…": "...", "≈": "~"})
+_BOX_DRAWING = dict.fromkeys(map(chr, range(0x2500, 0x2580)), "+")
+_SIGNS = dict(zip("─│┃║┆×≈·⋯⋮▶↺✓✗", "-|||:x~..:>@*!", strict=True))
+_IN_ASCII = str.maketrans(_BOX_DRAWING | _SIGNS | {"…": "..."})
 
 
 class Plugin:
@@ -53,6 +57,7 @@ class Plugin:
             "nanviz": self._explain,
             "nanviz-engine": self._choose_engine,
             "nanviz-type": self._add_type,
+            "nanviz-heap": self._check_heap,
             "nanviz-object": self._write_table,
             "nanviz-base": self._set_base,
         }
@@ -98,6 +103,22 @@ class Plugin:
             return self._text(pages.slot_lines(self._process(), found))
         return self._text(pages.word_page(self._process(), found))
 
+    def _check_heap(self, text: str) -> str:
+        from nanviz.debugger.pages import WIDTH
+        from nanviz.explain.heap_report import heap_report
+        from nanviz.memory.checker.check import CheckedHeap
+
+        start, memory, roots = self._expressions().heap(text)
+        # Read by the wrong description, a sound heap would be full of problems.
+        if doubts := self._doubts():
+            raise NanvizError(doubts[0])
+        if any(case.lacks_base for case in self.engine.layout.cases):
+            raise NanvizError(f"{self.engine.name} has relative addresses; give nanviz-base first")
+        checked = CheckedHeap(self.engine, start, memory, roots)
+        return self._text(
+            heap_report(checked, WIDTH, how_to_give_roots="give them after FROM..TO.")
+        )
+
     def _choose_engine(self, name: str) -> str:
         from nanviz.definition.catalogue import find_engine
         from nanviz.definition.check import warning
@@ -112,8 +133,7 @@ class Plugin:
                 lines.append(self._add_type(self.engine.c.type))
             except NanvizError as error:  # The engine has been chosen all the same.
                 lines.append(f"But {error}.")
-        doubts = filter(None, map(self._doubt, self.engine.objects))
-        return "\n".join([*lines, *(f"But {doubt}." for doubt in doubts)])
+        return "\n".join([*lines, *(f"But {doubt}." for doubt in self._doubts())])
 
     def _add_type(self, text: str) -> str:
         name = bare_name(text)
@@ -165,6 +185,9 @@ class Plugin:
         from nanviz.definition.loader import with_base
 
         self._engine = engine if self._base is None else with_base(engine, self._base)
+
+    def _doubts(self) -> list[str]:
+        return list(filter(None, map(self._doubt, self.engine.objects)))
 
     def _doubt(self, shape: Shape) -> str:
         """How the debug information contradicts an object's table, if it does."""

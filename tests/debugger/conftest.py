@@ -89,7 +89,7 @@ def built(tmp_path_factory):
     """A folder with the C programs, compiled, and the engine files of the VMs."""
     need("gcc")
     folder = tmp_path_factory.mktemp("programs")
-    for name in ("vm", "shapes", "objects", "formats"):
+    for name in ("vm", "shapes", "objects", "formats", "heap"):
         source, prefix = PROGRAMS / f"{name}.c", f"-fdebug-prefix-map={PROGRAMS}/="
         assert run("gcc", "-g", prefix, "-o", folder / name, source) == ""
     for name in ("hobby.toml", "objects.toml", "vm.c"):

@@ -97,7 +97,8 @@ def test_a_watchpoint_keeps_its_old_value_and_an_ascii_terminal_gets_ascii(built
 
 def test_it_loads_neither_rich_nor_textual():
     probe = "python import sys; print({'rich', 'textual'} & sys.modules.keys())"
-    said = need_debugger("gdb")(["nanviz-engine ruby", "nanviz 0x55", load_line("gdb"), probe])
+    commands = ["nanviz-engine ruby", "nanviz 0x55", "nanviz-heap 0..0 1", load_line("gdb"), probe]
+    said = need_debugger("gdb")(commands)
     assert said["nanviz 0x55"].startswith("0x55 = int 42") and said[probe] == "set()"
 
 

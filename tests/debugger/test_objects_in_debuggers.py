@@ -12,6 +12,7 @@ from nanviz.debugger.expressions import split_arguments
 from tests.course_schemes import engine_text
 from tests.debugger.conftest import gdb, need, need_debugger, run
 from tests.debugger.test_in_debuggers import slots, without_addresses
+from tests.helpers import ROOT
 from tests.public_vms import PUBLIC_VMS
 
 STOP = ["b stop", "run"]
@@ -146,6 +147,33 @@ def test_a_table_that_the_debug_information_contradicts(debugger):
     assert "table has data at offset 20" in said["p stack[1]"] and "hello" not in said["p stack[1]"]
 
 
+def test_a_heap_is_checked_as_its_dump_is(debugger, nanviz):
+    shutil.copy(ROOT / "tests" / "engines" / "heaps" / "forest_flame.toml", "flame.toml")
+    sound = ["nanviz-heap heap..next stack..sp", "nanviz-heap heap .. heap + 11 stack[1], 84"]
+    others = ["nanviz-heap heap..next", "nanviz-heap heap..heap+9999999", "nanviz-heap heap"]
+    dump = "x/11gx heap" if debugger is gdb else "memory read -fx -s8 -c11 &heap"
+    broken = ["continue", "nanviz-heap heap..next stack[1]", dump, "p/x stack[1]"]
+    said = debugger(["nanviz-engine flame.toml", *STOP, *sound, *others, *broken], "heap")
+    for command in sound:
+        assert "2 roots, 2 live objects, 3 words of garbage" in said[command]
+        assert "No problem" in said[command]
+    causes = ["after FROM..TO", "a heap may have", "give two pointers"]
+    assert all(cause in said[command] for command, cause in zip(others, causes, strict=True))
+    root = int(said["p/x stack[1]"].split()[-1], 16)
+    problems = re.findall(r"✗ (\w+) at (0x\w+)", said[broken[1]])
+    assert problems == [("stale", hex(root - 1)), ("interior", hex(root + 15))]
+    Path("dump").write_text(said[dump])
+    of_the_dump = nanviz("heap", "--engine", "flame.toml", "--root", hex(root), "dump").out
+    assert " ".join(said[broken[1]].split()) in " ".join(of_the_dump.split())
+
+
+def test_a_heap_is_drawn_in_ascii_where_it_must_be():
+    shutil.copy(ROOT / "tests" / "engines" / "heaps" / "forest_flame.toml", "flame.toml")
+    commands = ["nanviz-engine flame.toml", *STOP, "continue", "nanviz-heap heap..next stack"]
+    listing = need_debugger("gdb")(commands, "heap", LC_ALL="C")[commands[-1]]
+    assert "! stale" in listing and listing.isascii() and "\\" not in listing
+
+
 def test_unbox():
     wanted = {
         "p $unbox(stack[0]) + 1": "= 43",
@@ -165,6 +193,9 @@ def test_unbox():
 def test_finish_decodes_a_value_and_nothing_else(debugger):
     start = ["nanviz-engine objects.toml", "tbreak pop", "b height", "run", "up"]
     said = debugger([*start, "finish", "p 0x7ffd000000000001ul", "c", "fin"], "objects")
+    others = debugger([*start[:2], "run", "p (long)height()", "c", "p 7L"], "objects")
+    assert others["p (long)height()"].endswith(f"= {0x7FFD << 48 | 9}")
+    assert others["p 7L"].endswith("= 7")
     assert re.search(r"\$\d+ = int 1\b", said["finish"])
     assert "= int" not in said["p 0x7ffd000000000001ul"]
     assert re.search(rf"\$\d+ = {0x7FFD << 48 | 7}", said["fin"])
