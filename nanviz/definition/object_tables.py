@@ -98,7 +98,11 @@ def _read_object(table: Table, layout: Layout, added: Layout | None) -> Shape:
         _read_c_type(table),
         table.name("alias", ""),
     )
-    _check_counts(table, shape)
+    for index, member in enumerate(members):
+        if member.copies and member.holds != "address" and member.copies not in shape.numbers:
+            raise table.mistake(f"{member.name} can only repeat a count")
+        if isinstance(member.length, str) and member.length != UNCOUNTED:
+            _check_count(table, shape, index, member.length)
     _check_slots(table, shape)
     return shape
 
@@ -175,13 +179,16 @@ def _read_c_type(table: Table) -> str:
 
 
 def _read_contents(table: Table, kind: Kind, members: Sequence[Member]) -> Contents:
+    sizes_an_array_apart = any(member.apart and member.length == "size" for member in members)
     if kind not in SCALAR_KINDS:
         is_raw = kind == "vector" and any(m.holds == "f64" and m.is_counted for m in members)
         if "doubles" in table and not is_raw:
             raise table.mistake('doubles needs an array of them, as in "data: f64[length]"')
         choices: tuple[Doubles, ...] = get_args(Doubles)[1:]
         doubles = table.choice("doubles", choices, "floats") if is_raw else "never"
-        return Contents(doubles=doubles, skip=table.number("skip", 0))
+        return Contents(
+            doubles=doubles, skip=table.number("skip", 0), size_counts_items=sizes_an_array_apart
+        )
     data = next((member for member in members if member.name == "data"), None)
     if data is None or not _can_hold(data, kind):
         raise table.mistake(f'its value needs a field like "{_DATA[kind]}"')
@@ -196,7 +203,8 @@ def _read_contents(table: Table, kind: Kind, members: Sequence[Member]) -> Conte
         terminated=table.flag("terminated", ends_at_nul),
         padded=padded,
         by_character=is_text and data.size > 1,
-        size_counts_items=is_text and data.length == "size" and not padded,
+        size_counts_items=sizes_an_array_apart
+        or (is_text and data.length == "size" and not padded),
         cached=read_cached(table),
     )
 
@@ -211,31 +219,29 @@ def _can_hold(data: Member, kind: Kind) -> bool:
     return (is_integer or is_text) and data.is_counted
 
 
-def _check_counts(table: Table, shape: Shape) -> None:
-    for index, member in enumerate(shape.members):
-        if member.copies and member.holds != "address" and member.copies not in shape.numbers:
-            raise table.mistake(f"{member.name} can only repeat a count")
-        if not isinstance(member.length, str) or member.length == UNCOUNTED:
-            continue
-        number = shape.numbers.get(member.length)
-        if number is None or member.length == "gc":
-            near = (
-                advice.nearest(member.length, list(shape.numbers)) if shape.numbers else "add one"
-            )
-            raise table.mistake(f"no integer field {member.length} counts {member.name}; {near}")
-        if number.bits.fixed is not None if number.bits else shape.members[number.member].test:
-            raise table.mistake(
-                f"{member.length} is fixed, so give {member.name} a fixed count too"
-            )
-        if number.member > index and not member.apart:
-            raise table.mistake(f"{member.length} must come before {member.name}, which it counts")
-        if shape.members[number.member].holds == "word" and not shape.layout.holds("int"):
-            raise table.mistake(
-                f"{member.length} is a word, and no case holds an int to count with"
-            )
+def _check_count(table: Table, shape: Shape, index: int, count: str) -> None:
+    """That of the array at this index."""
+    array, number = shape.members[index], shape.numbers.get(count)
+    if number is None or count == "gc":
+        near = advice.nearest(count, list(shape.numbers)) if shape.numbers else "add one"
+        raise table.mistake(f"no integer field {count} counts {array.name}; {near}")
+    holder = shape.members[number.member]
+    if (number.bits.fixed if number.bits else holder.test) is not None:
+        raise table.mistake(f"{count} is fixed, so give {array.name} a fixed count too")
+    if count == "size" and shape.size_is_in_words and array is not shape.members[-1]:
+        raise table.mistake(
+            f"size counts all the words after it, so {array.name} must come last; "
+            "if it counts only items, give it another name"
+        )
+    if number.member > index and not array.apart:
+        raise table.mistake(f"{count} must come before {array.name}, which it counts")
+    if holder.holds == "word" and not shape.layout.holds("int"):
+        raise table.mistake(f"{count} is a word, and no case holds an int to count with")
 
 
 def _check_slots(table: Table, shape: Shape) -> None:
+    if shape.contents.skip and (shape.body is None or shape.arrays_in_step != 1):
+        raise table.mistake('skip needs one array with a count, as in "items: word[length]"')
     if shape.kind == "pair" and (shape.body is not None or len(shape.plan().slots) != 2):
         raise table.mistake('a pair needs two slots, as in ["car: word", "cdr: word"]')
     if shape.kind == "vector" and not shape.slot_members:

@@ -34,8 +34,9 @@ def read_regions(file: Table, made: Sequence[Shape]) -> Regions:
     for shape in made:
         if is_too_short(shape):
             raise file.mistake(f"a {shape.name} needs {SHORTEST_ADDRESS} bits of address or more")
-        base &= shape.address.reach
-        reach = min(reach, shape.address.reach)
+        # A scaled address may reach further than the pointers inside an object can.
+        its_reach = shape.address.reach % 256**shape.pointer_size
+        base, reach = base & its_reach, min(reach, its_reach)
     alignment = max([_USUAL_ALIGNMENT, *(shape.address.alignment for shape in made)])
     cache = _place_cache(file, made, base, alignment)
     # From the power of two below the rest of the heap, so that neither grows into the other.

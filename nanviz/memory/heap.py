@@ -69,7 +69,8 @@ class Heap:
         self.engine, self.below, self.is_own = engine, below, True
         self.regions = regions = engine.regions
         # A header that lies below its pointer lies below the first address too.
-        lead = max((shape.lead for shape in engine.objects if shape.is_made), default=0)
+        leads = [shape.lead for shape in engine.objects if shape.is_made] or [0]
+        self._least_lead, lead = min(leads), max(leads)
         self.floors = (
             regions.loose.start - lead,
             regions.packed.start - (0 if regions.is_chosen else lead),
@@ -137,7 +138,8 @@ class Heap:
     def reserve(self, plan: Plan, is_packed: bool) -> int:
         """Move the top of a region past an object, and give the address that it will have."""
         shape, regions = plan.shape, self.regions
-        room = plan.size or 1  # Even an empty object needs an address of its own.
+        # Even an empty object needs an address of its own, which the next one's must lie past.
+        room = max(plan.size, 1, shape.lead + 1 - self._least_lead)
         if is_packed:
             address = round_up(self.packed_top + shape.lead, shape.room.boundary)
             top = self.packed_top = address - shape.lead + room

@@ -70,7 +70,10 @@ def _items_needed(shape: Shape, value: Scalar | Slots) -> int | None:
         return len(value if contents.by_character else value.encode())
     if isinstance(value, int) and shape.has_digits:
         bits = _signed_length(value) if contents.signed else max(1, value.bit_length())
-        return round_up(bits, contents.digit_bits) // contents.digit_bits
+        digits = round_up(bits, contents.digit_bits) // contents.digit_bits
+        if shape.counter == "size" and shape.size_is_in_words:
+            return round_up(digits, max(1, shape.pointer_size // shape.item_size))
+        return digits
     return 0
 
 
@@ -149,16 +152,16 @@ def _field_value(plan: Plan, index: int, member: Member) -> int:
     if member.holds == "word" and member.name in plan.shape.count_names:
         return plan.shape.layout.box_int(plan.counts.get(member.name, 0))
     if member.holds in ("unsigned", "signed") and not member.test:
-        number = plan.counts.get(member.copies or member.name, 0)
+        number = _named_number(plan, member.copies or member.name, index)
         if plan.is_negative and plan.shape.has_signed_count and member.name == plan.shape.counter:
             number = -number
     return number % (1 << 8 * member.size)
 
 
 def _named_number(plan: Plan, name: str, index: int) -> int:
-    """What a free bit field of this name holds."""
+    """What a free field or bit field of this name holds."""
     shape = plan.shape
-    if name == "size" and shape.size_is_in_words:
+    if name == "size" and shape.size_is_in_words and shape.members[index].bit_fields:
         # A NUL that the count leaves out is no part of the object.
         after = plan.used - shape.contents.terminated * shape.item_size
         after -= plan.offsets[index] + shape.members[index].size

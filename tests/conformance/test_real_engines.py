@@ -17,6 +17,8 @@ pytestmark = pytest.mark.conformance
 
 LITERALS, OPERATIONS = 500, 2500
 STRING_LENGTHS = (1, 2, 3, 4, 5, 8, 40)
+# Ruby's literal would share its bytes with the compiler's copy.
+STRINGS = {"beam": '<<"{}">>', "ruby": '"{}".reverse.reverse'}
 OPERATORS = ("+", "-", "*", "/", "div", "rem", "neg", "<", "<=", "=")
 SPECIAL = ("0", "1", "-1", "0.0", "-0.0", "0.5", "1.5", "3.0", "inf", "-inf", "nan", "5e-324")
 EDGES = (8, 16, 30, 31, 32, 53, 59, 60, 61, 62, 63, 64, 192)
@@ -53,7 +55,7 @@ def cases(name, probe):
 
     yield from probe.constants.items()
     for text in ("x" * length for length in STRING_LENGTHS):
-        yield f'"{text}"', f'<<"{text}">>' if name == "beam" else f'"{text}"'
+        yield f'"{text}"', STRINGS.get(name, '"{}"').format(text)
     for _ in range(LITERALS):
         yield (text := literal()), probe.literal(text)
     for _ in range(OPERATIONS):
