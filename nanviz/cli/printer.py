@@ -16,14 +16,7 @@ from nanviz.cli.streams import complain
 from nanviz.codec.floats import Zoom
 from nanviz.definition.engine import Engine
 from nanviz.errors import Failure
-from nanviz.explain.records import (
-    Record,
-    collection_record,
-    failure_record,
-    result_record,
-    word_record,
-)
-from nanviz.memory.heap import Cost
+from nanviz.explain import records
 from nanviz.memory.rows import Row
 from nanviz.wording import clip
 
@@ -33,11 +26,11 @@ if TYPE_CHECKING:
 
     from nanviz.explain.canvas import Line
     from nanviz.explain.step import Step
-    from nanviz.memory.cache import Walk
     from nanviz.session.comparison import Comparison
-    from nanviz.vm.collectors.collection import Collection
+    from nanviz.vm.line_runner import Outcome
 
 _QUOTED_CHARACTERS = 60
+_NARROWEST, _WIDEST = 80, 132
 
 
 class Printer:
@@ -61,42 +54,34 @@ class Printer:
 
     def word(self, row: Row, rounded_from: Row | None = None) -> None:
         if self.as_json:
-            self.record(word_record(row))
+            self.record(records.word_record(row))
         else:
             from nanviz.render.pages import word_page
 
             self.introduce(row.engine, [row])
             self.draw(word_page(row, self._zoom, rounded_from))
 
-    def result(
-        self,
-        text: str,
-        row: Row,
-        cost: Cost,
-        steps: list[Step] | None = None,
-        walk: Walk | None = None,
-        tokens: Sequence[Row] = (),
-        collection: Collection | None = None,
+    def outcome(
+        self, engine: Engine, text: str, outcome: Outcome, steps: list[Step] | None = None
     ) -> None:
-        if self.as_json:
-            counts = collection_record(collection) if collection else {}
-            self.record(result_record(text, row, cost, steps, walk) | counts)
-        elif collection:
-            from nanviz.render.pages import collection_page
-
-            self.draw(collection_page(text, row, collection, steps or []))
-        else:
+        if outcome.failure:
+            self.fail(engine.name, text, outcome.failure, steps)
+        elif (row := outcome.result) and self.as_json:
+            counts = records.collection_record(outcome.collection) if outcome.collection else {}
+            record = records.result_record(text, row, outcome.cost, steps, outcome.walk)
+            self.record(record | counts)
+        elif row:
             from nanviz.render.pages import result_page
 
-            self.introduce(row.engine, [row, *tokens])
-            self.draw(result_page(text, row, cost, steps or [], self._zoom, walk, tokens))
+            self.introduce(engine, [row, *outcome.tokens])
+            self.draw(result_page(text, row, outcome, steps or [], self._zoom))
 
     def fail(
         self, engine: str, text: str, failure: Failure, steps: list[Step] | None = None
     ) -> None:
         self.status = 1
         if self.as_json:
-            self.record(failure_record(engine, text, failure, steps))
+            self.record(records.failure_record(engine, text, failure, steps))
             return
         if steps:
             from nanviz.render.pages import steps_page
@@ -109,20 +94,12 @@ class Printer:
             self._draw_comparison(comparison)
             return
         for answer in comparison.answers:
-            if answer.failure:
-                self.fail(answer.engine.name, comparison.subject, answer.failure)
-            elif answer.row and answer.cost is not None:
-                self.result(
-                    comparison.subject,
-                    answer.row,
-                    answer.cost,
-                    walk=answer.walk,
-                    collection=answer.collection,
-                )
-            elif answer.row:
+            if answer.row and answer.cost is None:  # A raw word, which was not evaluated.
                 self.word(answer.row)
+            else:
+                self.outcome(answer.engine, comparison.subject, answer.outcome)
 
-    def record(self, record: Record) -> None:
+    def record(self, record: records.Record) -> None:
         print(json.dumps(record))
 
     def draw(self, lines: Iterable[Text]) -> None:
@@ -157,6 +134,11 @@ class Printer:
         console.push_theme(palette.rich_theme(own_background=False))
         return console
 
+    @property
+    def width(self) -> int:
+        """For a picture that can use more than 80 columns."""
+        return max(_NARROWEST, min(self.console.width, _WIDEST))
+
     def _draw_comparison(self, comparison: Comparison) -> None:
         """Draw the table, unless every engine failed alike: one message says that better."""
         from nanviz.render.pages import comparison_page
@@ -169,7 +151,7 @@ class Printer:
         else:
             for answer in comparison.answers:
                 self.introduce(answer.engine, [answer.row] if answer.row else [])
-            self.draw(comparison_page(comparison, self.console.width))
+            self.draw(comparison_page(comparison, self.width))
 
 
 def _is_past_the_numbers(row: Row) -> bool:

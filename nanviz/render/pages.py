@@ -1,15 +1,11 @@
 """What the command line draws for a word, a result and a comparison."""
 
-from collections.abc import Sequence
-
 from rich.text import Text
 
 from nanviz.codec.floats import Zoom
 from nanviz.explain.floats import conversion_note
 from nanviz.explain.lookalikes import lookalike_note
 from nanviz.explain.step import Step
-from nanviz.memory.cache import Walk
-from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
 from nanviz.render.cache_lines import FULL_ROWS, cache_picture
 from nanviz.render.comparison import compare_table
@@ -18,9 +14,7 @@ from nanviz.render.trace import trace_page
 from nanviz.render.transcript import collection_line, operand_lines, result_line
 from nanviz.render.word import place_lines, word_card, word_lines
 from nanviz.session.comparison import Comparison
-from nanviz.vm.collectors.collection import Collection
-
-_WIDEST_TABLE = 132
+from nanviz.vm.line_runner import Outcome
 
 
 def word_page(row: Row, zoom: Zoom | None, rounded_from: Row | None = None) -> list[Text]:
@@ -41,31 +35,22 @@ def steps_page(text: str, status: str, steps: list[Step]) -> list[Text]:
 
 
 def result_page(
-    text: str,
-    row: Row,
-    cost: Cost,
-    steps: list[Step],
-    zoom: Zoom | None = None,
-    walk: Walk | None = None,
-    tokens: Sequence[Row] = (),
+    text: str, row: Row, outcome: Outcome, steps: list[Step], zoom: Zoom | None
 ) -> list[Text]:
+    if collection := outcome.collection:
+        lines = steps_page(text, f"{row.engine.name} · {collection.kind}", steps)
+        return lines + wrap(collection_line(row, collection), PAGE_WIDTH)
     return [
         *steps_page(text, f"{row.engine.name} · {row.hex}", steps),
-        *wrap(result_line(row, cost, walk), PAGE_WIDTH),
-        *operand_lines(text, tokens, PAGE_WIDTH),
-        *(cache_picture(walk, PAGE_WIDTH, FULL_ROWS) if walk else ()),
+        *wrap(result_line(row, outcome.cost, outcome.walk), PAGE_WIDTH),
+        *operand_lines(text, outcome.tokens, PAGE_WIDTH),
+        *(cache_picture(outcome.walk, PAGE_WIDTH, FULL_ROWS) if outcome.walk else ()),
         *word_lines(row, PAGE_WIDTH),
         *place_lines(row, PAGE_WIDTH, zoom, if_rounded=True),
     ]
 
 
-def collection_page(text: str, row: Row, collection: Collection, steps: list[Step]) -> list[Text]:
-    status = f"{row.engine.name} · {collection.kind}"
-    return [*steps_page(text, status, steps), *wrap(collection_line(row, collection), PAGE_WIDTH)]
-
-
-def comparison_page(comparison: Comparison, terminal_width: int) -> list[Text]:
-    width = max(PAGE_WIDTH, min(terminal_width, _WIDEST_TABLE))
+def comparison_page(comparison: Comparison, width: int) -> list[Text]:
     subject, answers = comparison
     lines = [heading(subject, comparison.status, width)]
     lines += compare_table(answers, width, whole=True)

@@ -19,7 +19,7 @@ from nanviz.syntax.parser import parse
 from nanviz.syntax.tokens import tokenise
 from nanviz.vm.collectors.collection import Collection, collect
 from nanviz.vm.gc_form import gc_form_in
-from nanviz.vm.line_runner import LineRunner
+from nanviz.vm.line_runner import LineRunner, Outcome
 from nanviz.wording import clip, count
 
 
@@ -32,6 +32,11 @@ class Answer(NamedTuple):
     line: str = ""
     """What was evaluated."""
     collection: Collection | None = None
+
+    @property
+    def outcome(self) -> Outcome:
+        cost = self.cost or Cost()
+        return Outcome([], self.row, cost, self.failure, walk=self.walk, collection=self.collection)
 
     @property
     def cache_lines(self) -> int | None:

@@ -15,6 +15,7 @@ from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
+from subprocess import DEVNULL, PIPE
 
 import nanviz
 from nanviz.classroom.exercises.sheet import PersonalSheets
@@ -24,13 +25,14 @@ from nanviz.progress import Progress
 from nanviz.vm.line_runner import LineRunner
 from tests.bench import debugging, heaps, page
 from tests.bench.terminal import Terminal
-from tests.helpers import ENGINES, EVERY_ENGINE, course
+from tests.helpers import ENGINES, EVERY_ENGINE, ROOT, course
 
 HERE = Path(__file__).parent
 NANVIZ = [str(Path(sys.executable).with_name("nanviz"))]
 FLOOR_APP = [sys.executable, str(HERE / "floor_app.py")]
 FLOOR_PIPE = [sys.executable, str(HERE / "floor_pipe.py")]
 PRESSES = 30
+NO_REAL_BYTES = "0d9545f"
 # A child's own figure would include the memory of this process, from before the exec.
 PEAK_MEMORY = re.compile(r"VmHWM:\s*(\d+) kB")
 
@@ -75,10 +77,10 @@ def keystroke(command, ready, press=Terminal.press):
         return latency(terminal, ("5", "\x7f"), press=press)
 
 
-def run_time(command, source=os.devnull, errors=None):
+def run_time(command, source=os.devnull, errors=None, cwd=None):
     with Path(source).open("rb") as stdin:
         started = time.perf_counter()
-        subprocess.run(command, stdin=stdin, stdout=subprocess.DEVNULL, stderr=errors, check=True)
+        subprocess.run(command, stdin=stdin, stdout=DEVNULL, stderr=errors, cwd=cwd, check=True)
         return time.perf_counter() - started
 
 
@@ -119,7 +121,7 @@ def bench_long_session(folder):
 
 
 def line_mode_memory(tokens, times):
-    with subprocess.Popen(NANVIZ, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(NANVIZ, stdin=PIPE, stdout=DEVNULL) as process:
         for _ in range(times):
             process.stdin.write(tokens)
         return peak_megabytes(process)
@@ -155,6 +157,24 @@ def bench_arithmetic(folder):
     for engine in ("erjang", "ruby"):
         times = alternate(5, *(partial(sum_time, engine, last) for last in (100_000, 10_000)))
         report(f"(sum 1 100000) / (sum 1 10000), {engine}", *times, 10)
+
+
+def bench_real_bytes(folder):
+    """What it costs that objects have their true bytes, beside the last release that had none."""
+    archive = subprocess.run(["git", "archive", NO_REAL_BYTES, "nanviz"], cwd=ROOT, stdout=PIPE)
+    if archive.returncode:
+        print(f"Skipped: this copy lacks the commit {NO_REAL_BYTES}.")
+        return
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    compileall.compile_dir(folder / "nanviz", quiet=1)
+    for engine, line in (
+        ("erjang", "(sum 1 100000)"),
+        ("classic", "(total (iota 100000 1))"),
+        ("erjang", "(total (iota 100000 1))"),
+    ):
+        command = [sys.executable, "-m", "nanviz", "eval", "--json", "--engine", engine, line]
+        times = alternate(7, *(partial(run_time, command, cwd=tree) for tree in (ROOT, folder)))
+        report(f"{line}, {engine} / {NO_REAL_BYTES}", *times, 1.3)
 
 
 def bench_engines(folder):
@@ -211,7 +231,7 @@ def bench_marking(folder):
     with path.open("w", newline="") as file:
         csv.writer(file).writerows(rows)
     command = [*NANVIZ, "mark", path, "--seed", "7", "--count", "20", "--personal"]
-    (whole,) = alternate(3, partial(run_time, command, errors=subprocess.DEVNULL))
+    (whole,) = alternate(3, partial(run_time, command, errors=DEVNULL))
     report("mark, 1,000 sheets of 20 / 10 s", whole, 10, 1)
 
 
@@ -232,6 +252,7 @@ PARTS = {
     "line-mode": bench_line_mode,
     "start": bench_start,
     "arithmetic": bench_arithmetic,
+    "real-bytes": bench_real_bytes,
     "engines": bench_engines,
     "debugging": bench_debugging,
     "heap": bench_heap,

@@ -25,18 +25,7 @@ def run_eval(arguments: Namespace) -> int:
             from nanviz.explain.heap.replay import Replay
 
             steps = collector_steps(Replay(outcome.collection))
-        if outcome.result:
-            printer.result(
-                text,
-                outcome.result,
-                outcome.cost,
-                steps,
-                outcome.walk,
-                outcome.tokens,
-                outcome.collection,
-            )
-        elif outcome.failure:
-            printer.fail(runner.engine.name, text, outcome.failure, steps)
+        printer.outcome(runner.engine, text, outcome, steps)
         # Sorting the garbage out takes a walk of all that lives, so it waits until it pays.
         if (
             len(runner.heap) > kept.allocations * 1.25 + 2000
@@ -54,7 +43,7 @@ def run_compare(arguments: Namespace) -> int:
     *earlier, line = (value.strip() for value in arguments.values)
     # Collectors are set side by side in one engine, unless more are asked for.
     is_one = is_collection(line, NEWEST_FORMAT) and not arguments.engines
-    engines = [find_engine()] if is_one else find_engines(arguments.engines)
+    engines = [find_engine(arguments.engine)] if is_one else find_engines(arguments.engines)
     before = [(text, NEWEST_FORMAT, arguments.round) for text in earlier]
     printer.comparison(
         compare_line(line, engines, Progress(), before, mode=arguments.round, must_all_work=True)

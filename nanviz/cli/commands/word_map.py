@@ -8,19 +8,15 @@ from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 from nanviz.explain.census.chart import chart_of
 from nanviz.memory.rows import Row
-from nanviz.render.lines import PAGE_WIDTH
 from nanviz.render.word_map.page import map_page
 from nanviz.session.script import run_line
 from nanviz.session.workbench import Workbench
-
-_WIDEST_PAGE = 132
 
 
 def run_map(arguments: Namespace) -> int:
     printer, engine = Printer(arguments), find_engine(arguments.engine)
     row = None if arguments.at is None else _row_of(arguments.at, engine)
-    width = max(PAGE_WIDTH, min(printer.console.width, _WIDEST_PAGE))
-    printer.draw(map_page(chart_of(engine), row, width))
+    printer.draw(map_page(chart_of(engine), row, printer.width))
     return 0
 
 
