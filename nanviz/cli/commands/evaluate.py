@@ -5,12 +5,12 @@ from argparse import Namespace
 from nanviz.cli.printer import Printer
 from nanviz.cli.streams import values_or_input
 from nanviz.definition.catalogue import find_engine, find_engines
-from nanviz.explain.steps import steps_of
+from nanviz.explain.step import Step
 from nanviz.limits import MIB
 from nanviz.memory.heap import Cost
 from nanviz.progress import Progress
 from nanviz.syntax.formats import NEWEST_FORMAT
-from nanviz.vm.line_runner import LineRunner
+from nanviz.vm.line_runner import LineRunner, Outcome
 
 
 def run_eval(arguments: Namespace) -> int:
@@ -19,12 +19,7 @@ def run_eval(arguments: Namespace) -> int:
     kept = Cost()
     for text in values_or_input(arguments.values):
         outcome = runner.run(text, Progress(), must_evaluate=True)
-        steps = steps_of(outcome.trace) if arguments.trace and outcome.trace else None
-        if arguments.trace and outcome.collection:
-            from nanviz.explain.heap.collector_steps import collector_steps
-            from nanviz.explain.heap.replay import Replay
-
-            steps = collector_steps(Replay(outcome.collection))
+        steps = _steps(outcome) if arguments.trace else None
         printer.outcome(runner.engine, text, outcome, steps)
         # Sorting the garbage out takes a walk of all that lives, so it waits until it pays.
         if (
@@ -34,6 +29,17 @@ def run_eval(arguments: Namespace) -> int:
             runner.forget_garbage()
             kept = Cost(len(runner.heap), runner.heap.size)
     return printer.status
+
+
+def _steps(outcome: Outcome) -> list[Step] | None:
+    """The narrators are slow to import, and only a trace needs them."""
+    from nanviz.explain.heap.collector_steps import collector_steps
+    from nanviz.explain.heap.replay import Replay
+    from nanviz.explain.steps import steps_of
+
+    if outcome.collection:
+        return collector_steps(Replay(outcome.collection))
+    return steps_of(outcome.trace) if outcome.trace else None
 
 
 def run_compare(arguments: Namespace) -> int:
