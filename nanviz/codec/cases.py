@@ -75,6 +75,11 @@ class Case(NamedTuple):
     extras: tuple[Extra, ...] = ()
 
     @property
+    def term(self) -> str:
+        """What a sentence or a picture calls it."""
+        return self.spelling or self.name
+
+    @property
     def points(self) -> bool:
         return isinstance(self.payload, Address)
 

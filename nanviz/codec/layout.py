@@ -208,8 +208,7 @@ class Layout:
         for case in cases:
             word = case.payload.pack(case.test.match, payload)
             if word is not None and case.test.passes(word):
-                rival = self.case(word)
-                taken_for = rival.spelling or rival.name
+                taken_for = self.case(word).term
                 return CollisionError(f"its word, {self.hex(word)}, would read as {taken_for}")
         return OutOfRangeError(f"a {self.name} word has no room for the {kind} {payload:#x}")
 

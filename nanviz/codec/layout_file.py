@@ -164,10 +164,10 @@ def _read_case(table: Table, width: int, usual_fields: tuple[Span, ...], base: i
         payload = read_float(table, format, holders.get("payload"))
     else:
         payload = read_immediate(table, kind, bits)
-    spans = spans_of(bits) or (("bits", width - 1, 0),)
     if kind == "float" and not bits and format.width == width:
         usual_fields = format.spans
-    elif not format.is_double and not table.texts("steps"):
+    spans = spans_of(bits) or (("bits", width - 1, 0),)
+    if not format.is_double and not table.texts("steps"):
         spans = _with_float_fields(spans, format)
     fields = _read_spans(table, width) or usual_fields or spans
     case = Case(

@@ -130,6 +130,10 @@ class Text(Payload):
         length = self.length.unpack(word)
         return data[:length] if length <= len(data) else None
 
+    def quoted(self, word: int) -> str:
+        data = self.read(word)
+        return "too few for that length" if data is None else f'"{repr(data)[2:-1]}"'
+
     def pack(self, tag: int, value: int) -> int | None:
         size = (value.bit_length() + 7) // 8
         return self.write(tag, value.to_bytes(size, "little")) if value >= 0 else None

@@ -25,8 +25,7 @@ def fill_in(case: Case, word: int) -> str:
         if name in ("double", "float") and case.kind == "float" and not case.points:
             return case.format.describe(numbers["value"])
         if name == "value" and isinstance(case.payload, Text) and not in_hex:
-            data = case.payload.read(word)
-            return "too few for that length" if data is None else f'"{repr(data)[2:-1]}"'
+            return case.payload.quoted(word)
         if name not in numbers:
             return blank[0]
         return f"{numbers[name]:#x}" if in_hex else str(numbers[name])
@@ -76,10 +75,6 @@ def _address(payload: Address) -> str:
     return text
 
 
-def _end_of(text: Text) -> str:
-    return "its length" if text.length else "a NUL"
-
-
 def _contents(case: Case) -> str:
     payload = case.payload
     if isinstance(payload, Address):
@@ -88,7 +83,8 @@ def _contents(case: Case) -> str:
         return ": {float}"
     if isinstance(payload, Text):
         place = _place(payload.bytes.low + payload.bytes.width - 1, payload.bytes.low)
-        return f": {place} its bytes, lowest first, up to {_end_of(payload)}: {{value}}"
+        end = "its length" if payload.length else "a NUL"
+        return f": {place} its bytes, lowest first, up to {end}: {{value}}"
     if isinstance(payload, Unsigned):
         place = _place(payload.low + payload.width - 1, payload.low)
         if case.kind == "bool":

@@ -18,8 +18,6 @@ from nanviz.definition.members import UNCOUNTED, Holds, Member, pointer_size, un
 from nanviz.definition.object_tables import MOST_OBJECTS, ROOM_KEYS, read_cached, read_room
 from nanviz.definition.shapes import CONTAINER_KINDS, Contents, Doubles, Room, Shape
 
-SHORTEST_ADDRESS = 16
-
 _BLOCK_KEYS: dict[Kind, tuple[str, ...]] = {
     "string": ("character", "terminated"),
     "int": ("bits", "digit", "cached"),
@@ -58,8 +56,8 @@ def translate(
     return made + read
 
 
-def is_too_short(shape: Shape) -> bool:
-    return shape.address.reach.bit_length() < SHORTEST_ADDRESS
+def kinds_with_blocks(file: Table) -> set[str]:
+    return set(file.table("block").entries)
 
 
 # [block.TYPE]
@@ -89,7 +87,7 @@ def _read_blocks(
         ):
             found = list(_made_shapes(table, kind, case, layout))
             # A toy layout may have such a case only for it to be decoded.
-            if wanted or kind not in CONTAINER_KINDS or not is_too_short(found[0]):
+            if wanted or kind not in CONTAINER_KINDS or found[0].can_reach_a_heap:
                 shapes += found
         elif wanted:
             cause = f"no case can point at this; add one of type {kind} or pointer, with an address"

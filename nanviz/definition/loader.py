@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 from nanviz.codec import Layout
 from nanviz.codec.errors import EngineFileError
-from nanviz.codec.layout_file import CONSTANT_KINDS, read_layout
+from nanviz.codec.layout_file import read_layout
 from nanviz.codec.payloads import Signed
 from nanviz.codec.tables import Table, parse_table
 from nanviz.codec.word import Kind
 from nanviz.definition.addition import read_addition
 from nanviz.definition.c_names import read_c_names
 from nanviz.definition.collector import read_collector
+from nanviz.definition.constants import empty_list, named_words, names_of_stand_ins, read_stand_ins
 from nanviz.definition.engine import Engine
-from nanviz.definition.first_tables import translate
+from nanviz.definition.first_tables import kinds_with_blocks, translate
 from nanviz.definition.numbers import read_number_rules, read_overflow
 from nanviz.definition.object_tables import read_objects
 from nanviz.definition.regions import read_regions
@@ -48,16 +49,14 @@ def with_blocks(engine: Engine, blocks: Table) -> Engine:
 
 
 def _read_engine(name: str, file: Table, text: str, base: int | None) -> Engine:
-    if (format_ := file.number("format", FORMAT, 1, 10**9)) > FORMAT:
-        raise file.mistake(f"this is format {format_}, and this nanviz reads format {FORMAT}")
+    if (stated := file.number("format", FORMAT, 1, 10**9)) > FORMAT:
+        raise file.mistake(f"this is format {stated}, and this nanviz reads format {FORMAT}")
     file.allow(*_KEYS, *_KEYS_BEYOND_THE_LAYOUT, *_KEYS_OF_THE_HEAP)
     layout = read_layout(name, file, base)
     added = _read_added_cases(name, file)
     objects = read_objects(file, layout, added)
     numbers = file.table("numbers")
-    asked_for = {shape.kind for shape in objects if shape.is_made} | set(
-        file.table("block").entries
-    )
+    asked_for = {shape.kind for shape in objects if shape.is_made} | kinds_with_blocks(file)
     has_floats = bool(layout.cases_of("float")) or "float" in asked_for
     overflow = read_overflow(numbers, has_floats)
     can_point = layout.pointer_case("bignum") or layout.pointer_case("pointer")
@@ -66,9 +65,8 @@ def _read_engine(name: str, file: Table, text: str, base: int | None) -> Engine:
         raise numbers.mistake('overflow = "bignum" needs a case of type bignum, with an address')
     objects += translate(file, layout, added, objects, overflow == "bignum")
     makers = _makers(objects)
-    stand_ins = _read_stand_ins(file.table("stand_ins"), layout)
-    typed = _constants(layout, typed_only=True) | stand_ins
-    constants = _with_both_nulls(_constants(layout, typed_only=False) | stand_ins)
+    stand_ins = read_stand_ins(file.table("stand_ins"), layout)
+    constants = named_words(layout, stand_ins)
     return Engine(
         name=name,
         version=file.text("version", longest=_LONGEST_SUMMARY),
@@ -79,12 +77,12 @@ def _read_engine(name: str, file: Table, text: str, base: int | None) -> Engine:
         objects=objects,
         makers=makers,
         constants=constants,
-        literals=_with_both_nulls(typed),
-        stand_ins=_names_of_stand_ins(stand_ins, layout),
+        literals=named_words(layout, stand_ins, typed_only=True),
+        stand_ins=names_of_stand_ins(stand_ins, layout),
         regions=read_regions(file, [shape for shape in objects if shape.is_made]),
         collector=read_collector(file.table("collector"), layout),
         added=added,
-        empty_list=_empty_list(constants, layout),
+        empty_list=empty_list(constants, layout),
         text=text,
         note=file.text("note"),
         c=read_c_names(file.table("c"), layout, constants),
@@ -102,6 +100,15 @@ def _makers(objects: Sequence[Shape]) -> dict[Kind, list[Shape]]:
     return makers
 
 
+def _int_bits(layout: Layout, on_the_heap: Sequence[Shape]) -> int:
+    """The widest int that a word or an object can hold."""
+    payloads = [case.payload for case in layout.cases_of("int")]
+    widths = [payload.width for payload in payloads if isinstance(payload, Signed)]
+    # An int with digits is small while it has just one. Its sign is kept apart.
+    widths += [shape.contents.digit_bits + shape.has_digits for shape in on_the_heap[:1]]
+    return max(widths, default=0)
+
+
 def _read_added_cases(name: str, file: Table) -> Layout | None:
     tables = file.tables("added_case")
     for table in tables:
@@ -111,59 +118,3 @@ def _read_added_cases(name: str, file: Table) -> Layout | None:
     shared = {key: file.entries[key] for key in ("width", "fields") if key in file}
     with file.reading("added_case"):
         return read_layout(name, Table(shared | {"case": file.entries["added_case"]}))
-
-
-def _empty_list(constants: dict[str, int], layout: Layout) -> int | None:
-    named = (constants[name] for name in ("empty", "null", "false") if name in constants)
-    return next(named, layout.try_to_box(layout.cases_of("int"), 0))
-
-
-def _int_bits(layout: Layout, blocks: Sequence[Shape]) -> int:
-    """The widest int that a word or a block can hold."""
-    payloads = [case.payload for case in layout.cases_of("int")]
-    widths = [payload.width for payload in payloads if isinstance(payload, Signed)]
-    # An int with digits is small while it has just one. Its sign is kept apart.
-    widths += [block.contents.digit_bits + block.has_digits for block in blocks[:1]]
-    return max(widths, default=0)
-
-
-def _constants(layout: Layout, typed_only: bool) -> dict[str, int]:
-    words: dict[str, int] = {}
-    for case in layout.cases:
-        if typed_only and not case.literal:
-            continue
-        if case.constant:
-            words.setdefault(case.constant, case.test.match)
-        elif case.kind == "bool":
-            for name, bit in (("false", 0), ("true", 1)):
-                words.setdefault(name, case.payload.pack(case.test.match, bit) or 0)
-        if case.kind == "null":
-            words.setdefault("null", case.test.match)
-    return words
-
-
-def _with_both_nulls(words: dict[str, int]) -> dict[str, int]:
-    null = words.get("null", words.get("nil"))
-    return words if null is None else {"null": null, "nil": null} | words
-
-
-def _read_stand_ins(table: Table, layout: Layout) -> dict[str, int]:
-    table.allow(*CONSTANT_KINDS)
-    words = {name: table.word(name, layout.width) for name in table.entries}
-    constants = _with_both_nulls(_constants(layout, typed_only=False))
-    for name, word in words.items():
-        if name in constants:
-            raise table.mistake(f"{name} has a word already, {constants[name]:#x}")
-        if layout.case(word).kind == "invalid":
-            raise table.mistake(f"no case has the word {word:#x}, so {name} goes in [constants]")
-    return words
-
-
-def _names_of_stand_ins(stand_ins: dict[str, int], layout: Layout) -> dict[int, str]:
-    """Where false is nil, as in Lisp, the word goes by the name of nil."""
-    names = {word: name for name, word in stand_ins.items()}
-    for name, word in (_constants(layout, typed_only=False) | stand_ins).items():
-        if word in names and CONSTANT_KINDS.get(name) == "null":
-            names[word] = name
-            break
-    return names

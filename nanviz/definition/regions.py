@@ -8,8 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nanviz.codec.tables import Table
-from nanviz.definition.first_tables import SHORTEST_ADDRESS, is_too_short
-from nanviz.definition.shapes import Shape, round_up
+from nanviz.definition.shapes import SHORTEST_ADDRESS, Shape, round_up
 
 PAGE = 0x1000
 _USUAL_BASE = 0x5555_5555_A000
@@ -32,7 +31,7 @@ def read_regions(file: Table, made: Sequence[Shape]) -> Regions:
     """The usual base, with whatever bits the engine's pointers have no room for left out."""
     base, reach = _USUAL_BASE, _NO_END - 1
     for shape in made:
-        if is_too_short(shape):
+        if not shape.can_reach_a_heap:
             raise file.mistake(f"a {shape.name} needs {SHORTEST_ADDRESS} bits of address or more")
         # A scaled address may reach further than the pointers inside an object can.
         its_reach = shape.address.reach % 256**shape.pointer_size

@@ -23,6 +23,7 @@ CONTAINER_KINDS: tuple[Kind, ...] = ("pair", "vector")
 Doubles = Literal["never", "floats", "numbers"]
 Use = Literal["both", "made", "read"]
 
+SHORTEST_ADDRESS = 16
 _LONGEST_KEPT_PLAN = 256
 
 
@@ -67,7 +68,7 @@ class Contents(NamedTuple):
     """The ints that are made once, at start-up."""
 
 
-class Number(NamedTuple):
+class NumberField(NamedTuple):
     """Where a count or a sign is kept: in a whole field, or in some of its bits."""
 
     member: int
@@ -108,14 +109,18 @@ class Shape:
         assert isinstance(self.case.payload, Address)
         return self.case.payload
 
+    @property
+    def can_reach_a_heap(self) -> bool:
+        return self.address.reach.bit_length() >= SHORTEST_ADDRESS
+
     @cached_property
-    def numbers(self) -> dict[str, Number]:
+    def numbers(self) -> dict[str, NumberField]:
         """Every field and bit field that could hold a count, by name."""
-        numbers: dict[str, Number] = {}
+        numbers: dict[str, NumberField] = {}
         for index, member in enumerate(self.members):
-            numbers |= {field.name: Number(index, field) for field in member.bit_fields}
+            numbers |= {field.name: NumberField(index, field) for field in member.bit_fields}
             if member.length is None and member.holds in ("word", "unsigned", "signed"):
-                numbers[member.name] = Number(index, None)
+                numbers[member.name] = NumberField(index, None)
         return numbers
 
     @cached_property
@@ -189,7 +194,7 @@ class Shape:
             limits[-1:] = [most] if self.counter == "size" else [limits[-1], most]
         return min(limits)
 
-    def _most_counted(self, count: Number) -> int:
+    def _most_counted(self, count: NumberField) -> int:
         member = self.members[count.member]
         if count.bits:
             return (1 << count.bits.width) - 1

@@ -18,7 +18,7 @@ def sketch(layout: Layout) -> list[tuple[str, str]]:
         bits = range(top, max(top - WORD_BITS, -1), -1)
         lines.append((_ruler(bits), ""))
         lines += [
-            ("".join(bit_letter(case, bit) for bit in bits), case.spelling or case.name)
+            ("".join(bit_letter(case, bit) for bit in bits), case.term)
             for case in layout.cases
             if case.kind != "invalid"
         ]

@@ -254,6 +254,11 @@ def test_flags_reach_the_compiler(against):
             HOBBY,
             "Value has 32 bits, and a word of mine has 64",
         ),
+        (
+            slipped("(uintptr_t)(p)", "(uintptr_t)&(p)->base"),
+            HOBBY,
+            "wrap this macro in a function",
+        ),
         (HEADER, HOBBY.replace(NAMES, ""), "mine does not name the macros of value.h"),
         (HEADER, HOBBY.replace('type = "Value"', ""), 'needs type = "Value"'),
         (HEADER, HOBBY.replace("IS_INT", "system(x); f"), "must be the name of a macro"),

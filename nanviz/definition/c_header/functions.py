@@ -132,9 +132,9 @@ class Functions:
                 word = self.expressions.tag(case)
                 body.append(f"if ({bits} == {case.payload.value:#x}) return {word};")
         read_back = self._convert("to", self._call("unbox", "v"))
-        if not self._can_forge() or (cleans and "float" not in self.engine.shapes):
+        if not self._can_forge() or (cleans and "float" not in self.engine.makers):
             return [unbox, self._box("double d", *body, *self._tries(bits, read_back))]
-        if nan and "float" not in self.engine.shapes:
+        if nan and "float" not in self.engine.makers:
             why = comment("A NaN with a payload could pose as a box, so such a NaN is replaced.")
             return [unbox, why, self._box("double d", *body, *self._tries(bits, read_back, nan))]
         fits = f"{self._call('is', 'v')} && {read_back} == {bits}"
@@ -158,7 +158,7 @@ class Functions:
         return any(
             rivals(self.engine.layout, case, self.family)
             or (isinstance(case.payload, Double) and case.test.mask & case.payload.mask)
-            or (isinstance(case.payload, Constant) and "float" in self.engine.shapes)
+            or (isinstance(case.payload, Constant) and "float" in self.engine.makers)
             for case in self.family.cases
         )
 
@@ -172,7 +172,7 @@ class Functions:
         except OutOfRangeError:
             return ""
         word = layout.try_to_box(self.family.cases, bits)
-        if word is None or ("float" in self.engine.shapes and not self.engine.numbers.clean_nans):
+        if word is None or ("float" in self.engine.makers and not self.engine.numbers.clean_nans):
             return ""
         return self.expressions.macro(self.first, "nan", self.c.word(word))
 

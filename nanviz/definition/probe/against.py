@@ -124,4 +124,4 @@ def _untried(names: CNames, cases: list[Case]) -> list[str]:
         for case in macros.cases
         if macros.names and (macros.word is None or not case.payload.mask)
     }
-    return list(dict.fromkeys(case.spelling or case.name for case in cases if case not in tried))
+    return list(dict.fromkeys(case.term for case in cases if case not in tried))

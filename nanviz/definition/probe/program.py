@@ -17,6 +17,7 @@ from nanviz.wording import clip
 SECONDS_TO_COMPILE = 20
 SECONDS_TO_RUN = 3
 
+_TYPED_POINTER = "; an address is passed as an integer, so wrap this macro in a function"
 _SIZES = -1
 _MOST_OUTPUT = 1 << 24
 _LONGEST_MESSAGE = 300
@@ -113,7 +114,8 @@ class Program:
         if self._compiler_message([*_SANITIZER, *arguments]):
             self.is_sanitized = False
             if message := self._compiler_message(arguments):
-                raise CompileError(f"{self._header} does not compile: {message}")
+                advice = _TYPED_POINTER if "(have 'uintptr_t'" in message else ""
+                raise CompileError(f"{self._header} does not compile: {message}{advice}")
 
     def sizes(self) -> tuple[int, int, bool]:
         """The bytes of a value and of a pointer, and whether a value is a struct or a union."""

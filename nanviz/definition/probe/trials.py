@@ -125,7 +125,7 @@ class IsTrial(Trial):
         host = next((host for host in self.macros.cases if host.test.passes(word)), None)
         if host is None:
             return self._own_test(self.macros.cases[0])
-        advice = f"It must first rule out {case.spelling or case.name}."
+        advice = f"It must first rule out {case.term}."
         if case.constant and not host.constant and host.kind != "float":
             advice += f" If that is meant to be one, list it in the members of {host.name}."
         return advice
@@ -231,7 +231,7 @@ class BoxTrial(_ValueTrial):
 
     def _nans_from_outside(self) -> Iterator[Query]:
         """Each NaN that would make one of the other cases' words, if it were left as it is."""
-        if self.engine.numbers.finite_only or "float" in self.engine.shapes:
+        if self.engine.numbers.finite_only or "float" in self.engine.makers:
             return
         for case in filter(holds_any_float, self.holders):
             format, others = case.format, chain.from_iterable(self.samples.values())
@@ -287,4 +287,4 @@ def _lost_bits(case: Case, value: int, found: int) -> str:
 
 
 def _drawn(case: Case) -> str:
-    return f"Compare it with the bits of {case.spelling or case.name} in the file."
+    return f"Compare it with the bits of {case.term} in the file."

@@ -4,19 +4,21 @@ from collections.abc import Iterator, Sequence
 
 from nanviz.codec.cases import Case
 from nanviz.definition.engine import Engine
-from nanviz.definition.proof.faults import Fault, describe, title
+from nanviz.definition.proof.faults import Fault, describe, misreading, title
 from nanviz.definition.proof.territory import Territory
 from nanviz.definition.shapes import Shape, round_up
 
 
 def allocation_faults(territory: Territory) -> Iterator[Fault]:
     engine = territory.engine
-    made = [shape for shape in engine.objects if shape.is_made]
     by_case: dict[Case, list[Shape]] = {}
-    by_kind: dict[tuple[str, str], list[Shape]] = {}
-    for shape in made:
-        by_case.setdefault(shape.case, []).append(shape)
-        by_kind.setdefault((shape.kind, shape.name * (shape.kind == "object")), []).append(shape)
+    by_kind: dict[str, list[Shape]] = {}
+    for shape in engine.objects:
+        if shape.is_made:
+            by_case.setdefault(shape.case, []).append(shape)
+            by_kind.setdefault(shape.name if shape.kind == "object" else shape.kind, []).append(
+                shape
+            )
     for case, shapes in by_case.items():
         if fault := _misaligned(shapes[0]) or _homeless(engine, shapes):
             yield fault
@@ -69,10 +71,7 @@ def _collisions(territory: Territory, case: Case, added: Sequence[Case]) -> Iter
     for name, rival, read in rivals:
         if lost := words & read:
             word, words = lost.first, words - read
-            what = (
-                f"The word for {describe(case, word)} reads as {describe(rival, word)} "
-                f"({layout.hex(word)})."
-            )
+            what = misreading(describe(case, word), rival, word, layout)
             advice = f"Give added {title(case)} a tag that {name} does not take."
             yield Fault("collision", word, what, advice)
 

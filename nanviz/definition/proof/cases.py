@@ -9,7 +9,7 @@ from nanviz.codec.cases import EVERY_WORD, Case, Pattern
 from nanviz.codec.ieee754 import QUIET_NAN, X86_NAN, bits_to_double, is_nan
 from nanviz.codec.payloads import Constant
 from nanviz.definition.engine import Engine
-from nanviz.definition.proof.faults import Fault, describe, describe_float, title
+from nanviz.definition.proof.faults import Fault, describe, describe_float, misreading, title
 from nanviz.definition.proof.territory import Territory, holds_any_float
 from nanviz.definition.proof.word_sets import Words
 
@@ -68,12 +68,8 @@ class CaseProof:
             lost = taken & self.territory.made_by(case)
             is_meant = rival.constant in case.members or (case.points and rival.resident)
             if lost and not is_meant and not _read_alike(case, rival):
-                what = self._misreading(describe(case, lost.first), lost.first)
+                what = misreading(describe(case, lost.first), rival, lost.first, self.layout)
                 yield Fault("collision", lost.first, what, self._part(case, rival))
-
-    def _misreading(self, value: str, word: int) -> str:
-        read = describe(self.layout.case(word), word)
-        return f"The word for {value} reads as {read} ({self.layout.hex(word)})."
 
     def _part(self, case: Case, rival: Case) -> str:
         """How to part two cases that want the same word."""
@@ -155,7 +151,7 @@ class CaseProof:
         With floats on the heap too, those that miss the case's tag go there by design, and so does
         one that yields its word to another float.
         """
-        if "float" not in self.engine.shapes:
+        if "float" not in self.engine.makers:
             return [(rival, self.territory.read_by(rival)) for rival in self.layout.cases]
         claims = [] if case.test == EVERY_WORD else self.territory.claims(case)
         return [(rival, taken) for rival, taken in claims if rival.kind != "float"]
@@ -180,7 +176,8 @@ class CaseProof:
         if cure:
             cleaning = f"If the VM cleans every NaN, write {cure} under [numbers]."
             advice = f"{cleaning} If not, {advice[0].lower()}{advice[1:]}"
-        return Fault("double", word, self._misreading(describe_float(bits, format), word), advice)
+        what = misreading(describe_float(bits, format), self.layout.case(word), word, self.layout)
+        return Fault("double", word, what, advice)
 
     def _cure_by_cleaning(self, cases: list[Case], lost: Words) -> str:
         """The keys that would save these floats, if they are all NaNs and some NaN has a word."""

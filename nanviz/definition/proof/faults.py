@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from nanviz.codec import Layout
 from nanviz.codec.cases import Case
 from nanviz.codec.floats import FloatFormat
 from nanviz.codec.payloads import Text, Unsigned
@@ -23,6 +24,10 @@ class Fault(NamedTuple):
         return f"{self.what} {self.advice}".rstrip()
 
 
+def misreading(value: str, rival: Case, word: int, layout: Layout) -> str:
+    return f"The word for {value} reads as {describe(rival, word)} ({layout.hex(word)})."
+
+
 def title(case: Case) -> str:
     return f"case {case.number} ({case.name})" if case.number else case.spelling
 
@@ -37,7 +42,7 @@ def describe(case: Case, word: int) -> str:
     if case.points:
         return f"{with_article(case.name)} at {payload:#x}"
     if isinstance(case.payload, Text):
-        return f'the {case.name} "{repr(case.payload.read(word) or b"")[2:-1]}"'
+        return f"the {case.name} {case.payload.quoted(word)}"
     if case.kind == "bool":
         return "true" if payload else "false"
     if case.kind == "float":

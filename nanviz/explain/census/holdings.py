@@ -41,7 +41,7 @@ def _of_cases(territory: Territory) -> Iterator[Holding]:
     groups: dict[tuple[str, Kind], list[Case]] = {}
     for case in territory.layout.cases:
         kind = "pointer" if case.points and case.kind == "float" else case.kind
-        groups.setdefault((case.spelling or case.name, kind), []).append(case)
+        groups.setdefault((case.term, kind), []).append(case)
     for (name, kind), cases in groups.items():
         words = territory.space.nothing
         for case in cases:
