@@ -32,6 +32,12 @@ def collections():
     return [json.loads(line) for line in lines]
 
 
+def flame_dump(words, roots):
+    """Words from 0x1000, as Forest Flame's runtime prints them."""
+    lines = [f"{0x1000 + 8 * at:#x}: {word:#018x}\n" for at, word in enumerate(words)]
+    return "".join([f"roots: {roots}\n", *lines])
+
+
 def evaluate(line, engine="classic"):
     return LineRunner(find_engine(engine)).run(line, Progress(), must_evaluate=True)
 

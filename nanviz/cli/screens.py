@@ -19,9 +19,11 @@ from nanviz.cli.streams import WrongCallError, complain, is_interactive
 from nanviz.definition.catalogue import find_engine
 from nanviz.errors import NanvizError
 from nanviz.files import read_text
+from nanviz.session.decoding import is_heap_dump
+from nanviz.session.memory_commands import open_dump
 from nanviz.session.preferences import settings_notice
 from nanviz.session.recovery import keep_recovery, recovery_text, take_recovery_notice
-from nanviz.session.script import is_lesson
+from nanviz.session.script import is_lesson, is_transcript
 from nanviz.wording import inert
 
 if TYPE_CHECKING:
@@ -43,6 +45,8 @@ def run_open(arguments: Namespace) -> int:
     text = read_text(Path(name), allow_pipes=True)
     if is_lesson(text):
         raise NanvizError(f"{name} is a lesson; play it with nanviz lesson")
+    if not is_transcript(text) and is_heap_dump(text, is_a_file=True):
+        return launch(arguments, lambda state: open_dump(state.bench, text))
     return launch(
         arguments, lambda state: state.open_transcript(Path(name), text, arguments.engine)
     )

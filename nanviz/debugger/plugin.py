@@ -32,7 +32,7 @@ COMMANDS = {
 
 _WIDEST_WORD_BYTES = 16
 _BOX_DRAWING = dict.fromkeys(map(chr, range(0x2500, 0x2580)), "+")
-_SIGNS = dict(zip("─│┃║┆×≈·⋯⋮▶↺✓✗", "-|||:x~..:>@*!", strict=True))
+_SIGNS = dict(zip("─│┃║┆×≈·⋯⋮▶→↺✓✗", "-|||:x~..:>>@*!", strict=True))
 _IN_ASCII = str.maketrans(_BOX_DRAWING | _SIGNS | {"…": "..."})
 
 

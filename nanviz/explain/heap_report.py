@@ -1,61 +1,78 @@
 """Someone else's heap as text: its words, and then what is wrong with it."""
 
-from __future__ import annotations
-
+from bisect import bisect_right
 from collections.abc import Iterator
 from textwrap import wrap
-from typing import TYPE_CHECKING
 
 from nanviz.explain.canvas import Line
+from nanviz.explain.heap.scene import Scene
+from nanviz.explain.heap.words import listing
 from nanviz.memory.checker.check import CheckedHeap
 from nanviz.wording import count
-
-if TYPE_CHECKING:
-    from nanviz.vm.collectors.collection import Collection
 
 NO_ROOTS = "no roots were given, so no pointer was checked"
 GIVE_ROOTS = "add --root WORD, or a line roots: WORD ..."
 _MOST_PROBLEMS = 10
+_MOST_LINES = 2_000
+_LINES_AT_THE_START = 40
+_LINES_AROUND = 6
 _WIDEST_PROSE = 100
 
 
 def heap_report(
     checked: CheckedHeap,
     width: int,
-    before: CheckedHeap | None = None,
-    collection: Collection | None = None,
+    verdict: str = "No problem.",
     how_to_give_roots: str = GIVE_ROOTS,
 ) -> Iterator[Line]:
-    """`before` is the dump that it was judged against, and `collection` the one that made it."""
-    width = min(width, _WIDEST_PROSE)
-    yield from _paragraph(census(checked, collection), "muted", width)
-    for problem in checked.problems[:_MOST_PROBLEMS]:
+    """`verdict` is what to say if nothing is wrong."""
+    scene, problems = scene_of(checked), checked.problems[:_MOST_PROBLEMS]
+    lines, summary, shown = len(scene.strip), census(checked), None
+    if lines > _MOST_LINES:
+        marked = (line_at(scene, each.address) for each in problems if each.address is not None)
+        near = {at + by for at in marked for by in range(-_LINES_AROUND, _LINES_AROUND + 1)}
+        shown = sorted(at for at in {*range(_LINES_AT_THE_START), *near} if 0 <= at < lines)
+        summary += f"; only {len(shown)} lines are listed"
+    yield from listing(scene, width, shown) if lines else ()
+    yield []
+    yield from _paragraph(f"{summary}.", "muted", width)
+    for problem in problems:
         place = "in the roots" if problem.address is None else f"at {problem.address:#x}"
-        yield []
-        yield [(f" ✗ {problem.kind}", "error"), (f" {place}", "")]
+        yield [(f" ✗ {problem.kind}", "error strong"), (f" {place}", "error")]
         yield from _paragraph(problem.message, "", width, margin="   ")
-    if (unshown := len(checked.problems) - _MOST_PROBLEMS) > 0:
-        yield []
-        yield [(f" ✗ and {count(unshown, 'more problem')}; mend the first ones first", "error")]
+    if unshown := len(checked.problems) - len(problems):
+        yield [(f" ✗ and {count(unshown, 'more problem')}; mend these first", "error")]
+    if checked.is_unrecognised:
+        doubt = f"{checked.engine.name} finds no object here. Is it the right engine?"
+        yield from _paragraph(doubt, "accent", width)
     if checked.roots is None:
         yield from _paragraph(f"{NO_ROOTS.capitalize()}; {how_to_give_roots}", "accent", width)
-    elif not checked.problems:
-        yield [(" ✓ This is a right collection." if before else " ✓ No problem.", "good")]
+    elif not (problems or checked.is_unrecognised):
+        yield from _paragraph(f"✓ {verdict}", "good", width)
 
 
-def census(checked: CheckedHeap, collection: Collection | None = None) -> str:
-    region, live = checked.region, checked.live
+def scene_of(checked: CheckedHeap) -> Scene:
+    """With no roots nothing is known to be garbage, so nothing is dimmed."""
+    everything = {block.address for block in checked.objects} if checked.roots is None else None
+    marks = {p.address: p.kind for p in checked.problems if p.address is not None}
+    return Scene(checked.heap(), checked.named_roots, everything or checked.live, problems=marks)
+
+
+def line_at(scene: Scene, address: int) -> int:
+    index = max(0, bisect_right(scene.pieces, address, key=lambda piece: piece.start) - 1)
+    return scene.strip.line_of(index, address - scene.pieces[index].start)
+
+
+def census(checked: CheckedHeap) -> str:
+    region = checked.region
     words = count(len(region.words), "word")
     if checked.roots is None:
-        return f"{words}, {count(len(checked.objects), 'object')}."
-    text = f"{words}, {count(len(checked.roots), 'root')}, {count(len(live), 'live object')}"
-    size = sum(block.size for block in live.values())
-    if collection:
-        freed = len(collection.before.dumped) - size
-        return f"After {collection.kind}: {text}; {count(max(0, freed), 'byte')} freed."
-    dead = (len(region.memory) - size) // region.word_size
-    return f"{text}, {count(dead, 'word')} of garbage." if dead > 0 else f"{text}."
+        return f"{words}, {count(len(checked.objects), 'object')}"
+    dead = (len(region.memory) - sum(b.size for b in checked.live.values())) // region.word_size
+    garbage = count(dead, "dead word") if dead > 0 else "no garbage"
+    return f"{words}: {count(len(checked.live), 'live object')}, and {garbage}"
 
 
 def _paragraph(text: str, role: str, width: int, margin: str = " ") -> list[Line]:
-    return [[(margin + line, role)] for line in wrap(text, max(20, width - len(margin) - 1))]
+    room = max(20, min(width, _WIDEST_PROSE) - len(margin) - 1)
+    return [[(margin + line, role)] for line in wrap(text, room)]

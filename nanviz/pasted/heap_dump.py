@@ -35,6 +35,7 @@ _STACK_HEADING = re.compile(r"(?!.*heap).*(?:stack|roots)|rsp:", re.IGNORECASE)
 _NOT_A_VALUE = re.compile(r"==>\s+(?:old [re]bp|saved |heap$)", re.IGNORECASE)
 _NAMES_ITS_PARTS = re.compile(r"^\W*(?:roots\s*:|(?:stack|heap)\s*:\s*$)", re.IGNORECASE | re.M)
 _TELLING_LINES = 50
+_NARROWEST_WORD = 32
 
 
 class HeapDump(NamedTuple):
@@ -54,7 +55,10 @@ _Span = tuple[int, int, bytes]
 
 def read_heap_dump(text: str, width: int) -> HeapDump:
     """Raises an `InputError` that names the line, unless every line is understood."""
-    reader = _Reader(WordType(width), _ANY_LONE_WORD if _BARE_HEX.search(text) else _LONE_WORD)
+    if width < _NARROWEST_WORD:
+        raise InputError(f"a word of {width} bits has no room for an address")
+    is_bare = _BARE_HEX.search(text.replace("\r", "\n"))
+    reader = _Reader(WordType(width), _ANY_LONE_WORD if is_bare else _LONE_WORD)
     for number, raw in enumerate(split_lines(text), 1):
         if line := as_printed(raw).lstrip():
             try:
@@ -65,15 +69,22 @@ def read_heap_dump(text: str, width: int) -> HeapDump:
     return reader.finish()
 
 
-def looks_like_heap_dump(text: str) -> bool:
-    """Whether it names its roots or has a course's lines. A debugger's `x` alone is only words."""
+def looks_like_heap_dump(text: str, is_a_file: bool = False) -> bool:
+    """Whether it names its roots or has a course's lines.
+
+    A debugger's `x` alone is only words if it is pasted, but to save it is to mean more by it.
+    """
     head = text[: _TELLING_LINES * 100]
     lines = [as_printed(raw).lstrip() for raw in split_lines(head)]
     if any(map(course_line, lines)):
         return True
     has_memory = any(DUMP_LINE.match(line) or _LONE_WORD.fullmatch(line) for line in lines)
+    if is_a_file and has_memory:
+        first = next(line for line in lines if line and not read_command(line))
+        if DUMP_LINE.match(first) or _LONE_WORD.fullmatch(first):
+            return True
     has_roots_first = any(map(ROOTS_LINE.match, lines)) and "0x" in head
-    return has_roots_first or (has_memory and bool(_NAMES_ITS_PARTS.search(text)))
+    return has_roots_first or bool(has_memory and _NAMES_ITS_PARTS.search(text.replace("\r", "\n")))
 
 
 class _Reader:

@@ -20,6 +20,7 @@ from nanviz.session.words_view import WordsView
 from nanviz.wording import count, visible
 
 EMPTY = '  Nothing yet. Try (list 1 2.5 "x") or (total (iota 100 0.5)).'
+NO_OBJECTS = "  Nothing of the dump can be drawn."
 _LONGEST_NAME_BESIDE = 6
 _NARROWEST_PAIR = 12
 _PAGES = (None, 16, 8, 4, 2, 1)
@@ -56,7 +57,7 @@ class Picture(NamedTuple):
 def memory_picture(view: MemoryView, width: int, rows: int) -> Picture:
     """The selected root, and then as many of those before and after it as fit whole."""
     if not view.roots:
-        return Picture([plain(EMPTY, "muted")], [])
+        return Picture([plain(EMPTY if view.heap.is_own else NO_OBJECTS, "muted")], [])
     drawn: set[int] = set()
     selected = view.roots[view.cursor]
     figures = {view.cursor: _root_picture(view, selected, view.path, width, rows, drawn)}

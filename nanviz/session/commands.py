@@ -15,12 +15,22 @@ from nanviz.codec.built_in import built_in_name, built_in_names
 from nanviz.codec.floats import MODES, ZOOMS, format_of
 from nanviz.definition.catalogue import is_path
 from nanviz.errors import NanvizError
+from nanviz.explain.step import Register
 from nanviz.session.comparing import open_comparison
 from nanviz.session.decoding import read_for_session
 from nanviz.session.engine_views import CheckView, MapView
-from nanviz.session.memory_commands import follow, go_back, go_to_slot, open_memory, switch_form
+from nanviz.session.memory_commands import (
+    collect_dump,
+    follow,
+    go_back,
+    go_to_slot,
+    open_dump,
+    open_memory,
+    switch_form,
+)
 from nanviz.session.session import Session
 from nanviz.session.trace_views import TraceView, trace_of
+from nanviz.session.words_view import WordsView
 from nanviz.session.workbench import HIDEABLE, Workbench
 from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
 from nanviz.syntax.tokens import tokenise
@@ -100,6 +110,7 @@ def _format(bench: Workbench, number: str) -> None:
 def _reset(bench: Workbench, _: str) -> None:
     bench.replace_session(Session(bench.session.engine, bench.session.mode))
     bench.highlight, bench.details, bench.zoom = "", False, None
+    bench.dump = ""
     bench.resets += 1
     bench.in_words = False
 
@@ -128,7 +139,11 @@ def _block(bench: Workbench, text: str) -> None:
 
 
 def _flip(bench: Workbench, bits: str) -> None:
-    word, width = bench.selected.word, bench.selected.engine.width
+    raw = bench.subject
+    if isinstance(raw, Register) and isinstance(bench.view, WordsView):  # A length, or a mark.
+        word, width = raw.bits, raw.spans[0][1] + 1
+    else:
+        word, width = bench.selected.word, bench.selected.engine.width
     for bit in bits.replace(",", " ").split():
         if not re.fullmatch("[0-9]{1,3}", bit) or int(bit) >= width:
             raise NanvizError(f"bits are numbered from 0 to {width - 1}, not {clip(bit)}")
@@ -220,7 +235,7 @@ def _hideable(text: str) -> list[str]:
 
 
 def _trace(bench: Workbench, where: str) -> None:
-    view = bench.view
+    where, view = collect_dump(bench, where), bench.view
     if not isinstance(view, TraceView):
         bench.open(view := trace_of(bench.tokens))
     if where:
@@ -256,6 +271,7 @@ _TABLE: tuple[Command[Workbench], ...] = (
     Command("map", "draw who has which words", lambda b, _: b.open(MapView(b.tokens))),
     Command("check", "prove the engine sound", lambda b, _: b.open(CheckView(b.tokens))),
     Command("decode TEXT", "read raw words, as a debugger prints them", _decode),
+    Command("dump [TEXT]", "check a heap's dump, or go back to it", open_dump),
     Command("tokens", "go back to the tokens", lambda bench, _: bench.open(bench.tokens)),
     Command(
         "select TOKEN", "select a token, the result, or a compared engine", _select, ("result",)
@@ -275,6 +291,6 @@ _TABLE: tuple[Command[Workbench], ...] = (
     Command("show [PART...]", "show what was hidden", _show, HIDEABLE),
     Command("reset", "forget every line and empty the heap", _reset),
     Command("format NUMBER", "read what follows as that version of the language", _format),
-    Command("| [TOML]", "a line of the file that the next :engine names", _carry, listed=False),
+    Command("| [TEXT]", "a line of text for the next :engine or :dump", _carry, listed=False),
 )
 COMMANDS = {command.name: command for command in _TABLE}

@@ -18,6 +18,7 @@ from nanviz.pasted.spellings import Reading, WordType
 from nanviz.vm.boxer import Boxer
 from nanviz.wording import split_lines
 
+_SAMPLE = 10_000
 _SAVED_LINE = re.compile(r"(?:0x(?:[0-9a-f]{32}|[0-9a-f]{16}|[0-9a-f]{8})(?: |$))+")
 
 
@@ -61,6 +62,13 @@ def holds_raw_words(text: str) -> bool:
     from nanviz.pasted.recognise import looks_pasted
 
     return looks_pasted(text)
+
+
+def is_heap_dump(text: str, is_a_file: bool = False) -> bool:
+    """One line alone is a word to decode."""
+    from nanviz.pasted.heap_dump import looks_like_heap_dump
+
+    return len(split_lines(text.strip()[:_SAMPLE])) > 1 and looks_like_heap_dump(text, is_a_file)
 
 
 def read_for_session(text: str, engine: Engine) -> tuple[list[Reading], list[Refusal], str]:

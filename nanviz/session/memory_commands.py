@@ -1,5 +1,8 @@
 """The commands that open the `:memory` view and move about in it."""
 
+from typing import TYPE_CHECKING
+
+from nanviz.definition.collector import COLLECTOR_KINDS
 from nanviz.errors import NanvizError
 from nanviz.session.memory_view import MemoryView
 from nanviz.session.trace_views import CollectorView
@@ -7,10 +10,17 @@ from nanviz.session.words_view import WordsView
 from nanviz.session.workbench import Workbench
 from nanviz.wording import clip
 
+if TYPE_CHECKING:
+    from nanviz.session.dump_views import DumpBoxes
+
 
 def open_memory(bench: Workbench, name: str) -> None:
-    view = bench.view
-    if not isinstance(view, MemoryView | WordsView):
+    view, dump = bench.view, _dump_on_show(bench)
+    if dump is None and bench.dump and not bench.session.entries:
+        dump = _read_dump(bench)
+    if dump:
+        view = dump.words if bench.in_words else dump
+    elif not isinstance(view, MemoryView | WordsView):
         view = MemoryView(bench.tokens)
     if isinstance(view, WordsView) != bench.in_words:
         view = WordsView(view) if isinstance(view, MemoryView) else view.boxes
@@ -19,6 +29,43 @@ def open_memory(bench: Workbench, name: str) -> None:
             raise NanvizError(f"no name or token {clip(name)} leads to anything here")
         view.select(index)
     bench.open(view)
+
+
+def open_dump(bench: Workbench, text: str) -> None:
+    """With no text, that of the `:|` lines above; or with none of those, the last dump again."""
+    carried, bench.origin.carried_lines = bench.origin.carried_lines, []
+    text = text or "\n".join(carried)
+    if not (text or bench.dump):
+        raise NanvizError("paste a heap's dump, with a line roots: WORD ...")
+    view = _read_dump(bench, text)
+    if text and view.refusal:
+        raise NanvizError(f"cannot read the dump: {view.refusal}")
+    bench.dump, bench.in_words, bench.notice = view.text, True, view.greeting
+    bench.open(view.words)
+
+
+def collect_dump(bench: Workbench, where: str) -> str:
+    """If a dump is on show, step through a collector on it. Gives the step that is asked for."""
+    dump = _dump_on_show(bench)
+    kind = next((kind for kind in COLLECTOR_KINDS if kind == where.lower()), None)
+    if dump and (kind or not isinstance(bench.view, CollectorView)):
+        bench.open(dump.collected(kind))
+    return "" if dump and kind else where
+
+
+def _read_dump(bench: Workbench, text: str = "") -> "DumpBoxes":
+    from nanviz.session.dump_views import DumpBoxes  # Slow to import, and seldom wanted.
+
+    return DumpBoxes(bench.tokens, text or bench.dump, bench.hidden)
+
+
+def _dump_on_show(bench: Workbench) -> "DumpBoxes | None":
+    if not bench.dump:
+        return None
+    from nanviz.session.dump_views import DumpBoxes, DumpCollection, DumpWords
+
+    view = bench.view.dump if isinstance(bench.view, DumpWords | DumpCollection) else bench.view
+    return view if isinstance(view, DumpBoxes) else None
 
 
 def switch_form(bench: Workbench, state: str) -> None:

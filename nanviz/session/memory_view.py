@@ -56,6 +56,11 @@ class MemoryView(View):
     def summary(self) -> str:
         return self.scene.garbage_note if len(self.heap) else ""
 
+    @property
+    def note(self) -> str:
+        """What more there is to say of the selected word."""
+        return ""
+
     def row(self, word: int) -> Row:
         return Row("", word, self.heap.engine, self.heap.now, "other")
 

@@ -18,7 +18,7 @@ class Origin:
     def __init__(self, format_: int = FIRST_FORMAT) -> None:
         self.format = format_
         self.carried_lines: list[str] = []
-        """The text of an engine's file so far, for the next `:engine` to use."""
+        """The text so far of an engine's file or a dump, for the next `:engine` or `:dump`."""
 
     def find_engine(self, name: str) -> Engine:
         if self.carried_lines:

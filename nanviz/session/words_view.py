@@ -77,6 +77,10 @@ class WordsView(View):
             return f"The file of {self.scene.engine.name} gives only the size of these bytes."
         return "Padding, which rounds the object's size up, and means nothing."
 
+    def note_on_copy(self, word: int) -> str:
+        """What there is to say once the selected word's bits have been flipped."""
+        return ""
+
     def replayed(self, tokens: TokensView) -> View:
         return WordsView(self.boxes.replayed(tokens))
 

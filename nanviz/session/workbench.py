@@ -21,7 +21,7 @@ from nanviz.session.origin import Keyboard, Origin
 from nanviz.session.session import Session
 from nanviz.session.views import TokensView, View
 
-HIDEABLE = ("tokens", "bits", "heap", "repl", "punctuation")
+HIDEABLE = ("tokens", "bits", "heap", "repl", "punctuation", "problems")
 
 
 class Workbench:
@@ -43,6 +43,8 @@ class Workbench:
         self.zoom: Zoom | None = None
         """That of the number line. With none, it is drawn only where it is the point."""
         self.notice = ""
+        self.dump = ""
+        """The text of someone else's heap, which is kept beside the session."""
         self.resets = 0
         """How often the user has asked for every line to be forgotten."""
         self.carried: dict[str, Engine] = {}
@@ -72,6 +74,9 @@ class Workbench:
     def subject(self) -> Row | Register | None:
         """What the Bits pane shows."""
         row = self.original
+        if self.edits and isinstance(row, Register):
+            why = f"A copy of these raw bits, which now come to {self.edits[-1]:,}."
+            return row._replace(bits=self.edits[-1], why=why)
         if not (self.edits and isinstance(row, Row)):
             return row
         return row.with_word(self.edits[-1])

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Literal
 
 from nanviz.definition.catalogue import SUFFIX, is_path
 from nanviz.errors import NanvizError
+from nanviz.session.decoding import is_heap_dump
 from nanviz.session.script import is_lesson, is_transcript
 
 if TYPE_CHECKING:
     from nanviz.classroom.lessons.lesson import Lesson
 
-Kind = Literal["engine", "lesson", "transcript"]
+Kind = Literal["engine", "lesson", "transcript", "dump"]
 
 _MARKDOWN = (".md", ".markdown")
 _ENGINE_TABLE = re.compile(r"^[ \t]*\[\[case\]\]", re.MULTILINE)
@@ -33,6 +34,8 @@ def kind_of(name: str, text: str) -> Kind:
         return "lesson"
     if _ENGINE_TABLE.search(text):
         return "engine"
+    if is_heap_dump(text, is_a_file=True):
+        return "dump"
     if seems := _other_kind(name, text):
         raise NanvizError(f"{name} seems to be {seems}, not a lesson, an engine or a transcript")
     return "transcript"

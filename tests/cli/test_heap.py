@@ -106,6 +106,18 @@ def test_a_line_that_cannot_be_read_is_named(nanviz):
     assert run.status == 1 and "line 6: there is a gap of 16 bytes at 0x1030" in run.err
 
 
+def test_the_wrong_engine_gives_no_clean_bill(nanviz):
+    out = nanviz("heap", "--root", "0x1011", stdin=DUMP).out
+    assert "classic finds no object here" in out and "✓" not in out
+
+
+def test_a_long_listing_keeps_to_the_words_around_each_problem(nanviz):
+    words = [0, 3000, *[84] * 2999, 0x9001]
+    text = "".join(f"{0x1000 + 8 * at:#x}: {word:#x}\n" for at, word in enumerate(words))
+    out = nanviz(*FLAME, "--root", "0x1001", stdin=text).out
+    assert "0x0000000000009001 ✗ outside" in out and "only 47 lines are listed" in out
+
+
 def test_a_pipe_has_a_limit(nanviz, monkeypatch):
     monkeypatch.setattr(limits, "DUMP_CHARACTERS", 100)
     assert "may have 100 characters" in nanviz(*FLAME, stdin=DUMP).err

@@ -155,7 +155,7 @@ def test_a_heap_is_checked_as_its_dump_is(debugger, nanviz):
     broken = ["continue", "nanviz-heap heap..next stack[1]", dump, "p/x stack[1]"]
     said = debugger(["nanviz-engine flame.toml", *STOP, *sound, *others, *broken], "heap")
     for command in sound:
-        assert "2 roots, 2 live objects, 3 words of garbage" in said[command]
+        assert "2 live objects, and 3 dead words" in said[command]
         assert "No problem" in said[command]
     causes = ["after FROM..TO", "a heap may have", "give two pointers"]
     assert all(cause in said[command] for command, cause in zip(others, causes, strict=True))

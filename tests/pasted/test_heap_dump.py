@@ -68,6 +68,8 @@ def test_every_printer_gives_the_same_heap_and_decode_the_same_words(printer, wi
     wanted = (START, WORDS, [0x55D0C0A1, 0, 7])
     assert read_heap_dump(text, width) == wanted
     assert read_heap_dump("\ufeff" + text.replace("\n", " \r\n\r\n"), width) == wanted
+    assert read_heap_dump(text.replace("\n", "\r"), width) == wanted  # As a terminal pastes it.
+    assert looks_like_heap_dump(text.replace("\n", "\r"))
     assert looks_like_heap_dump(text) and looks_pasted(text)
     found = [one for one in read_pasted(lines, WordType(width)) if not isinstance(one, Skipped)]
     assert sorted((int(one.label, 16), one.word) for one in found) == slots(width // 8)

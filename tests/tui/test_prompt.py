@@ -3,6 +3,7 @@ import pytest
 from nanviz.session import preferences
 from nanviz.tui.app import NanvizApp
 from tests.driving import act, burst, entered, paste, running, screen_text, settle, text_of
+from tests.helpers import course, flame_dump
 
 
 async def test_words_appear_as_they_are_typed_and_reach_the_heap_on_enter():
@@ -76,6 +77,15 @@ async def test_a_whole_word_is_raw_bits_when_pasted_and_a_number_when_typed():
             42,
             float(0x7FF900000000002A),
         ]
+
+
+async def test_a_pasted_heap_is_checked():
+    async with running() as (pilot, panes, state):
+        await paste(pilot, flame_dump([0, 1, 0x2001], roots="0x1001").replace("\n", "\r"))
+        await act(pilot, f":engine {course('forest_flame')}\n")
+        assert "✗ outside" in text_of(panes.view) and "past the end" in text_of(panes.bits)
+        await act(pilot, ":flip 13 12\n")
+        assert "would have no problem" in text_of(panes.bits) and entered(state) == []
 
 
 async def test_debugger_output_is_decoded():

@@ -1,12 +1,14 @@
 """The built site, in Chromium. Each start takes seconds, so each test tells a whole story."""
 
 import re
+from pathlib import Path
 
 import pytest
 
 from nanviz.classroom import COURSE
 from nanviz.classroom.lessons.lesson import load_lesson
 from nanviz.syntax.formats import NEWEST_FORMAT
+from tests.helpers import course, flame_dump
 from tests.web.browsing import link
 from tests.web.course import TOY, WEEK_ONE
 
@@ -126,6 +128,17 @@ def test_the_teachers_lesson_is_played_kept_and_shared(visitor, site):
     tab.shows("there is no step 30; this lesson has 2 steps", "step 2 of 2")
     tab.page.goto(site + "#leson=week1.md")
     tab.says("leson is not one of")
+
+
+def test_a_dropped_dump_lies_beside_the_session(visitor, site):
+    tab = visitor().open(site)
+    tab.enter("(+ 20 22)")
+    tab.drop("heap.txt", flame_dump([0, 1, 0x2001], roots="0x1001"))
+    tab.shows("classic finds no object here")
+    tab.drop("flame.toml", Path(course("forest_flame")).read_text("utf-8"))
+    tab.shows("a dump · 1 problem", "✗ outside")
+    tab.enter(":tokens")
+    tab.shows("= 42")
 
 
 def test_files_are_opened_and_a_link_carries_them(visitor, site, tmp_path):

@@ -8,6 +8,7 @@ from nanviz.errors import Failure, NanvizError
 from nanviz.memory.heap import Cost
 from nanviz.memory.rows import Row
 from nanviz.session.comparison import Answer
+from nanviz.session.dump_views import DumpBoxes, DumpWords
 from nanviz.session.engine_views import CheckView
 from nanviz.session.memory_view import MemoryView
 from nanviz.session.session import Entry
@@ -35,6 +36,8 @@ def latest(bench: Workbench, just_entered: bool = False) -> Answer:
     if isinstance(view, CheckView):
         is_sound = view.verdict.is_sound
         return Answer(session.engine, row, failure=_SOUND if is_sound else None)
+    if not bench.heap.is_own:
+        return _about_a_dump(bench, row)
     if not session.entries:
         raise NanvizError("nothing has been entered for this claim to be about")
     in_a_block = isinstance(view, WordsView) or (isinstance(view, MemoryView) and view.path)
@@ -54,6 +57,14 @@ def _is_result_of(entry: Entry, row: Row | None) -> bool:
     """`:memory` shows a result on today's heap, so the two may differ in that alone."""
     result = entry.result
     return row is not None and result is not None and row._replace(memory=result.memory) == result
+
+
+def _about_a_dump(bench: Workbench, row: Row | None) -> Answer:
+    """A word with a problem is claimed by that problem's name."""
+    view, engine = bench.view, bench.session.engine
+    if isinstance(view, DumpBoxes | DumpWords) and (problem := view.problem) and not bench.edits:
+        return Answer(engine, None, failure=Failure(problem.kind, problem.message))
+    return Answer(engine, row)
 
 
 def check_claim(claim: str, answer: Answer) -> None:

@@ -15,11 +15,14 @@ from nanviz.explain.records import collection_record, heap_record
 from nanviz.files import read_text
 from nanviz.memory.checker.check import CheckedHeap
 from nanviz.memory.checker.compare import judge
+from nanviz.memory.heap import Cost
 from nanviz.pasted.dumps import read_roots
 from nanviz.pasted.heap_dump import HeapDump, read_heap_dump
 from nanviz.pasted.spellings import WordType
 from nanviz.vm.collectors.collection import Collection, collect
-from nanviz.wording import clip
+from nanviz.wording import clip, count
+
+_WIDEST = 100
 
 
 def run_heap(arguments: Namespace) -> int:
@@ -35,18 +38,33 @@ def run_heap(arguments: Namespace) -> int:
     # If only one of two dumps prints its roots, those that were given are for the other.
     is_for_one = len({dump.roots is None for dump in dumps}) > 1
     first = shown = _checked(dumps.pop(0), given, is_for_one, engine)
-    before, collection = first if dumps else None, None
     if (dumps or arguments.collect) and len(first.objects) > (most := limits.DUMP_OBJECTS // 2):
         raise LimitError(f"a collection may be of {most:,} objects")
-    if dumps:
+    title, verdict, counts = "The heap", "No problem.", {}
+    if dumps and first.problems and not printer.as_json:
+        title = "The heap before the collection, which has a problem already"
+    elif dumps:
         shown = _checked(dumps.pop(), given, is_for_one, engine)
         earlier = [p._replace(fact=f"in the first dump, {p.fact}") for p in first.problems]
         shown.problems = earlier + judge(first, shown)
+        title, verdict = "The heap after the collection", "This is a right collection."
     elif arguments.collect and first.problems:
         complain("nothing was collected, since the heap has a problem already")
     elif arguments.collect:
         shown, collection = _collected(first, arguments, to_space)
-    _show(shown, before, collection, printer)
+        freed = Cost(0, max(0, len(first.region.memory) - collection.live.bytes))
+        counts = collection_record(collection._replace(freed=freed))
+        title, verdict = f"The heap after {collection.kind}", f"{count(freed.bytes, 'byte')} freed."
+    if printer.as_json:
+        printer.record(heap_record(shown) | counts)
+        if shown.roots is None:
+            complain(f"{NO_ROOTS}; {GIVE_ROOTS}")
+    else:
+        from nanviz.render.lines import PAGE_WIDTH, from_runs, heading
+
+        width = min(max(printer.console.width, PAGE_WIDTH), _WIDEST)
+        lines = map(from_runs, heap_report(shown, width, verdict))
+        printer.draw([heading(title, engine.name, width), *lines])
     return 1 if shown.problems else 0
 
 
@@ -92,16 +110,7 @@ def _collected(
 ) -> tuple[CheckedHeap, Collection]:
     """What was freed in place is filled with zeros."""
     engine, region = before.engine, before.region
-    if before.roots is None:
-        raise NanvizError(f"--collect needs roots; {GIVE_ROOTS}")
-    if region.has_unknown_objects and any(
-        find and not before.sound(find)
-        for block in (None, *before.live.values())
-        for _, _, find in region.slots(block)
-    ):
-        raise NanvizError(f"cannot collect: {engine.name}'s file does not describe every object")
-    if any(block.plan.places != block.plan.offsets for block in before.live.values()):
-        raise NanvizError("cannot collect objects whose arrays lie apart from them")
+    before.must_be_collectable(GIVE_ROOTS)
     if to_space is not None:
         size = sum(block.size for block in before.live.values())
         boundary = max((shape.room.boundary for shape in region.shapes), default=1)
@@ -109,8 +118,7 @@ def _collected(
             raise WrongCallError(f"--to-space must be a multiple of {boundary} in {engine.name}")
         if to_space < region.end and region.start < to_space + size:
             raise WrongCallError(f"a copy at {to_space:#x} would lie over the dump itself")
-    roots = {f"root {number}": word for number, word in enumerate(before.roots, 1)}
-    collection = collect(arguments.collect, before.heap(), roots, to_space=to_space)
+    collection = collect(arguments.collect, before.heap(), before.named_roots, to_space=to_space)
     start = collection.after.floors[1]
     memory = bytearray(collection.after.packed_top - start)
     for block in collection.after:
@@ -118,20 +126,3 @@ def _collected(
     after = CheckedHeap(engine, start, bytes(memory), list(collection.roots_after.values()))
     after.objects = list(after.live.values())
     return after, collection
-
-
-def _show(
-    checked: CheckedHeap,
-    before: CheckedHeap | None,
-    collection: Collection | None,
-    printer: Printer,
-) -> None:
-    if printer.as_json:
-        printer.record(heap_record(checked) | (collection_record(collection) if collection else {}))
-        if checked.roots is None:
-            complain(f"{NO_ROOTS}; {GIVE_ROOTS}")
-        return
-    from nanviz.render.lines import plain
-
-    title = plain(f" A heap of {checked.engine.name}", "accent")
-    printer.draw_runs(title, heap_report(checked, printer.console.width, before, collection))

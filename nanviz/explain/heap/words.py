@@ -140,7 +140,7 @@ def _draw_part(
     )
     number, member = look.block.number_at(part.offset, min(part.size, 16)), part.member
     is_overwritten = look.forwarding == part.offset
-    is_known = member is not None and (not member.is_unmodelled or not frame.scene.heap.is_own)
+    is_known = not frame.scene.heap.is_own or (member is not None and not member.is_unmodelled)
     text, label_role = part_label(frame, block, look, part, columns.end - columns.meaning - 1)
     if is_overwritten or (is_known and part.size <= 16):
         size = block.shape.pointer_size if is_overwritten else part.size

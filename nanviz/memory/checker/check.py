@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from nanviz.definition.engine import Engine
+from nanviz.errors import NanvizError
 from nanviz.memory.blocks import Block
 from nanviz.memory.checker import problems as usually
 from nanviz.memory.checker.placing import Placer, can_walk
@@ -50,6 +51,27 @@ class CheckedHeap:
         for block in self.objects:
             heap.add(block)
         return heap
+
+    @property
+    def is_unrecognised(self) -> bool:
+        """Whether no word of it is, or points at, an object of this engine."""
+        region = self.region
+        return (
+            not self.objects
+            and region.next_pointed_at(region.start - 1) == region.end > region.start
+        )
+
+    @property
+    def named_roots(self) -> dict[str, int]:
+        return {f"r{number}": word for number, word in enumerate(self.roots or (), 1)}
+
+    def must_be_collectable(self, how_to_give_roots: str) -> None:
+        if self.roots is None:
+            raise NanvizError(f"a collector needs roots; {how_to_give_roots}")
+        if any(block.plan.places != block.plan.offsets for block in self.live.values()):
+            raise NanvizError("cannot collect objects whose arrays lie apart from them")
+        if any(find.votes and not (find.block or find.trouble) for find in self._finds):
+            raise NanvizError(f"cannot collect what {self.engine.name}'s file does not describe")
 
     def sound(self, find: Find | None) -> Block | None:
         """The object, if nothing is wrong with the pointer that found it or with its length."""

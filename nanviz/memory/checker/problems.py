@@ -53,7 +53,7 @@ class Problem(NamedTuple):
 def in_slot(block: Block | None, at: int, kind: ProblemKind, fact: str, cause: str) -> Problem:
     """A problem with the word at an address in a block, or else with the root of that index."""
     if block is None:
-        return Problem(kind, None, f"root {at + 1} {fact}", cause, at)
+        return Problem(kind, None, f"root r{at + 1} {fact}", cause, at)
     return Problem(kind, at, f"{_part(block, at - block.start)} of {named(block)} {fact}", cause)
 
 

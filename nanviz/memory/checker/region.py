@@ -45,7 +45,7 @@ Slot = tuple[int, int, Find | None]
 class Region:
     def __init__(self, engine: Engine, start: int, memory: bytes, roots: Sequence[int]) -> None:
         self.engine, self.start, self.memory, self.roots = engine, start, memory, roots
-        self.end, self.word_size = start + len(memory), engine.width // 8
+        self.end, self.word_size = start + len(memory), max(1, engine.width // 8)
         self.words = numbers_in(memory[: len(memory) & -self.word_size], self.word_size)
         self.shapes = [
             shape for shape in engine.objects if shape.is_read and _can_be_measured(shape)

@@ -13,7 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from nanviz.session.commands import COMMANDS, Command, split_command, unknown_command
-from nanviz.session.decoding import holds_raw_words
+from nanviz.session.decoding import holds_raw_words, is_heap_dump
 from nanviz.session.preferences import add_history, load_history
 from nanviz.session.script import run_line, run_paste
 from nanviz.syntax.tokens import token_spans
@@ -195,8 +195,12 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def on_prompt_pasted(self, event: Prompt.Pasted) -> None:
         lines = split_lines(event.text)
-        if event.text.lower().startswith(":decode") and not any(map(split_command, lines[1:])):
+        if event.text.lower().startswith((":decode", ":dump")) and not any(
+            map(split_command, lines[1:])
+        ):
             self.submit(event.text)
+        elif is_heap_dump(event.text):
+            self.submit(f":dump {event.text}")
         elif holds_raw_words(event.text):
             self.submit(f":decode {event.text}")
         else:

@@ -8,6 +8,7 @@ from textual import events
 from textual.binding import BindingType
 from textual.geometry import Size
 
+from nanviz.render.lines import plain, wrap
 from nanviz.render.memory_map import Hotspot, Picture, memory_picture, memory_status
 from nanviz.session.memory_view import MemoryView
 from nanviz.session.workbench import Workbench
@@ -39,6 +40,10 @@ class MemoryPane(ViewPane[MemoryView]):
             self._picture = memory_picture(self.view, size.width, size.height - 1)
             sheet = Sheet.of(sheet.title, sheet.status, self._picture.lines)
         super().draw(sheet, size)
+
+    def notes(self, width: int) -> list[Text]:
+        note = "" if self.state.bench.edits else self.view.note
+        return wrap(plain(note, "error"), width) if note else []
 
     def put_away(self) -> None:
         super().put_away()

@@ -8,7 +8,7 @@ from textual.binding import BindingType
 from nanviz.explain.heap.scene import Frame
 from nanviz.explain.heap.words import heading_lines, word_lines
 from nanviz.render.lines import from_runs, plain, wrap
-from nanviz.render.memory_map import EMPTY
+from nanviz.render.memory_map import EMPTY, NO_OBJECTS
 from nanviz.session.words_view import WordsView
 from nanviz.tui.keys import WORDS_KEYS
 from nanviz.tui.widgets.pane import Sheet, ViewPane
@@ -23,7 +23,8 @@ class WordsPane(ViewPane[WordsView]):
     def sheet(self, width: int) -> Sheet:
         view, scene = self.view, self.view.scene
         if not view.length:
-            return Sheet.of("Memory", "", [plain(EMPTY, "muted")])
+            nothing = EMPTY if scene.heap.is_own else NO_OBJECTS
+            return Sheet.of("Memory", view.boxes.summary, [plain(nothing, "muted")])
 
         def lines(shown: range) -> list[Text]:
             room = width - 1  # The scrollbar takes a column.
@@ -36,4 +37,9 @@ class WordsPane(ViewPane[WordsView]):
         return sheet._replace(ahead=spot.lines - 1 - spot.line)
 
     def notes(self, width: int) -> list[Text]:
-        return wrap(plain(self.view.note, "muted"), width) if self.view.note else []
+        view = self.view
+        if edits := self.state.bench.edits:
+            note = view.note_on_copy(edits[-1])
+            return wrap(plain(note, "accent"), width) if note else []
+        role = "error" if view.spot and view.spot.address in view.scene.problems else "muted"
+        return wrap(plain(view.note, role), width) if view.note else []

@@ -75,7 +75,8 @@ class Workspace(Vertical):
 
     @property
     def view(self) -> ViewPane[Any]:
-        return self._views[type(self.state.bench.view)]
+        kinds = type(self.state.bench.view).__mro__
+        return next(self._views[kind] for kind in kinds if kind in self._views)
 
     @property
     def focusable_panes(self) -> list[Pane]:
@@ -135,6 +136,8 @@ class Workspace(Vertical):
             hidden |= {"heap", "repl"}  # They would be left over from an earlier page.
         if self._is_in_a_float_format:
             hidden.add("heap")  # It would always be empty, and the number line can use its rows.
+        if not self.state.bench.heap.is_own:
+            hidden.add("heap")  # A dump is listed above, and the session's heap is no part of it.
         if isinstance(self.view, CollectorPane):
             hidden |= {"heap", "repl"}  # The picture is the heap, and it needs their rows.
         if self.state.is_asking and isinstance(view, TraceView):

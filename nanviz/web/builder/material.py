@@ -62,6 +62,8 @@ def _add(material: Material, path: Path) -> None:
             _add_lesson(material, path, text)
         case "transcript":
             _add_transcript(material, path, text)
+        case "dump":
+            raise NanvizError(f"{path} is a heap's dump; put it in a lesson, on :| lines")
 
 
 def _add_lesson(material: Material, path: Path, text: str) -> None:

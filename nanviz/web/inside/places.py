@@ -56,6 +56,8 @@ def to_share(state: AppState, folder: Folder, is_quiz: bool) -> dict[str, object
     left_out = ["the quiz"] if is_quiz else []
     if bench.edits:
         left_out.append("the bits that you flipped")
+    if bench.dump and not player:
+        left_out.append("the dump")
     if bench.view is not (player.view if player else bench.tokens):
         left_out.append(f"the :{bench.view.name} view")
     if player:

@@ -11,6 +11,7 @@ from textual.geometry import Size
 
 from nanviz.definition.catalogue import find_engine, is_path, load_engine
 from nanviz.errors import NanvizError
+from nanviz.session.memory_commands import open_dump
 from nanviz.session.preferences import add_history, history_path
 from nanviz.session.workbench import Workbench
 from nanviz.tui.app import NanvizApp
@@ -151,9 +152,9 @@ class Visit:
             self._work.catch_up()
 
     def _open(self, files: dict[str, str], state: AppState) -> None:
-        """Keep every file. Then show the last transcript, or else lesson, or else engine."""
+        """Keep every file. Then show the last transcript, or else lesson, or engine and dump."""
         state.clear_messages()
-        transcripts, lesson, engine, faults = {}, "", "", []
+        transcripts, lesson, engine, dump, faults = {}, "", "", "", []
         for name, text in files.items():
             try:
                 match kind_of(name, text):
@@ -165,6 +166,8 @@ class Visit:
                     case "engine":
                         self._folder.add(engine_file_name(name), text)
                         engine = name
+                    case "dump":
+                        dump = text
             except NanvizError as error:
                 faults.append(str(error))
         place = Place(lesson=lesson, step=1, part=1, isOwn=True)
@@ -177,6 +180,8 @@ class Visit:
             renamed = "" if path == engine else f", which seems to be an engine file, as {path}"
             state.bench.notice = f"Opened {engine}{renamed}."
             state.warn_of_faults()
+        if dump and not (transcripts or lesson):
+            open_dump(state.bench, dump)
 
     def _edit(self, name: str, text: str, state: AppState) -> None:
         try:
