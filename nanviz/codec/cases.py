@@ -40,7 +40,9 @@ class Extra(NamedTuple):
     def show(self, word: int) -> str:
         number = self.bits.unpack(word)
         if self.format:
-            return f"{self.name}={self.format.value(number)}"
+            from nanviz.codec.decimals import shortest  # It imports `fractions`, which is slow.
+
+            return f"{self.name}={shortest(self.format.value(number))}"
         return f"{self.name}={number if number < _SHOWN_IN_HEX else hex(number)}"
 
 

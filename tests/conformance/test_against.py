@@ -13,7 +13,7 @@ from nanviz.definition.probe import program
 from nanviz.definition.probe.against import try_macros
 from tests.course_schemes import engine_of, engine_text
 from tests.helpers import EVERY_ENGINE
-from tests.public_vms import CLEANED, PUBLIC_ENGINES
+from tests.public_vms import CLEANED, PUBLIC_ENGINES, PUBLIC_VMS
 from tests.test_docs import fences
 
 pytestmark = pytest.mark.conformance
@@ -235,6 +235,16 @@ def test_a_test_must_hold_of_members_and_of_no_other_constant(against):
     file = engine_text('pair: address tag=1; members = ["nil"]', nil=1) + names
     assert against(header, file=file).status == 0
     assert against(header + " && (v) != 1", file=file).status == 1
+
+
+def test_a_type_that_is_added_at_a_tag_that_a_macro_takes_is_sound_and_wrong(against):
+    """pocketlang's test for an int also holds of the spare tag 0x7fff."""
+    header = "#define IS_INT(v) (((v) & 0x7ffe000000000000) == 0x7ffe000000000000)"
+    file = PUBLIC_VMS["pocketlang"] + '[c]\ntype = "uint64_t"\nint = { is = "IS_INT" }'
+    assert against(header, file=file).status == 0
+    char = '[[case]]\ntype = "char"\nbits = "tag:16=0x7fff payload"\n[[case]]'
+    (fault,) = records(against(header, "--json", file=file.replace("[[case]]", char, 1)))
+    assert (fault["problem"], fault["word"][:6]) == ("is", "0x7fff")
 
 
 def test_flags_reach_the_compiler(against):

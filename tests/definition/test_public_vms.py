@@ -41,6 +41,9 @@ def test_is_mapped(run, name):
     [
         ("pocketlang", "-8", "0x7ffe0000fffffff8"),
         ("femtolisp", "eof", "0x00000000000002fa"),
+        ("boa", "-8", "0x7ff90000fffffff8"),
+        ("luau", "1.5", "0x00000003000000003ff8000000000000"),
+        ("mjs", '"hi"', "0xfff6000000696802"),
         ("mjs", "nan", "0xfff5000000000000"),
         ("micropython_c", "1.5", "0xc0400002"),
         ("micropython_d", "1.5", "0xbffc000000000000"),
@@ -53,6 +56,12 @@ def test_words(run, name, token, word):
 def test_elks_infinity_is_its_global_object():
     (fault,) = check(PUBLIC_ENGINES["elk"]).faults
     assert (fault.word, fault.what[:26]) == (0x7FF0 << 48, "The word for the float inf")
+
+
+def test_kurokos_nan_would_be_an_object_unless_it_is_cleaned(run):
+    assert PUBLIC_ENGINES["kuroko"].layout.decode(0x7FFD000041414141) == ("pointer", 0x41414141)
+    assert "rests on NaNs being cleaned" in run("kuroko", "check")
+    assert json.loads(run("kuroko", "box", "--json", "nan(0xd000041414141)"))["type"] == "float"
 
 
 def test_duktape_is_cured_by_cleaning():
@@ -106,7 +115,7 @@ def test_an_engine_may_have_only_short_strings():
         ("mjs", "0xfff8000000000011", "string 0x11"),
         ("kuroko", "0xfffe000300000040", "handler kind=3 target=64"),
         ("kuroko", "0x7ffe000000000000", "constant NotImplemented"),
-        ("luau", "0x0000000540400000400000003f800000", "vector z=3.0 y=2.0 x=1.0"),
+        ("luau", "0x0000000540400000400000003dcccccd", "vector z=3.0 y=2.0 x=0.1"),
     ],
 )
 def test_one_line_has_all_that_the_word_says(run, name, word, text):

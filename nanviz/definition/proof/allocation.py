@@ -36,8 +36,8 @@ def _misaligned(shape: Shape) -> Fault | None:
     if offset % alignment == 0:
         return None
     cause = (
-        f"its word holds only multiples of {alignment:,}, "
-        f"and with offset = {offset} none of those leads to an aligned address"
+        f"a word holds an address that is a multiple of {alignment:,}, "
+        f"and offset = {offset} moves it to where no object can start"
     )
     advice = (
         f"The tag is taken off already: leave offset out, or make it a multiple of {alignment:,}."
@@ -77,5 +77,5 @@ def _collisions(territory: Territory, case: Case, added: Sequence[Case]) -> Iter
 
 
 def _cannot_make(shape: Shape, cause: str, advice: str) -> Fault:
-    what = f"No {shape.name} can be allocated for {title(shape.case)}: {cause}."
+    what = f"No {shape.name} can be allocated: {cause}."
     return Fault("heap", shape.case.test.match, what, advice)
