@@ -106,9 +106,9 @@ class Session:
             outcome = Outcome([], failure=Failure("syntax", message))
         return self._add(line, outcome, NEWEST_FORMAT, readings)
 
-    def catch_up(self, other: "Session", progress: Progress) -> None:
-        """Enter those of another session's lines that this one has not had yet."""
-        missed = other.entries[len(self.entries) :]
+    def catch_up(self, other: "Session", progress: Progress, stop: int | None = None) -> None:
+        """Enter those of another session's lines, up to `stop`, that this one has not had yet."""
+        missed = other.entries[len(self.entries) : stop]
         for index, entry in enumerate(missed):
             progress.start_part(index, len(missed))
             self.mode = entry.mode
