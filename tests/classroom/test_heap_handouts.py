@@ -52,7 +52,7 @@ def test_a_collection_is_drawn_after_each_phase(export, kind):
 def test_a_named_step_is_drawn_alone_with_the_word_in_hand(export):
     text = export("talk.md", lesson(f"{SETUP}\n(gc mark-sweep)\n:trace 2"))
     assert "v points at C" in text
-    assert "follow it" in text
+    assert "(word & 0x1) == 0x1" in text
     assert "After the phase" not in text
 
 

@@ -38,6 +38,7 @@ _MOST_BLOCKS = 200
 _MOST_BLOCKS_IN_A_STEP = 6
 _MOST_REPLAYED_LINES = 10
 _MOST_ROOTS = 8
+_MOST_COLLECTIONS = 20
 _ROWS_FOR_A_STEP = 40
 
 Figure = list[Text]
@@ -46,13 +47,16 @@ Figure = list[Text]
 def transcript_figures(session: Session) -> Iterator[Figure]:
     """The lines are entered again, so that each is drawn with the heap as it then stood."""
     then = Session(session.engine)
+    collections = [entry.number for entry in session.entries if entry.collection]
     for entries in _between_changes(session.entries):
         then.catch_up(session, Progress(), stop=entries.stop)
-        memory = MemoryView(TokensView(then, hidden=()))
+        memory = None
         for entry, again in ((session.entries[at], then.entries[at]) for at in entries):
             yield _entry_figure(session, entry, hidden=())
-            yield from _phase_figures(session, entry, in_words=False)
+            if entry.number in collections[:_MOST_COLLECTIONS]:
+                yield from _phase_figures(session, entry, in_words=False)
             if (result := again.result) and (again.walk or _has_slots(result)):
+                memory = memory or MemoryView(TokensView(then, hidden=()))
                 root = Root(entry.line.strip(), result, entry.number, again.walk)
                 yield memory_page(memory, [root], PAGE_WIDTH)
             for row in _worth_a_diagram(then, again):
