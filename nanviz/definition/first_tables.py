@@ -15,7 +15,13 @@ from nanviz.codec.cases import Case
 from nanviz.codec.tables import Table
 from nanviz.codec.word import WORD_BITS, Kind
 from nanviz.definition.members import UNCOUNTED, Holds, Member, pointer_size, unmodelled
-from nanviz.definition.object_tables import MOST_OBJECTS, ROOM_KEYS, read_cached, read_room
+from nanviz.definition.object_tables import (
+    MOST_OBJECTS,
+    ROOM_KEYS,
+    no_case_for,
+    read_cached,
+    read_room,
+)
 from nanviz.definition.shapes import CONTAINER_KINDS, Contents, Doubles, Room, Shape
 
 _BLOCK_KEYS: dict[Kind, tuple[str, ...]] = {
@@ -71,27 +77,25 @@ def _read_blocks(
     for kind, own_keys in _BLOCK_KEYS.items():
         table = blocks.table(kind)
         table.allow("name", "case", "header", *ROOM_KEYS, *own_keys)
-        wanted = kind in blocks or (kind == "bignum" and bignums)
         if any(shape.kind == kind and shape.is_made for shape in objects):
             if kind in blocks:
                 raise table.mistake(f"an [[object]] gives the {kind} already; keep only that")
-        elif kind == "bignum" and any(
-            s.kind == "int" and s.has_digits for s in (*objects, *shapes)
-        ):
+            continue
+        ints = (shape for shape in (*objects, *shapes) if shape.kind == "int")
+        if kind == "bignum" and any(shape.has_digits for shape in ints):
             if kind in blocks or not bignums:
-                raise blocks.table("int").mistake(
-                    'digit needs overflow = "bignum", and no [block.bignum]'
-                )
-        elif case := (added and added.pointer_case(kind)) or _pointer_to(
-            kind, table, layout, wanted, takes_any=not objects
-        ):
-            found = list(_made_shapes(table, kind, case, layout))
-            # A toy layout may have such a case only for it to be decoded.
-            if wanted or kind not in CONTAINER_KINDS or found[0].can_reach_a_heap:
-                shapes += found
-        elif wanted:
-            cause = f"no case can point at this; add one of type {kind} or pointer, with an address"
-            raise table.mistake(cause)
+                cause = 'digit needs overflow = "bignum", and no [block.bignum]'
+                raise blocks.table("int").mistake(cause)
+            continue
+        wanted = kind in blocks or (kind == "bignum" and bignums)
+        case = added.pointer_case(kind) if added else None
+        case = case or _pointer_to(kind, table, layout, wanted, takes_any=not objects)
+        if case is None and wanted:
+            raise table.mistake(no_case_for(kind))
+        found = list(_made_shapes(table, kind, case, layout)) if case else []
+        # A toy layout may have a pair with a short address, only for it to be decoded.
+        may_be_left_out = kind in CONTAINER_KINDS and not wanted
+        shapes += [shape for shape in found if shape.can_reach_a_heap or not may_be_left_out]
     return shapes
 
 
@@ -176,13 +180,12 @@ def _read_shape(table: Table, kind: Kind, case: Case, layout: Layout) -> Shape:
     size = pointer_size(layout.width)
     members = [*_read_header(table, size), *_read_length(table)]
     count = _read_count(table, kind, members)
+    items = table.choice("items", ("words", "doubles"), "words")
     contents = Contents(
         digit_bits=table.number("digit", 8 * size, 8, 64),
         terminated=kind == "string" and count == UNCOUNTED,
         padded=table.flag("padded"),
-        doubles="never"
-        if table.choice("items", ("words", "doubles"), "words") == "words"
-        else "floats",
+        doubles="floats" if items == "doubles" else "never",
         skip=table.number("skip", 0),
     )
     if contents.digit_bits not in (8, 16, 32, 64):
@@ -193,7 +196,7 @@ def _read_shape(table: Table, kind: Kind, case: Case, layout: Layout) -> Shape:
         if kind == "pair":
             data = data._replace(name="items", length=2)
         members.append(data._replace(offset=offset, apart=apart))
-    lead = -min(0, *(member.offset or 0 for member in members), 0)
+    lead = -min([0, *(member.offset or 0 for member in members)])
     members = [member._replace(offset=(member.offset or 0) + lead) for member in members]
     room = Room(size, size, approximate=kind == "object")
     return Shape(

@@ -76,6 +76,10 @@ def read_cached(table: Table) -> range:
     return range(ends[0], ends[1] + 1)
 
 
+def no_case_for(kind: Kind) -> str:
+    return f"no case can point at this; add one of type {kind} or pointer, with an address"
+
+
 def _read_object(table: Table, layout: Layout, added: Layout | None) -> Shape:
     kind = table.choice("type", (*SCALAR_KINDS, *CONTAINER_KINDS, "object"), "object")
     name = table.name("name", "")
@@ -122,9 +126,7 @@ def _read_case(table: Table, kind: Kind, name: str, layout: Layout, added: Layou
     of_its_type = [case for case in pointers if case.kind == kind]
     if found := called(name) or of_its_type or called("pointer"):
         return found[0]
-    raise table.mistake(
-        f"no case can point at this; add one of type {kind} or pointer, with an address"
-    )
+    raise table.mistake(no_case_for(kind))
 
 
 def _read_members(table: Table, width: int) -> list[Member]:

@@ -184,14 +184,14 @@ class Shape:
             limits.append((room.slots[-1] - empty.used) // self.item_size)
         if room.inline is not None:
             limits.append(room.inline // self.item_size - self.contents.terminated)
-        if count := self.numbers.get(self.counter):
-            limits.append(self._most_counted(count))
+        counts_words = self.counter == "size" and self.size_is_in_words
+        if self.counter in self.numbers and not counts_words:
+            limits.append(self._most_counted(self.numbers[self.counter]))
         if self.size_is_in_words:
             size = self.numbers["size"]
             before = empty.body.start - empty.offsets[size.member] - self.members[size.member].size
             room_after = self._most_counted(size) * self.pointer_size - before
-            most = room_after // self.item_size - self.contents.padded
-            limits[-1:] = [most] if self.counter == "size" else [limits[-1], most]
+            limits.append(room_after // self.item_size - self.contents.padded)
         return min(limits)
 
     def _most_counted(self, count: NumberField) -> int:
