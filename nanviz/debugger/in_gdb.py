@@ -132,7 +132,7 @@ class _PrinterFinder:
 
     def __init__(self, plugin: Plugin) -> None:
         self._plugin = plugin
-        self.enabled = True
+        self.enabled, self._is_running = True, False
         self._history_before_return: int | None = None
         gdb.events.cont.connect(self._note_the_return_type)
         for ending in (gdb.events.stop, gdb.events.exited, gdb.events.inferior_call):
@@ -150,14 +150,16 @@ class _PrinterFinder:
 
     def _note_the_return_type(self, _: object) -> None:
         """`finish` strips the typedef from its result, so look before the function returns."""
-        self._history_before_return = None
+        if self._is_running:
+            return  # Each thread that starts is announced too.
+        self._is_running = True
         with suppress(gdb.error):
             function = gdb.selected_frame().function() if self._plugin.types else None
             if function and self._plugin.is_value(_c_type(function.type.target())):
                 self._history_before_return = gdb.history_count()
 
     def _forget_the_return_type(self, _: object) -> None:
-        self._history_before_return = None
+        self._is_running, self._history_before_return = False, None
 
     def _was_returned(self, value: Any) -> bool:
         """Only `finish` adds to the history of values before the program has stopped."""

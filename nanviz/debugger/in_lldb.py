@@ -107,7 +107,10 @@ def _datum(value: Any, most_bytes: int) -> Datum:
     if value.GetType().IsReferenceType():
         value = value.Dereference()
     error, c_type, memory = value.GetError(), _c_type(value.GetType()), b""
-    if error.Success() and c_type.size:
+    if error.Success() and c_type.size > most_bytes and value.GetAddress().IsValid():
+        # Asked for its data, lldb would fetch all of it, and that may be the whole heap.
+        memory = value.GetTarget().ReadMemory(value.GetAddress(), most_bytes, error)
+    elif error.Success() and c_type.size:
         memory = value.GetData().ReadRawData(error, 0, min(c_type.size, most_bytes))
     if not error.Success():
         raise NanvizError(_cause(error.GetCString() or "it has no value"))

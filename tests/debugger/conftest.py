@@ -91,7 +91,7 @@ def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("programs")
     for name in ("vm", "shapes", "objects", "formats", "heap"):
         source, prefix = PROGRAMS / f"{name}.c", f"-fdebug-prefix-map={PROGRAMS}/="
-        assert run("gcc", "-g", prefix, "-o", folder / name, source) == ""
+        assert run("gcc", "-g", "-pthread", prefix, "-o", folder / name, source) == ""
     for name in ("hobby.toml", "objects.toml", "vm.c"):
         shutil.copy(PROGRAMS / name, folder)
     return folder

@@ -1,4 +1,5 @@
 /* A VM in the manner of clox, which objects.toml describes, stopped with a stack of objects. */
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -62,7 +63,16 @@ ObjString *string(const char *text) {
 }
 
 Value pop(void) { return *--sp; }
-Value pop_twice(void) { pop(); return pop(); }
+void *idle(void *nothing) { return nothing; }
+
+Value pop_twice(void) {
+    pthread_t thread;
+    pop();
+    pthread_create(&thread, NULL, idle, NULL);
+    pthread_join(thread, NULL);
+    return pop();
+}
+
 long height(void) { return INT(sp - stack); }
 void stop(void) {}
 
