@@ -126,7 +126,7 @@ def test_what_is_made_is_read_back_and_survives_collection(nanviz, seed):
             name: runner.run(name, Progress(), must_evaluate=True).result.meaning.brief
             for name in rows
         } == values
-    steps = "\n".join([*lines, ":memory", "(gc)", ":trace"])
+    steps = "\n".join([*lines, ":memory", ":words", "(gc)", ":trace"])
     Path("lesson.md").write_text(f"---\nformat: 3\n---\n```nanviz\n{steps}\n```\n", "utf-8")
     for command in (
         ("check",),
