@@ -21,6 +21,9 @@ GIVEAWAYS = {
     ("tags", "What should it print"): "faulty",
     ("tags", "is still free"): "101",
     ("engines", "the word for 42"): "0055",
+    ("collectors", "are they garbage"): "· garbage",
+    ("collectors", "to what address"): "⇒",
+    ("collectors", "What does that word lead to"): "freed",
 }
 # What the narration points at, by the lesson and some words of that narration.
 POINTED_AT = {
@@ -28,6 +31,16 @@ POINTED_AT = {
     ("floats", "between this one and the next"): ["█", " 0.3 ", "0.30000000000000004"],
     ("engines", "Bignums stay exact"): ["51090942171709440001", "5.109094217170944e+19"],
     ("locality", "15 times as long"): ["read 5 cache lines", "not read"],
+    ("locality", "Four. The vector"): ["0.5 │", "1.5 │", "║ 2.5 │"],
+    ("locality", "Put in one string"): ["raw doubles", "HeapNumber", '"x" │'],
+    ("collectors", "E's last word"): ["▶0x1030", "0x0000000000001030"],
+    ("collectors", "This is what tags are for"): ["is the int 2072", "leave it"],
+    ("collectors", "starts at the roots"): ["y points at E", "follow it"],
+    ("collectors", "stopped the second visit"): ["marked already", "waiting none"],
+    ("collectors", "only works out each new address"): ["E will go to 0x1030"],
+    ("collectors", "keeps its tag"): ["y now leads to E′", "the tag has not"],
+    ("collectors", "has just brought A across"): ["B′.items[0] now leads to A′", "▲scan", "▲free"],
+    ("collectors", "stays shared"): ["E′.items[0] now leads to A′"],
     ("pointers", "Find the payload"): ["68 65 6c 6c 6f"],
 }
 NEVER_SHOWN = ("null null", "0 blocks", "cleared before boxing")
