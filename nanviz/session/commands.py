@@ -39,15 +39,15 @@ from nanviz.wording import clip, count
 # Decoded words are saved as lines of hex, which must be short enough to be decoded again.
 _WORDS_TO_A_LINE = limits.PASTED_LINE_CHARACTERS // 20
 
-Target = TypeVar("Target")
+Receiver = TypeVar("Receiver")
 
 _SYNONYMS = {"q": ["quit"], "exit": ["quit"], "clear": ["reset"], "w": ["save"], "?": ["help"]}
 
 
-class Command(NamedTuple, Generic[Target]):
+class Command(NamedTuple, Generic[Receiver]):
     usage: str
     help: str
-    run: Callable[[Target, str], None]
+    run: Callable[[Receiver, str], None]
     choices: tuple[str, ...] = ()
     """Arguments to offer as completions."""
     listed: bool = True
@@ -61,7 +61,7 @@ class Command(NamedTuple, Generic[Target]):
     def needs_argument(self) -> bool:
         return " " in self.usage and " [" not in self.usage
 
-    def __call__(self, target: Target, argument: str) -> None:
+    def __call__(self, target: Receiver, argument: str) -> None:
         takes_argument = " " in self.usage
         if (self.needs_argument and not argument) or (argument and not takes_argument):
             raise NanvizError(f"write :{self.usage}")

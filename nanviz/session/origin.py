@@ -12,7 +12,7 @@ from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
 from nanviz.wording import clip, inert
 
 
-class Origin:
+class LineSource:
     """A file. It is in the first format until it says otherwise, and can reach no other file."""
 
     def __init__(self, format_: int = FIRST_FORMAT) -> None:
@@ -33,7 +33,7 @@ class Origin:
         )
 
 
-class Keyboard(Origin):
+class Keyboard(LineSource):
     """The user, who may open any engine file."""
 
     def __init__(self) -> None:
@@ -43,7 +43,7 @@ class Keyboard(Origin):
         return load_engine(typed_path(path))
 
 
-class LessonFile(Origin):
+class LessonFile(LineSource):
     """A lesson, which may open an engine file that lies beside it."""
 
     def __init__(self, folder: Path, format_: int) -> None:

@@ -8,7 +8,7 @@ from nanviz.definition.catalogue import find_engine
 from nanviz.errors import NanvizError
 from nanviz.progress import CancelledError
 from nanviz.session.commands import COMMANDS, split_command
-from nanviz.session.origin import Origin
+from nanviz.session.origin import LineSource
 from nanviz.session.session import Session
 from nanviz.session.workbench import Workbench
 from nanviz.syntax.formats import NEWEST_FORMAT
@@ -73,11 +73,11 @@ def run_transcript(bench: Workbench, text: str, source: str, engine: str | None)
     if engine:
         lines = ["" if (split_command(line) or "?")[0] == "engine" else line for line in lines]
         bench.replace_session(Session(find_engine(engine), bench.session.mode))
-    with bench.reading(Origin()):
+    with bench.reading(LineSource()):
         run_lines(bench, lines, source)
     bench.notice = ""
 
 
 def run_paste(bench: Workbench, lines: Sequence[str]) -> None:
-    with bench.reading(Origin(bench.origin.format)):
+    with bench.reading(LineSource(bench.origin.format)):
         run_lines(bench, lines, "paste")

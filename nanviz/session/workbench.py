@@ -17,7 +17,7 @@ from nanviz.memory.heap import Heap, Moment
 from nanviz.memory.rows import Row
 from nanviz.pasted.spellings import Reading
 from nanviz.progress import Progress
-from nanviz.session.origin import Keyboard, Origin
+from nanviz.session.origin import Keyboard, LineSource
 from nanviz.session.session import Session
 from nanviz.session.views import TokensView, View
 
@@ -31,7 +31,7 @@ class Workbench:
         self.tokens = TokensView(Session(engine or find_engine()), self.hidden)
         self.view: View = self.tokens
         self.progress = Progress()
-        self.origin: Origin = Keyboard()
+        self.origin: LineSource = Keyboard()
         self.orphan: Row | None = None
         """A pointer to the selected block, if no row points there."""
         self.edits: list[int] = []
@@ -111,7 +111,7 @@ class Workbench:
     # Entering lines
 
     @contextmanager
-    def reading(self, origin: Origin) -> Iterator[None]:
+    def reading(self, origin: LineSource) -> Iterator[None]:
         """Lines that are entered meanwhile come from a file or a paste, not from the user."""
         before, self.origin = self.origin, origin
         try:
