@@ -31,7 +31,7 @@ POINTED_AT = {
     ("floats", "between this one and the next"): ["█", " 0.3 ", "0.30000000000000004"],
     ("engines", "Bignums stay exact"): ["51090942171709440001", "5.109094217170944e+19"],
     ("locality", "15 times as long"): ["read 5 cache lines", "not read"],
-    ("locality", "Four. The vector"): ["0.5 │", "1.5 │", "║ 2.5 │"],
+    ("locality", "Three. The vector"): ["║ 0.5 │", "║ 1.5 │"],
     ("locality", "Put in one string"): ["raw doubles", "HeapNumber", '"x" │'],
     ("collectors", "E's last word"): ["▶0x1030", "0x0000000000001030"],
     ("collectors", "This is what tags are for"): ["is the int 2072", "leave it"],
