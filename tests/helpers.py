@@ -14,6 +14,16 @@ ENGINES = {engine.name: engine for engine in find_engines()}
 """The eleven that are compared unless others are asked for."""
 EVERY_ENGINE = {engine.name: engine for engine in find_engines("all")}
 ROOT = Path(__file__).parent.parent
+SMALL_HEAP = (
+    "(define a (vector 1 2))",
+    "(vector false true 17)",
+    "(define b (vector a nil a))",
+    "(define c (vector 5))",
+    "(set! c 0 c)",
+    "(set! a 1 (vector b))",
+    "(define c 0)",
+)
+"""Five vectors, with sharing, a cycle that lives and one that is garbage."""
 
 
 def course(name):

@@ -6,10 +6,13 @@ from nanviz.classroom.exercises.quiz import Quiz
 from nanviz.classroom.exercises.sheet import make_sheet
 from nanviz.tui.app import NanvizApp
 from tests.driving import act, screen_text, settle
+from tests.helpers import SMALL_HEAP, course
 
 SMALL, WIDE = (80, 24), (120, 36)
 FIRST_LINE = "(+ 8 -8 .1234)\n"
 OVERFLOW = "(+ 2147483647 1)\n"
+FLAME = tuple(f"{line}\n" for line in (f":engine {course('forest_flame')}", *SMALL_HEAP))
+PHASE = "<right_square_bracket>"
 
 
 class Scene(NamedTuple):
@@ -71,6 +74,17 @@ SCENES = {
         WIDE,
         "light",
     ),
+    "words": Scene("Bits of B.length", (*FLAME, ":words\n", ":select B\n", "<down>")),
+    "header": Scene("size 2", (":engine ocaml\n", '(define l (list 1 2.5 "x"))\n', ":words\n")),
+    "garbage": Scene("the old c", (*FLAME, ":memory c\n")),
+    "collector": Scene("copy it", (*FLAME, "(gc copying)\n", "<f3>", *["<right>"] * 11)),
+    "collector-words": Scene(
+        "say so in its gc word", (*FLAME, "(gc)\n", "<f3>", "w", PHASE, PHASE, *["<right>"] * 3)
+    ),
+    "collector-wide": Scene(
+        "to-space", (*FLAME, "(gc copying)\n", "<f3>", "w", *["<right>"] * 12), (160, 36), "light"
+    ),
+    "collectors": Scene("holes left", (*FLAME, "(gc)\n", "<f4>")),
     "locality": Scene(
         "a mark is 10 lines",
         (":compare --engines classic,lua,erjang,cpython (total (iota 1000 0.5))\n",),

@@ -10,7 +10,17 @@ from nanviz.render.svg import self_contained
 from tests.scenes import SCENES
 
 FOLDER = Path(__file__).parent.parent / "screenshots"
-PUBLISHED = ("wide", "overflow", "tagged-add", "erjang", "compare", "memory", "lesson", "quiz")
+PUBLISHED = (
+    "wide",
+    "overflow",
+    "tagged-add",
+    "erjang",
+    "compare",
+    "words",
+    "collector",
+    "lesson",
+    "quiz",
+)
 TOUR = {
     "tokens": "Type a line: each token is one word",
     "overflow": "Step through an int32 overflow",
@@ -18,6 +28,8 @@ TOUR = {
     "map": "See why NaN boxing works",
     "rounding": "Watch a float round",
     "memory": "Follow pointers through the heap",
+    "words": "See the heap word by word",
+    "collector": "Step through a garbage collector",
 }
 SECONDS_A_SLIDE = 4
 

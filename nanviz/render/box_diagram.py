@@ -21,8 +21,8 @@ from nanviz.session.memory_view import MemoryView, Place
 BOX_ROWS = 4
 """A caption, and the three rows of the box."""
 _WIDEST_VALUE = 22
-_ROOM_FOR_A_HEADER = 11
-_ROOM_FOR_A_FIRST_HEADER = 36
+_ROOM_FOR_A_HEADER = 16
+_ROOM_FOR_A_LONE_HEADER = 36
 _NARROWEST_BLOCK = 16
 _LONGEST_NAME = 8
 _SLOTS_LOOKED_AHEAD = 8
@@ -105,6 +105,13 @@ class BoxDiagram:
             self.canvas.put(box_end, y + 2, "─" * (x - box_end - 1) + "▶", "muted")
             block, is_first = after, False
 
+    def _room_for_header(self, block: Block, room: int, path: Path, links: bool) -> int:
+        """The pairs of a list are alike, so only the first has its fields named."""
+        if path and self._view.next_pair(path[-1].block) is block and path[-1].slot == 1:
+            return 0
+        most = _ROOM_FOR_A_HEADER if path or links else _ROOM_FOR_A_LONE_HEADER
+        return min(most, room - self._least_width(block))
+
     def _reference(self, block: Block, path: Path) -> str:
         """What stands for a block that is drawn elsewhere: ↺ if that is on the way here."""
         name = self._view.name_of(block)
@@ -118,7 +125,7 @@ class BoxDiagram:
     def _least_width(self, block: Block) -> int:
         """Its header, its first value, and a sign of whatever follows."""
         first = min(cell_len(self._cell(block, 0, _WIDEST_VALUE).text), NARROWEST_VALUE)
-        header = _header_width(header_cells(block, _ROOM_FOR_A_HEADER))
+        header = _header_width(header_cells(block, 0))
         rest = _SMALL_CELL + _ARROW if block.length > 1 else 0
         return header + _SMALL_CELL + first + rest
 
@@ -147,9 +154,7 @@ class BoxDiagram:
         is_garbage = self._view.is_garbage(block) and not is_lit
         pen = _Pen(self.canvas, x, y, "good" if is_lit else "faint" if is_garbage else "muted")
         pen.wall("┌│└")
-        stands_alone = y == 0 and not (links or path)
-        room = min(_ROOM_FOR_A_FIRST_HEADER, (right - x) // 2) if stands_alone else 0
-        header = header_cells(block, max(room, _ROOM_FOR_A_HEADER))
+        header = header_cells(block, self._room_for_header(block, right - x, path, links))
         for at, (name, value) in enumerate(header, start=1):
             pen.cell(value.center(len(name)), "faint" if is_garbage else "unused", index=name)
             pen.wall("┬│┴" if at < len(header) else "╥║╨")

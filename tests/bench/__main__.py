@@ -21,9 +21,10 @@ import nanviz
 from nanviz.classroom.exercises.sheet import PersonalSheets
 from nanviz.definition.c_header.header import c_header
 from nanviz.definition.check import check
+from nanviz.definition.collector import COLLECTOR_KINDS
 from nanviz.progress import Progress
 from nanviz.vm.line_runner import LineRunner
-from tests.bench import debugging, heaps, page
+from tests.bench import collecting, debugging, heaps, page
 from tests.bench.terminal import Terminal
 from tests.helpers import ENGINES, EVERY_ENGINE, ROOT, course
 
@@ -211,6 +212,21 @@ def bench_debugging(folder):
         report("Loading into gdb / 50 ms", median(load for load, _ in times), 0.05, 1)
 
 
+def bench_collectors(folder):
+    benches = [collecting.bench_with(objects) for objects in (100_000, 10_000)]
+    for kind in COLLECTOR_KINDS:
+        large, small = alternate(3, *(partial(collecting.collect_time, b, kind) for b in benches))
+        report(f"{kind}, 100,000 objects / 2 s", large, 2, 1, "s", 1)
+        report(f"{kind}, 100,000 objects / 10,000", large, small, 15)
+    for kind, in_words in (("copying", False), ("mark-compact", True)):
+        traces = [collecting.traced(objects, kind) for objects in (100_000, 10)]
+        steps = alternate(3, *(partial(collecting.step_time, t, in_words) for t in traces))
+        report(f"A step in {'words' if in_words else 'boxes'}, 100,000 objects / 10", *steps, 1.5)
+    megabytes = collecting.trace_megabytes(100_000, "mark-compact")
+    report("Trace memory, 100,000 objects / 200 MB", megabytes, 200, 1, "MB", 1)
+    report(":memory, 100,000 slots / 100 ms", collecting.memory_time(100_000), 0.1, 1)
+
+
 def bench_heap(folder):
     small, large = (heaps.make_dump(folder, words) for words in (100_000, 1_000_000))
     # The shell holds it to 1 GB of address space.
@@ -255,6 +271,7 @@ PARTS = {
     "real-bytes": bench_real_bytes,
     "engines": bench_engines,
     "debugging": bench_debugging,
+    "collectors": bench_collectors,
     "heap": bench_heap,
     "marking": bench_marking,
     "page": bench_page,

@@ -23,11 +23,12 @@ SCENES_IN_A_RUN = 5
 F_KEYS = ["\x1bOP", "\x1bOQ", "\x1bOR", "\x1bOS", "\x1b[15~", "\x1b[17~"]
 MOVES = [f"\x1b[{key}" for key in ("A", "B", "C", "D", "H", "F", "Z", "5~", "6~", "1;2A", "1;2D")]
 ESCAPE, CLEAR_LINE = "\x1b[27u", "\x15"
-KEYS = [*F_KEYS, *MOVES, *[ESCAPE] * 4, *"\t\t\r\r\n npuz\x7f\x10\x14\x19\x1a()1:?"]
+KEYS = [*F_KEYS, *MOVES, *[ESCAPE] * 4, *"\t\t\r\r\n npuzw[]\x7f\x10\x14\x19\x1a()1:?"]
 VALUES = [
     *["(+ 2147483647 1)", "(fact 30)", "(/ 1 0)", "(+ 1 x", "(define x 1.5)", "(guard (- y))"],
     *["hello 日本語 [/]", "-0.0 nan 5e-324", "99999999999999999999", "(pow 2 999999)", '""'],
     *["(+ 0.1 0.2)", '(list 1 2.5 "x")', "(total (iota 50 0.5))", "(word 4096)"],
+    *["(gc)", "(gc copying)", "(gc mark-sweep)", "(set! v 0 v)", "(define v (cons 1 2))"],
 ]
 ARGUMENTS = [
     *VALUES,
@@ -56,6 +57,10 @@ SCENES = [
     (ENGINES, [":lesson locality", ":step 4"]),
     (ENGINES, [":decode $1 = {0x2a <repeats 40 times>, 0xfff8}", ":details", "\t\t"]),
     (ENGINES, [*HEAP, ":memory", "\t"]),
+    (ENGINES, [*HEAP, "(set! v 2 v)", ":words"]),
+    (ENGINES, [*HEAP, "(gc)", ":trace update"]),
+    (ENGINES, [*HEAP, "(gc copying)", ":trace scan", ":words"]),
+    (ENGINES, [*HEAP, "(gc mark-sweep)", ":compare", ":select v", "\t\t\t"]),
 ]
 QUESTION = """
 ```nanviz
@@ -83,7 +88,7 @@ def random_click(rng, app):
 def random_move(rng, app):
     if rng.random() < 0.3:
         return random_click(rng, app)
-    return rng.choice([*MOVES, *"\r\r\t\x7f npz", "42\r", "?\r"])
+    return rng.choice([*MOVES, *"\r\r\t\x7f npzw[]", "42\r", "?\r"])
 
 
 def random_input(rng, app):

@@ -85,24 +85,31 @@ def graph(runner):
     return found
 
 
-def random_line(rng, names):
+def random_line(rng, runner):
+    """Most of them work in this engine."""
+    engine, names = runner.engine, list(runner.names)
+    atoms = ["7", "-1", *list(engine.literals)[:1], *['"text"'] * engine.has_strings]
+    atoms += ["2.5", "(* 1.5 3)"] * engine.has_floats + ["(pow 7 40)"] * ("bignum" in engine.makers)
+    plain = [shape for shape in engine.makers.get("object", ()) if " " not in shape.name]
+
     def value():
-        return rng.choice([*names * 3, "7", "2.5", '"text"', "(* 1.5 3)", "(pow 7 40)", "null"])
+        return rng.choice([*names * 2, *atoms])
 
     values = " ".join(value() for _ in range(rng.randrange(4)))
     forms = [f"(vector {values})", f"(list {values})", f"(cons {value()} {value()})", value()]
-    made = rng.choice([*forms, *forms, f"(make closure {values})", f"(make box {value()})"])
+    made = rng.choice([*forms, *(f"(make {shape.name} {value()})" for shape in plain[:2])])
     stored = f"(set! {rng.choice(names or ['0'])} {rng.randrange(2)} {value()})"
     return rng.choice([made, stored, stored, *[f"(define {rng.choice('abcde')} {made})"] * 3])
 
 
 @pytest.mark.parametrize("engine", WITH_OBJECTS, ids=lambda engine: engine.name)
 def test_what_the_names_reach_is_the_same_graph_and_nothing_else_is_left(engine):
-    rng, runner = random.Random(engine.name), LineRunner(engine)
+    rng, runner, reached = random.Random(engine.name), LineRunner(engine), 0
     for kind in [*COLLECTOR_KINDS, *rng.choices(COLLECTOR_KINDS, k=6)]:
         for _ in range(25):
-            run(runner, random_line(rng, list(runner.names)))
+            run(runner, random_line(rng, runner))
         before, old = graph(runner), runner.heap
+        reached += len(before) - 1
         old_bytes = [block.bytes for block in old]
         outcome = run(runner, f"(gc {kind})")
         assert graph(runner) == before
@@ -112,6 +119,7 @@ def test_what_the_names_reach_is_the_same_graph_and_nothing_else_is_left(engine)
         assert [block.bytes for block in old] == old_bytes
         spans = sorted((block.start, block.start + block.size) for block in runner.heap)
         assert all(end <= start for (_, end), (start, _) in pairwise(spans))
+    assert reached > 20
 
 
 @pytest.mark.parametrize("kind", COLLECTOR_KINDS)

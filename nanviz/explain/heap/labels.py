@@ -65,7 +65,8 @@ def part_label(frame: Frame, holder: Block, look: Look, part: Part, room: int) -
     ):
         return f"⇒ {short_address(look.new_address or 0)}", "exponent strong"
     if member is None or member.is_unmodelled:
-        return cut(f"{'not modelled' if member else 'padding'}, {part.size} B", room), "faint"
+        text = f"{'not modelled' if member else 'padding'}, {part.size} B"
+        return text if len(text) <= room else f"{part.size} B", "faint"
     memory = bytes(block.memory[part.span])
     number = int.from_bytes(memory, "little")
     if member.holds == "word" and is_slot(block, member):

@@ -72,7 +72,8 @@ class Strip:
         for offsets, member in self._stretches(piece):
             if at < len(offsets):
                 size = min(offsets.step, offsets.stop - offsets[at])
-                is_item = member and member.length is not None and member.size == offsets.step
+                is_array = member and member.length is not None and not member.is_unmodelled
+                is_item = member and is_array and member.size == offsets.step
                 part = Part(offsets[at], size, member, at if is_item else None)
                 return Spot(piece, part, line - first, self.starts[index + 1] - first)
             at -= len(offsets)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from nanviz.codec.word import WORD_BITS
 from nanviz.explain.canvas import Canvas, Line, Run, cut
 from nanviz.explain.heap.labels import is_slot, part_label, roots_line
 from nanviz.explain.heap.parts import Spot
@@ -104,8 +105,8 @@ def _columns(scene: Scene, width: int) -> _Columns:
     object_ = start + max(len("address"), len(f"{max(scene.heap.tops):#x}")) + 1
     field = object_ + 10 + letter + spare
     word = field + 9 + spare
-    digits = scene.engine.width // 4 if spare > 3 else 16  # Of 128 bits, the tag's half is cut.
-    return _Columns(start, object_, field, word, word + max(digits, 16) + 3, width)
+    room = 19 if scene.engine.width <= WORD_BITS else 35 if spare > 3 else 20
+    return _Columns(start, object_, field, word, word + room, width)
 
 
 def _draw_gap(canvas: Canvas, columns: _Columns, y: int, frame: Frame, spot: Spot) -> None:
@@ -195,11 +196,15 @@ def _address(address: int, columns: _Columns) -> str:
 
 
 def _hex(number: int, size: int, columns: _Columns) -> str:
+    """Whole if it fits. Or else without leading zeros, and then with only its two ends."""
     room = columns.meaning - columns.word - 1
     text = f"0x{number:0{2 * size}x}" if 2 * size + 2 <= room else f"{number:#x}"
-    if size == 16 and len(text) > room:  # Its tag is in the upper half, so that is kept.
-        text = f"{number >> 64:x}:{number % 2**64:x}"
-    return (text if len(text) <= room else "…" + text[1 - room :]).rjust(room)
+    if size > 8 and len(text) > room:
+        text = f"{number >> WORD_BITS:x}:{number % 2**WORD_BITS:x}"
+    if len(text) > room:
+        text = text.removeprefix("0x")
+        text = text if len(text) <= room else f"{text[:4]}…{text[5 - room :]}"
+    return text.rjust(room)
 
 
 def _draw_pointers(
