@@ -37,7 +37,7 @@ class Cost(NamedTuple):
 def objects(cost: Cost) -> str:
     if not cost.allocations:
         return "nothing"
-    return f"{count(cost.allocations, 'object')} of {count(cost.bytes, 'byte')}"
+    return f"{count(cost.allocations, 'object')} ({cost.bytes:,} B)"
 
 
 class Mark(NamedTuple):

@@ -21,8 +21,8 @@ from nanviz.session.memory_view import MemoryView, Place
 BOX_ROWS = 4
 """A caption, and the three rows of the box."""
 _WIDEST_VALUE = 22
-_ROOM_FOR_A_HEADER = 16
-_ROOM_FOR_A_LONE_HEADER = 36
+_HEADER_ALONE, _HEADER_OF_A_LIST, _HEADER_BELOW = 36, 16, 10
+"""The most columns for a header's fields."""
 _NARROWEST_BLOCK = 16
 _LONGEST_NAME = 8
 _SLOTS_LOOKED_AHEAD = 8
@@ -109,7 +109,7 @@ class BoxDiagram:
         """The pairs of a list are alike, so only the first has its fields named."""
         if path and self._view.next_pair(path[-1].block) is block and path[-1].slot == 1:
             return 0
-        most = _ROOM_FOR_A_HEADER if path or links else _ROOM_FOR_A_LONE_HEADER
+        most = _HEADER_BELOW if path else _HEADER_OF_A_LIST if links else _HEADER_ALONE
         return min(most, room - self._least_width(block))
 
     def _reference(self, block: Block, path: Path) -> str:

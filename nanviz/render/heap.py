@@ -1,13 +1,14 @@
 """The heap, a block to a line."""
 
 from collections.abc import Sequence
+from textwrap import shorten
 
 from rich.text import Text
 
 from nanviz.memory.blocks import Block
 from nanviz.memory.heap import Cost
 from nanviz.memory.values import Meaning
-from nanviz.render.lines import crop, fit, gutter
+from nanviz.render.lines import crop, gutter
 from nanviz.wording import count
 
 _MOST_BYTES_SHOWN = 32
@@ -27,7 +28,12 @@ def heap_table(blocks: Sequence[Block], width: int, selected: int | None = None)
             (f"{block.start:#x} ", "payload"),
             ("reader ", "muted") if block.origin == "reader" else ("arith. ", "accent"),
             f"{block.shape.name:<{name_width}} {size:>{size_width}}  ",
-            (fit(_contents(block, bytes_width), bytes_width), "muted"),
+            (
+                shorten(_contents(block, bytes_width), bytes_width, placeholder="…").ljust(
+                    bytes_width
+                ),
+                "muted",
+            ),
             f" {_value(block, value_width)}",
         )
         for index, (block, size) in enumerate(zip(blocks, sizes, strict=True))

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -181,6 +182,8 @@ def test_a_long_stage_is_cut_short_and_ends_as_it_really_did(monkeypatch):
     monkeypatch.setattr(limits, "COLLECTOR_STEPS", 2)
     short = flame("(gc)", ":trace")
     assert short.view.length == 5 * 3 + 1
+    in_words = (phase_pages(each.view, 80, in_words=True) for each in (whole, short))
+    assert len({tuple(re.findall("0x[0-9a-f]{16}", as_text(chain(*p)))) for p in in_words}) == 1
     assert short.view.steps[2].text == "2 more steps of root"
     for one, other in zip(*(phase_pages(b.view, 80, False) for b in (whole, short)), strict=True):
         assert re.findall("→[A-Z]′?|✓|⇒", as_text(one)) == re.findall(

@@ -28,8 +28,9 @@ def _status_line(frame: StepFrame, width: int) -> Line:
             ("waiting ", "muted"),
             (letters + more, "accent strong") if waiting else ("none", "muted"),
         ]
-    elif "free" in frame.pointers:
-        right = [("free ", "sign strong"), (short_address(frame.pointers["free"]), "text")]
+    if (free := frame.pointers.get("free")) is not None:
+        name = "scan = free" if frame.pointers.get("scan") == free else "free"
+        right += [(f"  {name} ", "sign strong"), (short_address(free), "text")]
     left = roots_line(frame, width - length(right) - 4)
     return [(" ", ""), *left, (" " * (width - length(left + right) - 2), ""), *right]
 
@@ -55,7 +56,7 @@ class Tapes:
 
 def as_boxes(frame: StepFrame, tapes: Tapes) -> list[Line]:
     """At every step it has as many rows."""
-    states: dict[State, str] = {"unreached": "not reached", "waiting": "waiting", "done": "taken"}
+    states: dict[State, str] = {"unreached": "not reached", "waiting": "waiting", "done": "done"}
     states |= {"forwarded": "copied"} if frame.replay.is_copying else {"garbage": "garbage"}
     lines = [_status_line(frame, tapes.width), *_boxes(frame, tapes, tapes.rows - 1)]
     return [*lines, legend(states | {"freed": "free"})][: tapes.rows]

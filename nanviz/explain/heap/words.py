@@ -213,9 +213,7 @@ def _draw_pointers(
     for y, spot in enumerate(spots):
         names = [name for name, at in frame.pointers.items() if spot and spot.address == at]
         if names:
-            canvas.put(
-                columns.address - 5, y, f"{'both' if names[1:] else names[0]}▶", "sign strong"
-            )
+            canvas.put(columns.address - 5, y, f"{names[-1]}▶", "sign strong")
 
 
 def _draw_arrows(

@@ -54,13 +54,13 @@ class Arena:
         self.before_writing: Callable[[Cell, int, int], None] | None = None
         """Is told the offset and the size of each store, so that a trace can undo it."""
         self._at = {cell.address: cell for cell in self.cells}
-        self._targets: dict[int, Cell | None] = {}
         self._word_size = self.engine.width // 8
 
     # Reading
 
     def roots(self) -> Iterator[Slot]:
         for index, word in enumerate(self.root_words):
+            self.words_read += 1
             yield Slot(None, index, word, self._test(word))
 
     def slots(self, cell: Cell) -> list[Slot]:
@@ -72,7 +72,7 @@ class Arena:
         for offset in plan.links:
             address = cell.number_at(offset, cell.shape.pointer_size)
             slots.append(Slot(cell, offset, address, self._at.get(address), is_link=True))
-            self.words_read += 1
+        self.words_read += len(slots)
         return slots if cell.shape.is_in_order else sorted(slots, key=lambda slot: slot.offset)
 
     def is_marked(self, cell: Cell) -> bool:
@@ -85,11 +85,8 @@ class Arena:
 
     def _test(self, word: int) -> Cell | None:
         """This is what tags are for: without them, an int could pass for an address."""
-        self.words_read += 1
-        if word not in self._targets:
-            block = target_of(word, self.engine, self.before)
-            self._targets[word] = self._at.get(block.address) if block else None
-        return self._targets[word]
+        block = target_of(word, self.engine, self.before)
+        return self._at.get(block.address) if block else None
 
     # Writing
 
@@ -106,7 +103,7 @@ class Arena:
         cell.new_address = address
         self.words_written += 1
         if (offset := forwarding_offset(cell.plan, may_overwrite)) is not None:
-            cell.memory = _own_bytes(cell)
+            cell.memory = cell.memory if cell.has_mark else _own_bytes(cell)
             word, size = self.forwarding_word(cell), cell.shape.pointer_size
             self._store(cell, offset, size, word % 256**size)
 
@@ -144,7 +141,8 @@ class Arena:
         copy = Cell(cell, cell.number)
         copy.address, copy.memory = address, (memory := _own_bytes(cell))
         if address != cell.address:
-            point_within(memory, cell.plan, address)
+            if cell.plan.inner_pointers:
+                point_within(memory, cell.plan, address)
             words = -(-cell.size // cell.shape.pointer_size)
             self.words_read += words
             self.words_written += words

@@ -6,6 +6,7 @@ what it held before, so looking at a step costs no more in a large heap than in 
 
 from collections import defaultdict
 from collections.abc import Callable
+from operator import itemgetter
 from typing import NamedTuple
 
 from nanviz import limits
@@ -46,6 +47,8 @@ class Journal:
         self.updated: dict[tuple[int | None, int], int] = {}
         """When each pointer was changed, by its holder's number and its offset."""
         self._overwritten: dict[tuple[Cell, int], list[tuple[int, bytes]]] = defaultdict(list)
+        self._before_skips: dict[int, dict[Cell, bytes]] = defaultdict(dict)
+        """The steps that are skipped need less: the bytes of each object before any of them."""
         arena.before_writing = self._remember
         self._stage: events.Stage = "root"
         self._steps_in_stage = 0
@@ -59,15 +62,26 @@ class Journal:
         return Block(cell.address, cell.plan, memory, cell.origin, cell.remembered)
 
     def bytes_at(self, cell: Cell, span: slice, time: int) -> bytes:
-        first, chunks = span.start // _CHUNK, []
-        for chunk in range(first, -(-span.stop // _CHUNK)):
-            later = [old for when, old in self._overwritten.get((cell, chunk), ()) if when > time]
-            chunks.append(later[0] if later else _chunk_of(cell, chunk))
-        return b"".join(chunks)[span.start - first * _CHUNK : span.stop - first * _CHUNK]
+        first, last = span.start // _CHUNK, -(-span.stop // _CHUNK)
+        chunks = b"".join([self._chunk_at(cell, chunk, time) for chunk in range(first, last)])
+        return chunks[span.start - first * _CHUNK : span.stop - first * _CHUNK]
+
+    def _chunk_at(self, cell: Cell, chunk: int, time: int) -> bytes:
+        """What the first store after that time found there. If none came, it is there still."""
+        span = slice(chunk * _CHUNK, (chunk + 1) * _CHUNK)
+        found = [(when, old[cell][span]) for when, old in self._before_skips.items() if cell in old]
+        found += self._overwritten.get((cell, chunk), ())
+        later = [(when, old) for when, old in found if when > time]
+        return min(later, key=itemgetter(0))[1] if later else bytes(cell.memory[span])
 
     def _remember(self, cell: Cell, offset: int, size: int) -> None:
-        for chunk in range(offset // _CHUNK, (offset + size - 1) // _CHUNK + 1):
-            self._overwritten[cell, chunk].append((len(self.entries), _chunk_of(cell, chunk)))
+        now = len(self.entries)
+        if self._steps_in_stage < limits.COLLECTOR_STEPS:
+            for chunk in range(offset // _CHUNK, (offset + size - 1) // _CHUNK + 1):
+                old = bytes(cell.memory[chunk * _CHUNK : (chunk + 1) * _CHUNK])
+                self._overwritten[cell, chunk].append((now, old))
+        elif cell not in self._before_skips[now]:
+            self._before_skips[now][cell] = cell.bytes
 
     def _add(self, event: events.Event) -> None:
         if isinstance(event, events.Began):
@@ -113,7 +127,3 @@ class _OldBytes:
 
     def __getitem__(self, span: slice) -> bytes:
         return self._journal.bytes_at(self._cell, span, self._time)
-
-
-def _chunk_of(cell: Cell, chunk: int) -> bytes:
-    return bytes(cell.memory[chunk * _CHUNK : (chunk + 1) * _CHUNK])
