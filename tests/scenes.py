@@ -74,7 +74,7 @@ SCENES = {
         WIDE,
         "light",
     ),
-    "words": Scene("Bits of B.length", (*FLAME, ":words\n", ":select B\n", ":down\n")),
+    "words": Scene("Bits of B.length", (*FLAME, ":words\n", *["<down>"] * 5)),
     "header": Scene("size 2", (":engine ocaml\n", '(define l (list 1 2.5 "x"))\n', ":words\n")),
     "garbage": Scene("the old c", (*FLAME, ":memory c\n")),
     "collector": Scene("copy it", (*FLAME, "(gc copying)\n", "<f3>", *["<right>"] * 11)),

@@ -29,7 +29,8 @@ def _status_line(frame: StepFrame, width: int) -> Line:
             (letters + more, "accent strong") if waiting else ("none", "muted"),
         ]
     if (free := frame.pointers.get("free")) is not None:
-        name = "scan = free" if frame.pointers.get("scan") == free else "free"
+        has_caught_up = frame.replay.is_copying and frame.pointers["scan"] == free
+        name = "scan = free" if has_caught_up else "free"
         right += [(f"  {name} ", "sign strong"), (short_address(free), "text")]
     left = roots_line(frame, width - length(right) - 4)
     return [(" ", ""), *left, (" " * (width - length(left + right) - 2), ""), *right]

@@ -123,7 +123,7 @@ class _Teller:
             return self._register(self._place(slot), slot.word, True, why)
         case = case_of(slot.word, self._engine, self._replay.scene.heap)
         test, *others = type_test(self._engine.layout_for(slot.word), slot.word).split(" && ")
-        test = re.sub("0x0+(?=[0-9a-f])", "0x", test) + ", and no exception applies" * bool(others)
+        test = re.sub("0x0+(?=[0-9a-f])", "0x", test) + " && …" * bool(others)
         then = "follow it" if slot.target else "nothing to follow" if case.points else "leave it"
         why = f"{test}, so the type is {case.name}: {then}."
         register = self._register(self._place(slot), slot.word, False, why)
