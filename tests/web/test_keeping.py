@@ -71,7 +71,7 @@ def test_transcripts_and_a_cancelled_replay_lose_no_later_line(visitor, site, tm
     (tmp_path / "quick.txt").write_text("1234\n")
     (tmp_path / "slow.txt").write_text(":format 2\n:engine cpython\n1\n" + f"{slow}\n" * 40)
     tab.pick(tmp_path / "quick.txt", tmp_path / "slow.txt")
-    tab.page.wait_for_selector("#working progress[value]")
+    tab.page.wait_for_function("() => document.querySelector('progress').value > 0.1")
     tab.press("Escape")
     tab.shows("of 41 lines of slow.txt loaded")
     done = int(re.search(r"only (\d+) of", tab.screen)[1])

@@ -236,7 +236,7 @@ def test_buttons_do_what_they_say_or_look_disabled(visitor, site):
         tab.page.click("[name=next]", force=True)
     tab.click("Esc")
     tab.enter(":engine nope")
-    tab.shows("the Engine button lists them")
+    tab.shows("nope; the Engine button")
 
     def type_size():
         return tab.page.evaluate(

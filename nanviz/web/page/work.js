@@ -33,7 +33,8 @@ export function removeWork(id) {
 /** To open the same thing again leads to the same work, with whatever has been added to it. */
 export function addWork(title, { session, files }) {
   const id = fingerprint(JSON.stringify([session, files]));
-  addMissing(id, { title, [FIRST_LINES]: session, ...fileRecords(files) });
+  change(id, { title });
+  addMissing(id, { [FIRST_LINES]: session, ...fileRecords(files) });
   return id;
 }
 
