@@ -1,8 +1,6 @@
 """Views of the engine itself: its map, and what its check found."""
 
-from nanviz.definition.check import check
 from nanviz.errors import NanvizError
-from nanviz.explain.census.chart import chart_of
 from nanviz.memory.rows import Row
 from nanviz.session.views import TokensView, View
 
@@ -14,6 +12,8 @@ class MapView(View):
     stays_open = True
 
     def __init__(self, tokens: TokensView) -> None:
+        from nanviz.explain.census.chart import chart_of  # The first frame does without it.
+
         super().__init__(tokens.session)
         self._tokens = tokens
         self.chart = chart_of(tokens.session.engine)
@@ -45,6 +45,8 @@ class CheckView(View):
     name = "check"
 
     def __init__(self, tokens: TokensView) -> None:
+        from nanviz.definition.check import check  # Most sessions never need the prover.
+
         super().__init__(tokens.session)
         self.verdict = check(tokens.session.engine)
 

@@ -14,7 +14,7 @@ from nanviz.tui import keys
 from nanviz.tui.host import Host
 from nanviz.tui.screens.dialog import TextScreen
 from nanviz.tui.widgets.footer import KeyFooter
-from nanviz.tui.widgets.workspace import VIEW_PANES
+from nanviz.tui.widgets.view_panes import VIEW_PANES
 
 _TERM_WIDTH = 20
 _OPERATORS = (f"({name} {usage})".replace(" ", "\xa0") for name, usage in USAGE.items())

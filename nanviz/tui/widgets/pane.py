@@ -196,7 +196,7 @@ class SelectingPane(Pane, can_focus=True):
 
 
 class ViewPane(SelectingPane, Generic[ViewType]):
-    """Draws one kind of view at the top of the screen. `workspace.VIEW_PANES` lists them."""
+    """Draws one kind of view at the top of the screen. `view_panes.py` lists them."""
 
     BINDINGS: ClassVar[list[BindingType]] = []
     VIEW: ClassVar[type[View]]

@@ -1,5 +1,6 @@
 """All the panes, from the narration down to the prompt."""
 
+from functools import cached_property
 from typing import Any
 
 from textual.app import ComposeResult
@@ -9,36 +10,19 @@ from textual.widget import Widget
 from textual.widgets import ContentSwitcher
 
 from nanviz.render.tokens import ALL_BITS_WIDTH
-from nanviz.session.trace_views import TraceView
-from nanviz.session.views import CompareView
+from nanviz.session.trace_views import CollectorView, TraceView
+from nanviz.session.views import CompareView, TokensView
 from nanviz.tui import arrangement
 from nanviz.tui.arrangement import Needs
 from nanviz.tui.state import AppState
 from nanviz.tui.widgets.bits import BitsPane
-from nanviz.tui.widgets.check import CheckPane
-from nanviz.tui.widgets.collector import CollectorPane
-from nanviz.tui.widgets.compare import ComparePane
 from nanviz.tui.widgets.heap import HeapPane
-from nanviz.tui.widgets.memory import MemoryPane
 from nanviz.tui.widgets.narration import NarrationPane
 from nanviz.tui.widgets.pane import Pane, Sheet, ViewPane
 from nanviz.tui.widgets.prompt import Prompt, PromptLine
 from nanviz.tui.widgets.repl import ReplPane
 from nanviz.tui.widgets.tokens import TokensPane
-from nanviz.tui.widgets.trace import TracePane
-from nanviz.tui.widgets.word_map import MapPane
-from nanviz.tui.widgets.words import WordsPane
 
-VIEW_PANES: tuple[type[ViewPane[Any]], ...] = (
-    TokensPane,
-    TracePane,
-    CollectorPane,
-    ComparePane,
-    MemoryPane,
-    WordsPane,
-    MapPane,
-    CheckPane,
-)
 _REPL_WIDTH_SHARE = 0.42
 
 
@@ -62,8 +46,8 @@ class Workspace(Vertical):
         self.bits = BitsPane(state, "bits")
         self.heap = HeapPane(state, "heap")
         self.repl = ReplPane(state, "repl")
-        self._views = {pane.VIEW: pane(state) for pane in VIEW_PANES}
-        self._switcher = ContentSwitcher(*self._views.values(), initial=self.view.id)
+        self._tokens = TokensPane(state)
+        self._switcher = ContentSwitcher(self._tokens, initial=self._tokens.id)
         self._too_small = TooSmall()
 
     def compose(self) -> ComposeResult:
@@ -75,8 +59,21 @@ class Workspace(Vertical):
 
     @property
     def view(self) -> ViewPane[Any]:
-        kinds = type(self.state.bench.view).__mro__
-        return next(self._views[kind] for kind in kinds if kind in self._views)
+        kind = type(self.state.bench.view)
+        if kind is TokensView:
+            return self._tokens
+        return next(self._other_views[base] for base in kind.__mro__ if base in self._other_views)
+
+    @cached_property
+    def _other_views(self) -> dict[type, ViewPane[Any]]:
+        """Made when the first is wanted, since they would delay the first frame."""
+        from nanviz.tui.widgets.view_panes import VIEW_PANES
+
+        panes = [pane(self.state) for pane in VIEW_PANES if pane is not TokensPane]
+        for pane in panes:
+            pane.display = False
+        self._switcher.mount_all(panes)
+        return {pane.VIEW: pane for pane in panes}
 
     @property
     def focusable_panes(self) -> list[Pane]:
@@ -138,7 +135,7 @@ class Workspace(Vertical):
             hidden.add("heap")  # It would always be empty, and the number line can use its rows.
         if not self.state.bench.heap.is_own:
             hidden.add("heap")  # A dump is listed above, and the session's heap is no part of it.
-        if isinstance(self.view, CollectorPane):
+        if isinstance(view, CollectorView):
             hidden |= {"heap", "repl"}  # The picture is the heap, and it needs their rows.
         if self.state.is_asking and isinstance(view, TraceView):
             hidden.add("repl")  # It has the result that the trace is on its way to.
@@ -151,7 +148,7 @@ class Workspace(Vertical):
 
     def _switch_view(self) -> None:
         if self._switcher.current != self.view.id:
-            for pane in self._views.values():
+            for pane in self._switcher.query(ViewPane):
                 pane.put_away()
             self._switcher.current = self.view.id
             if isinstance(self.screen.focused, ViewPane):
