@@ -48,7 +48,7 @@ def test_the_example_lesson(nanviz):
 
 
 @pytest.mark.parametrize(
-    "text", [fences("toml", [page])[0] for page in ("engine-files.md", "your-vm.md")]
+    "text", [fences("toml", [page])[0] for page in ("README.md", "engine-files.md", "your-vm.md")]
 )
 def test_the_example_engines_add(nanviz, text):
     Path("mine.toml").write_text(text)

@@ -109,7 +109,10 @@ class BoxDiagram:
         """The pairs of a list are alike, so only the first has its fields named."""
         if path and self._view.next_pair(path[-1].block) is block and path[-1].slot == 1:
             return 0
-        most = _HEADER_BELOW if path else _HEADER_OF_A_LIST if links else _HEADER_ALONE
+        is_crowded = block.length > 2 and self._more_hangs(block, -1, links)
+        most = (
+            _HEADER_BELOW if path or is_crowded else _HEADER_OF_A_LIST if links else _HEADER_ALONE
+        )
         return min(most, room - self._least_width(block))
 
     def _reference(self, block: Block, path: Path) -> str:

@@ -108,10 +108,9 @@ def header_cells(block: Block, room: int) -> list[tuple[str, str]]:
     for index, member in enumerate(shape.members):
         size = shape.bytes_in(member, block.plan.items[index])
         if member.is_unmodelled:
-            is_roomy = room > len("not modelled, 000 B")
-            cells.append(
-                (2, member.name, f"not modelled, {size} B" if is_roomy else f"?? {size} B")
-            )
+            in_full = ("not modelled", f"{member.name} {size} B")
+            fits = max(map(len, in_full)) < room
+            cells.append((2, *in_full) if fits else (2, member.name, f"?? {size} B"))
         elif member.length is None and index != shape.body and index not in shape.slot_members:
             number = block.number_at(block.plan.offsets[index], size)
             for field in member.bit_fields:
