@@ -6,6 +6,7 @@ from rich.text import Text
 
 from nanviz.codec.word import Field, Span, hex_word, mask, split
 from nanviz.explain.diagram import NO_MARKS, Marks, diagram_runs, field_role, halves
+from nanviz.explain.step import BoardRow
 from nanviz.explain.workings import Working
 from nanviz.render.lines import from_runs, plain, wrap
 
@@ -33,6 +34,32 @@ def column_sum(rows: Sequence[tuple[str, int]], spans: tuple[Span, ...], marked:
             lines.append(Text(" " * _LABEL_WIDTH) + ruler)
         lead = plain(f" {label:>{_LABEL_WIDTH}}", "accent" if is_result else "muted")
         lines.append(lead + bits[1:])
+    return lines
+
+
+def board_lines(rows: Sequence[BoardRow], width: int, indent: int = 2) -> list[Text]:
+    """Significands with their points in line. For a long one, the indent and the notes give way."""
+    lead = max(len(row.lead) for row in rows) + 1
+    kept = max(len(row.kept) for row in rows)
+    extra = max(len(row.extra) for row in rows)
+    powers = [f" × 2^{row.power}" for row in rows]
+    lines = [
+        Text.assemble(
+            (f"{row.lead:<{lead}}", "muted"),
+            (row.kept.rjust(kept), "fraction"),
+            (f" {row.extra:<{extra}}" if extra else "", "sign"),
+            (power.ljust(max(map(len, powers))), "exponent"),
+        )
+        for row, power in zip(rows, powers, strict=True)
+    ]
+    indent = max(1, min(indent, width - len(lines[0]) - 1))
+    for line in lines:
+        line.pad_left(indent)
+    if all(len(line) + len(row.note) + 3 <= width for line, row in zip(lines, rows, strict=True)):
+        for line, row in zip(lines, rows, strict=True):
+            line.append(f"  {row.note}", "muted")
+    for line in lines:
+        line.rstrip()
     return lines
 
 

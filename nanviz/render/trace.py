@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from nanviz.explain.step import Phase, Register, Step
-from nanviz.render.blackboard import board_lines
+from nanviz.render.diagram import board_lines
 from nanviz.render.lines import crop, gutter, plain, wrap
 from nanviz.render.word import register_figure
 

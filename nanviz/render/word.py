@@ -11,8 +11,7 @@ from nanviz.explain.step import Register
 from nanviz.explain.word import word_name, word_sentences, word_status
 from nanviz.explain.workings import testing_working, unboxing_working
 from nanviz.memory.rows import Row
-from nanviz.render.blackboard import board_lines
-from nanviz.render.diagram import column_sum, diagram, working_lines
+from nanviz.render.diagram import board_lines, column_sum, diagram, working_lines
 from nanviz.render.lines import from_runs, heading, plain, wrap
 from nanviz.render.number_line import number_line
 

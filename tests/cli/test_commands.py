@@ -199,3 +199,8 @@ def test_every_command_has_help_that_fits_and_its_examples_parse(nanviz):
     assert not [line for line in lines if "  nanviz" in line and "'" in line]  # As cmd.exe needs.
     assert all(page.count("--theme") == 1 for page in pages)
     assert [parse_arguments(words).command for words in examples] == [w[0] for w in examples] != []
+
+
+def test_collectors_are_compared_in_the_engine_that_is_named(nanviz):
+    run = nanviz("compare", "--engine", "ocaml", "(define x (list 1))", "(gc)")
+    assert "3 collectors in ocaml" in run.out
