@@ -40,7 +40,7 @@ def objects(cost: Cost) -> str:
     return f"{count(cost.allocations, 'object')} ({cost.bytes:,} B)"
 
 
-class Mark(NamedTuple):
+class Checkpoint(NamedTuple):
     """How far a heap had come."""
 
     blocks: int
@@ -251,17 +251,19 @@ class Heap:
 
     # Going back
 
-    def mark(self) -> Mark:
-        return Mark(len(self), self.size, self.loose_top, self.packed_top, len(self._stored_in))
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(
+            len(self), self.size, self.loose_top, self.packed_top, len(self._stored_in)
+        )
 
-    def cost_since(self, mark: Mark) -> Cost:
-        return Cost(len(self._blocks) - mark.blocks, self.size - mark.size)
+    def cost_since(self, before: Checkpoint) -> Cost:
+        return Cost(len(self._blocks) - before.blocks, self.size - before.size)
 
-    def free_since(self, mark: Mark, keep: Collection[int] = ()) -> None:
+    def free_since(self, before: Checkpoint, keep: Collection[int] = ()) -> None:
         """Free newer blocks without reusing their addresses, so that a stream needs no memory."""
-        newer = self._blocks[mark.blocks :]
-        del self._blocks[mark.blocks :]
-        self.size = mark.size
+        newer = self._blocks[before.blocks :]
+        del self._blocks[before.blocks :]
+        self.size = before.size
         for block in newer:
             del self._indexes[block.address]
             if block.address in keep:
@@ -271,14 +273,14 @@ class Heap:
         """For a stream, which keeps no old rows."""
         self._stores, self._stored_in, self.now = {}, [], Moment(self, 0)
 
-    def roll_back(self, mark: Mark) -> None:
-        while len(self._stored_in) > mark.stores:
+    def roll_back(self, before: Checkpoint) -> None:
+        while len(self._stored_in) > before.stores:
             address = self._stored_in.pop()
             change = self._stores[address].pop()
             _write_slot(self._blocks[self._indexes[address]], change.slot, change.overwritten)
-        self.now = Moment(self, mark.stores)
-        self.free_since(mark)
-        self.loose_top, self.packed_top = mark.loose_top, mark.packed_top
+        self.now = Moment(self, before.stores)
+        self.free_since(before)
+        self.loose_top, self.packed_top = before.loose_top, before.packed_top
 
 
 class Moment(NamedTuple):

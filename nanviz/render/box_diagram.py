@@ -21,7 +21,7 @@ from nanviz.session.memory_view import MemoryView, Place
 BOX_ROWS = 4
 """A caption, and the three rows of the box."""
 _WIDEST_VALUE = 22
-_HEADER_ALONE, _HEADER_OF_A_LIST, _HEADER_BELOW = 36, 16, 10
+_HEADER_ALONE, _HEADER_OF_A_LIST, _HEADER_IN_A_CROWD = 36, 16, 10
 """The most columns for a header's fields."""
 _NARROWEST_BLOCK = 16
 _LONGEST_NAME = 8
@@ -48,31 +48,40 @@ class _Cell(NamedTuple):
     """What its arrow leads to, if it has one."""
 
 
-class _Pen:
-    """Draws one box from left to right, a wall or a cell at a time."""
+class _Box:
+    """One block's box, which is drawn from left to right, a wall or a cell at a time."""
 
-    def __init__(self, canvas: Canvas, x: int, y: int, role: str) -> None:
-        self.x, self._y, self._canvas, self._role = x, y, canvas, role
+    def __init__(self, canvas: Canvas, x: int, y: int, right: int, role: str) -> None:
+        self.x, self.y, self.right, self.role, self._canvas = x, y, right, role, canvas
+        self.free_below = x
+        """From this column on, nothing hangs under it yet."""
+
+    def dimmed(self, role: str) -> str:
+        return "faint" if self.role == "faint" else role
 
     def wall(self, marks: str) -> None:
         for row, mark in enumerate(marks, start=1):
-            self._canvas.put(self.x, self._y + row, mark, self._role)
+            self._canvas.put(self.x, self.y + row, mark, self.role)
         self.x += 1
 
     def cell(self, text: str, role: str, width: int = 0, index: str = "", foot: str = "") -> None:
         """The index goes in the edge above, and the foot of an arrow in the edge below."""
-        put, x, y = self._canvas.put, self.x, self._y
-        width = max(width, cell_len(text), len(index))
-        edge = "┄" if self._role == "faint" else "─"
-        x_after = put(x, y + 1, index, "faint" if self._role == "faint" else "muted")
-        put(x_after, y + 1, edge * (width - len(index)), self._role)
+        put, x, y = self._canvas.put, self.x, self.y
+        width, edge = max(width, cell_len(text), len(index)), "┄" if self.role == "faint" else "─"
+        put(x, y + 1, edge * width, self.role)
+        put(x, y + 1, index, self.dimmed("muted"))
         put(x, y + 2, text, role)
-        put(x, y + 3, f"{edge}{foot}".ljust(width, edge), self._role)
+        put(x, y + 3, f"{edge}{foot}".ljust(width, edge), self.role)
         self.x += width
 
+    def header(self, fields: list[tuple[str, str]]) -> None:
+        for at, (name, value) in enumerate(fields, start=1):
+            self.cell(value.center(len(name)), self.dimmed("unused"), index=name)
+            self.wall("┬│┴" if at < len(fields) else "╥║╨")
 
-def _header_width(cells: list[tuple[str, str]]) -> int:
-    return sum(max(map(len, cell)) + 1 for cell in cells)
+    def dots(self, wall: str) -> None:
+        self.cell(" … ", "muted")
+        self.wall(wall)
 
 
 class BoxDiagram:
@@ -109,10 +118,10 @@ class BoxDiagram:
         """The pairs of a list are alike, so only the first has its fields named."""
         if path and self._view.next_pair(path[-1].block) is block and path[-1].slot == 1:
             return 0
-        is_crowded = block.length > 2 and self._more_hangs(block, -1, links)
-        most = (
-            _HEADER_BELOW if path or is_crowded else _HEADER_OF_A_LIST if links else _HEADER_ALONE
-        )
+        if path or (block.length > 2 and self._more_hangs(block, -1, links)):
+            most = _HEADER_IN_A_CROWD
+        else:
+            most = _HEADER_OF_A_LIST if links else _HEADER_ALONE
         return min(most, room - self._least_width(block))
 
     def _reference(self, block: Block, path: Path) -> str:
@@ -121,14 +130,13 @@ class BoxDiagram:
         if self._leads_to_cursor(path) or not (name or block.address in self.drawn):
             return ""
         label = crop(name, _LONGEST_NAME) or self._view.scene.letter(block.address)
-        return (
-            ("↺" if any(place.block is block for place in path) else "→") + label if label else ""
-        )
+        sign = "↺" if any(place.block is block for place in path) else "→"
+        return sign + label if label else ""
 
     def _least_width(self, block: Block) -> int:
         """Its header, its first value, and a sign of whatever follows."""
         first = min(cell_len(self._cell(block, 0, _WIDEST_VALUE).text), NARROWEST_VALUE)
-        header = _header_width(header_cells(block, 0))
+        header = len("…║") if header_cells(block, 0) else 0
         rest = _SMALL_CELL + _ARROW if block.length > 1 else 0
         return header + _SMALL_CELL + first + rest
 
@@ -153,55 +161,49 @@ class BoxDiagram:
     ) -> tuple[int, int]:
         """Returns the column after the box, and the column after all that hangs from it too."""
         self.drawn.add(block.address)
-        is_lit = self.lit is not None and self.lit.lines.meets(lines_of(block))
-        is_garbage = self._view.is_garbage(block) and not is_lit
-        pen = _Pen(self.canvas, x, y, "good" if is_lit else "faint" if is_garbage else "muted")
-        pen.wall("┌│└")
-        header = header_cells(block, self._room_for_header(block, right - x, path, links))
-        for at, (name, value) in enumerate(header, start=1):
-            pen.cell(value.center(len(name)), "faint" if is_garbage else "unused", index=name)
-            pen.wall("┬│┴" if at < len(header) else "╥║╨")
-        first, last = self._first_slot(block, path), max(0, block.length - 1)
-        if first:
-            pen.cell(" … ", "muted")
-            pen.wall("┬│┴")
-        below = x  # From this column on, the rows below are free.
-        for slot in range(first, last + 1):
-            goes_on = links and slot == last
-            reserve = 0 if slot == last else _SMALL_CELL + (_ARROW if links else 0)
-            room = right - pen.x - 1 - reserve
-            is_forced = slot == first or block.length == 2
-            cell = self._cell(block, slot, max(1, room - 2) if is_forced else _WIDEST_VALUE)
-            here = (*path, Place(block, slot))
-            target = cell.points.block if cell.points and not goes_on else None
-            if target and (other := self._reference(target, here)):
-                cell = _Cell(crop(other, max(2, room - 2)), "text strong")
-            index = f"{slot:,}" if block.length > 2 else ""
-            needed = max(
-                cell_len(cell.text) + 2, len(index), _NARROWEST_BLOCK if cell.points else 0
-            )
-            if needed > room and not is_forced:
-                pen.cell(" … ", "muted")
-                pen.wall("┐│┘")
+        role = "faint" if self._view.is_garbage(block) else "muted"
+        if self.lit is not None and self.lit.lines.meets(lines_of(block)):
+            role = "good"
+        box = _Box(self.canvas, x, y, right, role)
+        box.wall("┌│└")
+        box.header(header_cells(block, self._room_for_header(block, right - x, path, links)))
+        if first := self._first_slot(block, path):
+            box.dots("┬│┴")
+        for slot in range(first, max(1, block.length)):
+            must_show = slot == first or block.length == 2
+            if not self._slot(box, (*path, Place(block, slot)), links, must_show):
+                box.dots("┐│┘")
                 break
-            start, foot, width = pen.x, "", 0
-            if cell.points and not goes_on:
-                limit = right if links or slot == last else self._share(start, start + room, here)
-                foot = "▼"  # There is no room to draw what it points at.
-                if start - 1 >= below and (
-                    end := self._hang(cell.points, start - 1, y, limit, here)
-                ):
-                    foot, below = "┼", end
-                    width = (
-                        min(end - start + 1, room) if self._more_hangs(block, slot, links) else 0
-                    )
-            role = "faint" if is_garbage else cell.role
-            if here == self._trail:
-                role, self.shows_cursor = f"{role} marked", True
-            pen.cell(f" {cell.text}{'─' if goes_on else ' '}", role, width, index, foot)
-            self.targets.append(Target(range(start, pen.x), y + 2, here))
-            pen.wall("┐┼┘" if goes_on else "┐│┘" if slot == last else "┬│┴")
-        return pen.x, max(pen.x, below)
+        return box.x, max(box.x, box.free_below)
+
+    def _slot(self, box: _Box, path: Path, links: bool, must_show: bool) -> bool:
+        """Draw the slot at the end of a path, and what hangs from it. False if it does not fit."""
+        (block, slot), start = path[-1], box.x
+        is_last = slot >= block.length - 1
+        room = box.right - start - 1 - (0 if is_last else _SMALL_CELL + _ARROW * links)
+        cell = self._cell(block, slot, max(1, room - 2) if must_show else _WIDEST_VALUE)
+        leads_on = links and is_last  # The list's own arrow leaves through the wall.
+        target = None if leads_on else cell.points
+        if target and target.block and (other := self._reference(target.block, path)):
+            cell, target = _Cell(crop(other, max(2, room - 2)), "text strong"), None
+        index = f"{slot:,}" if block.length > 2 else ""
+        needed = max(cell_len(cell.text) + 2, len(index), _NARROWEST_BLOCK if target else 0)
+        if needed > room and not must_show:
+            return False
+
+        foot, width = "", 0
+        if target:
+            limit = box.right if links or is_last else self._share(start, start + room, path)
+            foot = "┼" if self._hang(box, target, limit, path) else "▼"
+            if foot == "┼" and self._more_hangs(block, slot, links):
+                width = min(box.free_below - start + 1, room)
+        role = box.dimmed(cell.role)
+        if path == self._trail:
+            role, self.shows_cursor = f"{role} marked", True
+        box.cell(f" {cell.text}{'─' if leads_on else ' '}", role, width, index, foot)
+        self.targets.append(Target(range(start, box.x), box.y + 2, path))
+        box.wall("┐┼┘" if leads_on else "┐│┘" if is_last else "┬│┴")
+        return True
 
     def _share(self, x: int, right: int, path: Path) -> int:
         """What hangs from a slot leaves room for those that follow, unless it has the cursor."""
@@ -213,15 +215,18 @@ class BoxDiagram:
         later = range(slot + 1, min(block.length, slot + _SLOTS_LOOKED_AHEAD))
         return not links and any(self._cell(block, at, _WIDEST_VALUE).points for at in later)
 
-    def _hang(self, target: Meaning, x: int, above: int, right: int, path: Path) -> int | None:
-        """Draw what a slot points at, if there is room. Returns the column after it."""
-        block, y = target.block, above + BOX_ROWS
-        if y >= self._rows or right - x < _NARROWEST_BLOCK - 2:
-            return None
+    def _hang(self, box: _Box, target: Meaning, right: int, path: Path) -> bool:
+        """Draw what a slot points at under it, if there is room."""
+        block, x, y = target.block, box.x - 1, box.y + BOX_ROWS
+        if x < box.free_below or y >= self._rows or right - x < _NARROWEST_BLOCK - 2:
+            return False
         if block is None:
-            return self.canvas.put(x + 2, y, crop("✗ dangles", right - x - 2), "error")
-        fits = y + BOX_ROWS <= self._rows and x + self._least_width(block) <= right
-        return self.draw(block, x, y, right, path) if fits else None
+            box.free_below = self.canvas.put(x + 2, y, crop("✗ dangles", right - x - 2), "error")
+        elif y + BOX_ROWS <= self._rows and x + self._least_width(block) <= right:
+            box.free_below = self.draw(block, x, y, right, path)
+        else:
+            return False
+        return True
 
     def _leads_to_cursor(self, path: Path) -> bool:
         return len(path) < len(self._trail) and path == self._trail[: len(path)]

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from nanviz.explain.heap.labels import label_of, role_of
-from nanviz.explain.heap.parts import window
+from nanviz.explain.heap.parts import part_at, window
 from nanviz.explain.heap.words import listing
 from nanviz.memory.blocks import Block
 from nanviz.memory.cache import Walk
@@ -103,9 +103,10 @@ def memory_status(view: MemoryView) -> str:
         return " · ".join(filter(None, (view.summary, place)))
     block, slot = view.path[-1]
     place = f"the {block.shape.name} at {block.address:#x}"
-    if block.shape.kind == "pair":
-        return f"{'cdr' if slot else 'car'} of {place}"
-    return f"slot {slot:,} of {place}" if block.length else place
+    if not block.length:
+        return place
+    part = part_at(block, block.plan.slots[slot])
+    return f"{part.name if part.item is None else f'slot {slot:,}'} of {place}"
 
 
 def _root_picture(

@@ -10,7 +10,7 @@ from nanviz.definition.collector import CollectorKind
 from nanviz.definition.engine import Engine
 from nanviz.errors import Failure, InputError, LimitError
 from nanviz.memory.cache import Walk
-from nanviz.memory.heap import Cost, Heap, Mark
+from nanviz.memory.heap import Checkpoint, Cost, Heap
 from nanviz.memory.rows import Row
 from nanviz.memory.values import reachable
 from nanviz.progress import CancelledError, Progress
@@ -75,7 +75,7 @@ class LineRunner:
         room: float = math.inf,
     ) -> Outcome:
         """A line that needs over `room` words, passes a limit or is cancelled changes nothing."""
-        mark = self.heap.mark()
+        before = self.heap.checkpoint()
         try:
             tokens = self.boxer.join_tokens(tokenise(line, format_), format_)
             texts = list(tokens.values())
@@ -84,12 +84,12 @@ class LineRunner:
             outcome = self._run(texts, progress, must_evaluate, format_)
             return _with_blame_on(list(tokens), outcome)
         except LimitError as error:
-            self.heap.roll_back(mark)
+            self.heap.roll_back(before)
             return Outcome([], failure=error.failure)
         except InputError as error:  # The line could not even be split into tokens.
             return Outcome([], failure=error.failure)
         except CancelledError:
-            self.heap.roll_back(mark)
+            self.heap.roll_back(before)
             raise
 
     def preview(self, line: str) -> tuple[list[Row], int]:
@@ -107,7 +107,7 @@ class LineRunner:
         heap = self.heap
         before = Cost(len(heap), heap.size)
         reached = reachable([*self.names.values(), *keep], self.engine, heap)
-        heap.free_since(Mark(0, 0, 0, 0, 0), reached)
+        heap.free_since(Checkpoint(0, 0, 0, 0, 0), reached)
         heap.forget_stores()
         dropped = Cost(before.allocations - len(heap), before.bytes - heap.size)
         heap.forgotten = heap.forgotten.plus(dropped)
@@ -186,7 +186,7 @@ class LineRunner:
     def _evaluate(
         self, tree: Node, texts: list[str], rows: dict[int, Row], progress: Progress
     ) -> Outcome:
-        mark = self.heap.mark()
+        before = self.heap.checkpoint()
         evaluator = Evaluator(self.boxer, texts, rows, progress)
         word, failure = None, None
         try:
@@ -196,7 +196,7 @@ class LineRunner:
         except InputError as error:
             failure = error.failure
         evaluator.budget.check()
-        cost, trace = self.heap.cost_since(mark), evaluator.trace
+        cost, trace = self.heap.cost_since(before), evaluator.trace
         if word is None:
             assert failure is not None
             trace.finish(events.Failed(failure))

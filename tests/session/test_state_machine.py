@@ -54,9 +54,9 @@ class Model(RuleBasedStateMachine):
 
     @rule(line=expressions)
     def type_without_entering(self, line):
-        before = self.bench.session.heap.mark()
+        before = self.bench.session.heap.checkpoint()
         self.bench.preview(line)
-        assert self.bench.session.heap.mark() == before
+        assert self.bench.session.heap.checkpoint() == before
 
     @rule(name=st.sampled_from(list(COMMANDS)), argument=arguments)
     def command(self, name, argument):

@@ -15,7 +15,7 @@ def run_box(arguments: Namespace) -> int:
     engine = find_engine(arguments.engine)
     boxer = Boxer(engine, mode=arguments.round)
     for text in values_or_input(arguments.values):
-        mark = boxer.heap.mark()
+        before = boxer.heap.checkpoint()
         try:
             tokens = boxer.boxable(list(boxer.join_tokens(tokenise(text)).values()))
             if not tokens:
@@ -28,5 +28,5 @@ def run_box(arguments: Namespace) -> int:
                 printer.word(boxer.row(boxer.read(token), token, "token"))
             except InputError as error:
                 printer.fail(engine.name, token, error.failure)
-        boxer.heap.free_since(mark)
+        boxer.heap.free_since(before)
     return printer.status

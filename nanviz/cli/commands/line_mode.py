@@ -46,11 +46,11 @@ def _serve(boxer: Boxer, stream: BufferedIOBase, name: str, prompt: str) -> int:
 
     flush(prompt)
     for lines in line_batches(stream, name):
-        mark = boxer.heap.mark()
+        before = boxer.heap.checkpoint()
         for line in lines:
             _describe_line(boxer, line, output.append, refuse)
         flush(prompt)
-        boxer.heap.free_since(mark)
+        boxer.heap.free_since(before)
     if prompt:
         print()
     return status

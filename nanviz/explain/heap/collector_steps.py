@@ -11,7 +11,7 @@ from nanviz.memory.heap import objects
 from nanviz.memory.values import case_of, glance
 from nanviz.vm.collectors import events
 from nanviz.vm.collectors.arena import Cell, Slot, forwarding_offset
-from nanviz.vm.collectors.journal import Entry, Skipped
+from nanviz.vm.collectors.journal import Noted, Skipped
 from nanviz.wording import clip, count
 
 _STAGES: dict[events.Stage, str] = {
@@ -38,7 +38,7 @@ class _Teller:
     def __init__(self, replay: Replay) -> None:
         self._replay, self._engine, self._letter = replay, replay.scene.engine, replay.letter
 
-    def tell(self, entry: Entry) -> Step:
+    def tell(self, entry: Noted) -> Step:
         stage, event = entry
         phase, letter = Phase(stage), self._letter
         match event:

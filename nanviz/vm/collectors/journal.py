@@ -23,7 +23,7 @@ class Skipped(NamedTuple):
     steps: int
 
 
-class Entry(NamedTuple):
+class Noted(NamedTuple):
     stage: events.Stage
     event: events.Event | Skipped
 
@@ -36,7 +36,7 @@ class Journal:
         self.collection = collection
         kind, heap, roots = collection.kind, collection.before, collection.roots
         self.arena = arena = arena_for(kind, heap, roots, collection.to_space)
-        self.entries: list[Entry] = []
+        self.entries: list[Noted] = []
         # When each thing happened to each object, by its number.
         self.reached, self.taken, self.forwarded, self.moved, self.kept, self.freed = (
             [NEVER] * len(heap) for _ in range(6)
@@ -90,11 +90,11 @@ class Journal:
         self._note_time(event, len(self.entries))
         self._steps_in_stage += 1
         if self._steps_in_stage <= limits.COLLECTOR_STEPS:
-            self.entries.append(Entry(self._stage, event))
+            self.entries.append(Noted(self._stage, event))
 
     def _end_stage(self) -> None:
         if (skipped := self._steps_in_stage - limits.COLLECTOR_STEPS) > 0:
-            self.entries.append(Entry(self._stage, Skipped(skipped)))
+            self.entries.append(Noted(self._stage, Skipped(skipped)))
         self._steps_in_stage = 0
 
     def _note_time(self, event: events.Event, now: int) -> None:
