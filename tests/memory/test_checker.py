@@ -188,6 +188,17 @@ def test_long_objects_that_overlap_are_not_each_read(monkeypatch):
     assert sum(map(len, read)) < 100 * len(words)
 
 
+def test_many_pointers_to_the_wrong_long_vector_do_not_each_read_it(monkeypatch):
+    n, slots, read = 500, Region.slots, []
+    vectors = [0, n, *[2] * n, 0, n, *[4] * n]
+    before, after = (
+        checked("forest_flame", [0, n, *[START + 8 * at + 1] * n, *vectors], [START + 1])
+        for at in (n + 2, 2 * n + 4)
+    )
+    monkeypatch.setattr(Region, "slots", lambda *all: read.append(slots(*all)) or read[-1])
+    assert judge(before, after)[0].address == START + 16 and sum(map(len, read)) < 100 * n
+
+
 @pytest.fixture(scope="module")
 def collector(tmp_path_factory):
     need("gcc")

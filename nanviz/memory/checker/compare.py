@@ -7,7 +7,7 @@ until every sure one has been made.
 
 from collections import deque
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from heapq import heappop, heappush
 from itertools import count as numbers
 
@@ -15,12 +15,13 @@ from nanviz.memory.blocks import Block
 from nanviz.memory.checker import problems as usually
 from nanviz.memory.checker.check import CheckedHeap
 from nanviz.memory.checker.problems import Problem, ProblemKind, in_slot, named
-from nanviz.memory.checker.region import LONG_RUN, Slot
+from nanviz.memory.checker.region import Slot
 from nanviz.memory.values import glance
 from nanviz.wording import count
 
 _LOOK_AHEAD = 3
 _SLOTS_TRIED = 4
+_LONG_RUN = 8
 
 _Edge = tuple[Block | None, Slot, Slot]
 """A new object, and one of its slots as it was and as it is. The roots are in no object."""
@@ -49,6 +50,7 @@ class _Pairing:
         self._originals: dict[Block, Block] = {}
         self._looks: dict[Block, int] = {}
         self._sure = deque(self._edges(None, None))
+        self._doubt = cache(self._weigh)
         self._misled: list[tuple[_Edge, Block, Block]] = []
         self._pair_all()
         for edge, old, new in self._misled:
@@ -96,7 +98,7 @@ class _Pairing:
     def _look_alike(self, old: Block, new: Block) -> bool:
         return self._look(self.before, old) == self._look(self.after, new)
 
-    def _doubt(self, old: Block, new: Block, depth: int) -> int:
+    def _weigh(self, old: Block, new: Block, depth: int) -> int:
         """How unlike they are, and what they point at. A near difference outweighs far ones."""
         doubt = (not self._look_alike(old, new)) << (3 * depth)
         for _, (_, _, was), (_, _, now) in self._edges(old, new, _SLOTS_TRIED) if depth else ():
@@ -110,8 +112,8 @@ class _Pairing:
             return True
         if self._look_alike(old, new) or self._look(self.after, new) not in self._old_looks:
             return False
-        changes = [edge for edge in self._edges(old, new) if not (edge[1][2] and edge[2][2])]
-        return len(changes) > 1 or not has_same_votes
+        edges = self._edges(old, new, _SLOTS_TRIED)
+        return not has_same_votes or sum(not (was[2] and now[2]) for _, was, now in edges) > 1
 
     @cached_property
     def _old_looks(self) -> set[int]:
@@ -214,4 +216,4 @@ def _ends_in_free_space(before: CheckedHeap, after: CheckedHeap) -> bool:
     run, its_end = after.region.last_run, before.region.last_run.start
     dead = (b for b in before.objects if b.address not in before.live and b.start < its_end)
     is_zeros = not after.region.word_at(run.start)
-    return len(run) >= LONG_RUN or (is_zeros and all(any(block.bytes) for block in dead))
+    return len(run) >= _LONG_RUN or (is_zeros and all(any(block.bytes) for block in dead))

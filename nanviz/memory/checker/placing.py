@@ -7,15 +7,19 @@ on the evidence: whether its slots hold values, and whether other objects follow
 
 from collections import deque
 from collections.abc import Iterable
+from functools import cache
 from itertools import combinations
 from math import gcd
 
 from nanviz.definition.shapes import Shape
-from nanviz.memory.checker.region import LONG_RUN, Find, Region, mark_in
+from nanviz.memory.checker.region import Find, Region, mark_in
 from nanviz.memory.foreign import Trouble
 
 _SLOTS_TRIED = 64
 _OBJECTS_TRIED = 4
+_WORDS_TRIED = 8
+_FREE_SPACE = 64
+"""So many equal words at the end of a dump are no objects, even if they read as empty ones."""
 
 
 def can_walk(region: Region) -> bool:
@@ -40,9 +44,10 @@ class Placer:
     def __init__(self, region: Region, roots: Iterable[int]) -> None:
         self.region, self.walks = region, can_walk(region)
         self._ways_in = list({(id(s.case), s.lead): s for s in region.shapes}.values())
-        self._walk_end = region.last_run.start if len(region.last_run) >= LONG_RUN else region.end
+        self._walk_end = region.last_run.start if len(region.last_run) >= _FREE_SPACE else region.end
         self._waiting = deque(sorted(self._gather(roots), key=lambda f: (f.start, bool(f.trouble))))
         self._placed: list[Find] = []
+        self._is_sound = cache(self._holds_values)
 
     def _gather(self, roots: Iterable[int]) -> list[Find]:
         """All that the roots lead to, if every pointer and every length is believed."""
@@ -128,7 +133,7 @@ class Placer:
     def _score(self, find: Find) -> int:
         return 2 * self._is_sound(find) + 2 * self._fits(find)
 
-    def _is_sound(self, find: Find) -> bool:
+    def _holds_values(self, find: Find) -> bool:
         if not find.block or find.trouble or mark_in(find.block) is not None:
             return False
         region, case_of = self.region, self.region.engine.layout.case
@@ -152,7 +157,7 @@ class Placer:
         if find.start == floor or find.votes > 1 or self._is_sound(find):
             return False
         region, step = self.region, self.region.word_size
-        for distance in range(step, find.start - floor + 1, step)[:LONG_RUN]:
+        for distance in range(step, find.start - floor + 1, step)[:_WORDS_TRIED]:
             below = region.find(find.address - distance, find.case)
             if below.end > find.start and self._is_sound(below):
                 return region.is_pointed_at(below.start) or (

@@ -15,8 +15,6 @@ from nanviz.errors import LimitError
 from nanviz.memory.blocks import Block, numbers_in
 from nanviz.memory.foreign import ForeignMemory, Trouble
 
-LONG_RUN = 8
-"""So many equal words at the end of a dump are free space, even if they read as objects."""
 _MOST_OVERLAP = 8
 _SHORT_OBJECT = 64
 _NEAR = 16
