@@ -48,6 +48,7 @@ class _Pairing:
         self.problems = {problem.order: problem for problem in after.problems}
         self.copies: dict[Block, Block] = {}
         self._originals: dict[Block, Block] = {}
+        self._second_copies: dict[Block, Block] = {}
         self._looks: dict[Block, int] = {}
         self._sure = deque(self._edges(None, None))
         self._doubt = cache(self._weigh)
@@ -128,7 +129,10 @@ class _Pairing:
     def _wrong_pointer(self, edge: _Edge, old: Block, new: Block) -> None:
         holder, (_, old_word, _), (at, new_word, _) = edge
         copy = self.copies.get(old)
+        if self._second_copies.get(new) is old:
+            return
         if copy and new not in self._originals and self._look_alike(old, new):
+            self._second_copies[new] = old
             fact = f"leads to {new.address:#x}, a second copy of {named(copy)}"
             self._note(holder, at, "unshared", fact, usually.COPIED_TWICE)
         else:
@@ -177,7 +181,8 @@ class _Pairing:
 def _kept(before: CheckedHeap, after: CheckedHeap, has_moved: bool) -> list[Problem]:
     """However much garbage is left, it is one mistake."""
     region = after.region
-    gaps = [gap for gap in _gaps(after) if has_moved or not _is_swept(gap, before, after)]
+    gaps = list(_gaps(after))
+    gaps = gaps if has_moved else _unswept(gaps, before, after)
     if gaps and gaps[-1].start >= region.last_run.start and _ends_in_free_space(before, after):
         gaps.pop()
     if not gaps or region.has_unknown_objects:
@@ -202,18 +207,24 @@ def _gaps(heap: CheckedHeap) -> Iterator[range]:
         yield range(at, region.end, region.word_size)
 
 
-def _is_swept(gap: range, before: CheckedHeap, after: CheckedHeap) -> bool:
+def _unswept(gaps: list[range], before: CheckedHeap, after: CheckedHeap) -> list[range]:
     """A collector that moves nothing frees an object by writing over it."""
-    was, now = (heap.region.between(gap.start, gap.stop) for heap in (before, after))
-    is_filled = len(gap) > 1 and after.region.is_filled(gap.start, gap.stop)
-    return not any(now) or (
-        was != now and (is_filled or after.engine.collector.kind == "mark-sweep")
-    )
+    old, new = before.region, after.region
+    sweeps = after.engine.collector.kind == "mark-sweep"
+    left = []
+    for gap in gaps:
+        was, now = old.between(gap.start, gap.stop), new.between(gap.start, gap.stop)
+        is_filled = not any(now) or (len(gap) > 1 and new.is_filled(gap.start, gap.stop))
+        if was == now or not (is_filled or sweeps):
+            left.append(gap)
+    if sweeps or len(left) < len(gaps):  # Zeros that were swept look as they did before.
+        return [gap for gap in left if any(new.between(gap.start, gap.stop))]
+    return left
 
 
 def _ends_in_free_space(before: CheckedHeap, after: CheckedHeap) -> bool:
     """A debugger's dump often runs on into a few zeros, but an empty vector may be zeros too."""
-    run, its_end = after.region.last_run, before.region.last_run.start
-    dead = (b for b in before.objects if b.address not in before.live and b.start < its_end)
+    run = after.region.last_run
+    dead = (block for block in before.objects if block.address not in before.live)
     is_zeros = not after.region.word_at(run.start)
     return len(run) >= _LONG_RUN or (is_zeros and all(any(block.bytes) for block in dead))
