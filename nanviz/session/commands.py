@@ -130,6 +130,9 @@ def _select(bench: Workbench, text: str) -> None:
 def _block(bench: Workbench, text: str) -> None:
     """A block is known by its first byte, as the Heap pane has it, or by where pointers lead."""
     address = int(text, 16) if re.fullmatch("0x[0-9a-f]{1,16}", text.lower()) else -1
+    if not bench.heap.is_own and (line := bench.view.index_of(text)) is not None:
+        bench.select(line)
+        return
     for heap in (bench.heap, bench.session.heap):
         block = heap.find(address) or next((b for b in heap if b.start == address), None)
         if block:

@@ -20,7 +20,8 @@ _ENGINES_OPTION = re.compile(
 def open_comparison(bench: Workbench, text: str) -> None:
     engines, line = _choose_engines(bench, text)
     row, before = bench.subject, len(bench.session.entries)
-    if not line and isinstance(row, Row) and (bench.edits or row.source == "pasted"):
+    is_bits = bench.edits or not bench.heap.is_own
+    if not line and isinstance(row, Row) and (is_bits or row.source == "pasted"):
         ask = _about_word(row)
     elif line or bench.tokens.length:
         line, before = (line, before) if line else bench.tokens.selected_line()

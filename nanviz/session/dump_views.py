@@ -76,6 +76,7 @@ class DumpBoxes(MemoryView):
         if self.refusal or "problems" in self._hidden or self.checked.is_unrecognised:
             return "a dump"
         found = count(len(self.problems), "problem") if self.problems else "no problem"
+        found += " · :select problem" * (len(self._marks) > 1)
         return f"a dump · {'no roots · ' * (self.checked.roots is None)}{found}"
 
     @property
@@ -86,16 +87,15 @@ class DumpBoxes(MemoryView):
 
     @property
     def greeting(self) -> str:
-        """A root has no line among the words, so its problem is told here."""
+        """A root has no line, so its problem is told here. Any other's needs these rows."""
         checked, first = self.checked, next(iter(self.problems), None)
         if checked.is_unrecognised:
             return f"{checked.engine.name} finds no object here; choose the dump's own :engine."
-        if first and first.address is None:
-            return first.message
+        if first:
+            return first.message if first.address is None else ""
         if checked.roots is None:
             return f"{census(checked)}; {NO_ROOTS}."
-        advice = ":select problem finds the next" if self.problems[1:] else ":trace collects it"
-        return f"{census(checked)}. {advice}."
+        return f"{census(checked)}. :trace collects it."
 
     def moment(self, subject: Row | Register | None) -> Moment:
         return self.heap.now

@@ -23,7 +23,7 @@ def shown(text, *lines):
 
 def test_it_opens_at_its_first_problem_and_goes_round_them():
     bench = shown(BROKEN)
-    assert bench.view.name == "memory" and bench.view.boxes.summary == "a dump · 2 problems"
+    assert bench.view.name == "memory" and bench.view.boxes.summary.startswith("a dump · 2 problems")
     assert bench.view.scene.problems == {0x1018: "outside", 0x1020: "stale"}
     seen = []
     for _ in range(3):
@@ -58,6 +58,12 @@ def test_a_flipped_word_is_checked_in_its_place(address, bits, verdict):
     bench = shown(BROKEN, f":select {address}", f":flip {bits}")
     assert bench.view.note_on_copy(bench.edits[-1]).endswith(f"would have {verdict}.")
     assert len(bench.view.dump.problems) == 2
+
+
+def test_its_words_are_compared_as_bits_and_its_blocks_selected_in_place():
+    assert shown(BROKEN, ":block 0x1020").view.spot.address == 0x1020
+    answers = shown(BROKEN, ":compare").view.comparison.answers
+    assert {answer.row.word for answer in answers if answer.row} == {0x1041}
 
 
 def test_a_collector_steps_through_it():

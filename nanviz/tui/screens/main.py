@@ -275,6 +275,6 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def _focus_view_opened_by(self, command: str) -> None:
         """So that the arrow keys work at once. A line begun in the meantime keeps the focus."""
         bench = self.state.bench
-        opened = command in (bench.view.name, "words") and bench.view is not bench.tokens
+        opened = command in (bench.view.name, "words", "dump") and bench.view is not bench.tokens
         if opened and (bench.tokens.draft or not self.prompt.value):
             self.set_focus(self.workspace.view, scroll_visible=False)
