@@ -23,7 +23,9 @@ def shown(text, *lines):
 
 def test_it_opens_at_its_first_problem_and_goes_round_them():
     bench = shown(BROKEN)
-    assert bench.view.name == "memory" and bench.view.boxes.summary.startswith("a dump · 2 problems")
+    assert bench.view.name == "memory" and bench.view.boxes.summary.startswith(
+        "a dump · 2 problems"
+    )
     assert bench.view.scene.problems == {0x1018: "outside", 0x1020: "stale"}
     seen = []
     for _ in range(3):
@@ -111,5 +113,9 @@ def test_a_lesson_carries_one_and_keeps_its_problems_back(nanviz):
     reveal = "```nanviz\n:show problems\n:select 0x1018\n=> outside\n```"
     Path("hunt.md").write_text(f"# Hunt\n\n{hunt}\n\n> Predict: which word?\n\n{reveal}\n")
     assert "2 claims: no problems" in nanviz("lesson", "--check", "--engine", FLAME, "hunt.md").out
+    for name, flags in (("key.md", []), ("sheet.md", ["--student"])):
+        assert nanviz("export", "--engine", FLAME, "hunt.md", "-o", name, *flags).status == 0
+        text = Path(name).read_text("utf-8")
+        assert "0x0000000000001041" in text and ("✗ outside" in text) == (not flags)
     hidden = shown(BROKEN, ":hide problems", ":dump")
     assert not (hidden.view.scene.problems or hidden.view.cursor or "problem" in hidden.notice)

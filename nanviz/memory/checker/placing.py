@@ -44,7 +44,9 @@ class Placer:
     def __init__(self, region: Region, roots: Iterable[int]) -> None:
         self.region, self.walks = region, can_walk(region)
         self._ways_in = list({(id(s.case), s.lead): s for s in region.shapes}.values())
-        self._walk_end = region.last_run.start if len(region.last_run) >= _FREE_SPACE else region.end
+        self._walk_end = (
+            region.last_run.start if len(region.last_run) >= _FREE_SPACE else region.end
+        )
         self._waiting = deque(sorted(self._gather(roots), key=lambda f: (f.start, bool(f.trouble))))
         self._placed: list[Find] = []
         self._is_sound = cache(self._holds_values)
