@@ -185,6 +185,10 @@ class Heap:
 
     # Walking, for a collector and for a picture
 
+    def dumped_at(self, address: int, size: int) -> bytes:
+        at = address - self.floors[True]
+        return self.dumped[at : at + size]
+
     def is_packed(self, block: Block) -> bool:
         return block.address in self.regions.packed
 

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 
 from nanviz.errors import NanvizError
 from nanviz.explain.canvas import Line
-from nanviz.explain.heap.collector_picture import Tapes, as_boxes, as_words
+from nanviz.explain.heap.collector_picture import Tapes, as_words
 from nanviz.explain.heap.collector_steps import collector_steps
 from nanviz.explain.heap.replay import Replay, StepFrame
 from nanviz.explain.step import Phase, Register, Step
@@ -92,7 +92,7 @@ class CollectorView(TraceView):
         frame = StepFrame(self.replay, step)
         if in_words:
             return as_words(frame, width, rows)
-        return as_boxes(frame, self._tapes(width, rows))
+        return self._tapes(width, rows).picture(frame)
 
     def next_stop(self, by: int) -> int:
         """The end of this phase or the next, or going back, of the one before."""

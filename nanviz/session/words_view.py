@@ -1,7 +1,7 @@
 """The other form of `:memory`: every word of the heap, in address order."""
 
 from nanviz.errors import NanvizError
-from nanviz.explain.heap.labels import field_value, is_slot
+from nanviz.explain.heap.labels import field_value, part_target
 from nanviz.explain.heap.parts import Spot
 from nanviz.explain.heap.scene import Frame, Scene
 from nanviz.explain.step import Register
@@ -11,6 +11,10 @@ from nanviz.session.memory_view import MemoryView, raw_double, slot_number
 from nanviz.session.views import TokensView, View
 
 _NO_LIMIT = 1000
+_WHAT_FIELDS_ARE_FOR = {
+    "gc": "This is the collector's, for a mark or a new address. Between collections it is 0.",
+    "data": "Raw bytes, with the lowest address at the right. No collector follows them.",
+}
 
 
 class WordsView(View):
@@ -43,14 +47,12 @@ class WordsView(View):
             return None
         block, (offset, size, member, _) = spot.piece, spot.part
         if not isinstance(block, Block):
-            memory = self.scene.heap.dumped[spot.address - self.scene.heap.floors[True] :][:size]
+            memory = self.scene.heap.dumped_at(spot.address, size)
             return self.boxes.row(int.from_bytes(memory, "little")) if memory else None
         if member is None or member.is_unmodelled:
             return None
-        number, name = (
-            block.number_at(offset, size),
-            f"{self.scene.letter(block.address)}.{spot.part.name}",
-        )
+        number = block.number_at(offset, size)
+        name = f"{self.scene.letter(block.address)}.{spot.part.name}"
         if member.holds == "word":
             return self.boxes.row(number)._replace(text=name)
         if member.holds == "f64":
@@ -58,12 +60,7 @@ class WordsView(View):
         spans = tuple((field.name, field.high, field.low) for field in member.bit_fields)
         value = field_value(block, member, number, _NO_LIMIT)
         why = f"{'Bit fields' if spans else 'Raw bits'}, and no value of the program's: {value}."
-        if member.name == "gc":
-            why = (
-                "This is the collector's, for a mark or a new address. Between collections it is 0."
-            )
-        elif member.name == "data":
-            why = "Raw bytes, with the lowest address at the right. No collector follows them."
+        why = _WHAT_FIELDS_ARE_FOR.get(member.name, why)
         return Register(name, number, spans or ((member.name, 8 * size - 1, 0),), why)
 
     @property
@@ -101,15 +98,10 @@ class WordsView(View):
         return self._line_of(block, block.shape.lead) if block else None
 
     def follow(self) -> None:
-        spot = self.spot
-        if spot and isinstance(block := spot.piece, Block) and (member := spot.part.member):
-            word, is_link = block.number_at(*spot.part[:2]), member.holds == "link"
-            points = is_link or (is_slot(block, member) and not block.raw)
-            if points and (target := Frame(self.scene).target(block, 0, word, is_link)):
-                self._followed_from.append(self.cursor)
-                self.select(self._line_of(target, target.shape.lead) or 0)
-                return
-        raise NanvizError("there is no pointer to an object here")
+        if not (target := self.spot and part_target(Frame(self.scene), self.spot)):
+            raise NanvizError("there is no pointer to an object here")
+        self._followed_from.append(self.cursor)
+        self.select(self._line_of(target, target.shape.lead) or 0)
 
     def go_back(self) -> None:
         if not self._followed_from:

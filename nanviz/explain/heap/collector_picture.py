@@ -3,6 +3,8 @@
 Copying has two spaces. A compactor has one, so there what has moved is drawn over what was.
 """
 
+from bisect import bisect_left
+
 from nanviz.explain.canvas import Canvas, Line
 from nanviz.explain.heap.labels import length, roots_line, short_address
 from nanviz.explain.heap.parts import Part, Spot, window
@@ -44,80 +46,81 @@ class Tapes:
 
     def __init__(self, replay: Replay, width: int, rows: int) -> None:
         """A small heap gets the widest cells that leave all of it in view."""
-        scene, self.width, self.rows = replay.scene, width, rows
-        longest = len(scene.letter(scene.blocks[-1].address)) if scene.blocks else 1
-        self.margin = _LABEL_WIDTH if replay.is_copying else 1
+        self._width, self._rows, self._room = width, rows, max(1, (rows - 1) // BOX_ROWS)
+        self._margin = _LABEL_WIDTH if replay.is_copying else 1
+        least = replay.scene.longest_letter + len("→′")
         for cell in _CELLS if len(replay.old) < _MANY_BOXES else _CELLS[-1:]:
-            self.old = Tape(replay.old, width - self.margin - 1, max(cell, longest + 2))
-            self.new = Tape(replay.copies, self.old.width, self.old.cell)
-            new_rows = self.new.rows(len(replay.copies)) if replay.is_copying else 0
-            if (self.old.rows(len(replay.old)) + new_rows) * BOX_ROWS < rows:
+            self._old = Tape(replay.old, width - self._margin - 1, max(cell, least))
+            self._new = Tape(replay.copies, self._old.width, self._old.cell)
+            if self._old.rows + (self._new.rows if replay.is_copying else 0) <= self._room:
                 break
 
+    def picture(self, frame: StepFrame) -> list[Line]:
+        """At every step it has as many rows."""
+        canvas, (in_old, in_new) = Canvas(self._width), self._wanted_rows(frame)
+        states: dict[State, str] = {
+            "unreached": "not reached",
+            "waiting": "waiting",
+            "done": "done",
+        }
+        if frame.replay.is_copying:
+            self._draw_two_spaces(canvas, frame, in_old, in_new)
+            states["forwarded"] = "copied"
+        else:
+            self._draw_one_space(canvas, frame, window(in_old + in_new, self._old.rows, self._room))
+            states |= {"garbage": "garbage", "freed": "free"}
+        return [_status_line(frame, self._width), *canvas.lines(), legend(states)][: self._rows]
 
-def as_boxes(frame: StepFrame, tapes: Tapes) -> list[Line]:
-    """At every step it has as many rows."""
-    states: dict[State, str] = {"unreached": "not reached", "waiting": "waiting", "done": "done"}
-    states |= {"forwarded": "copied"} if frame.replay.is_copying else {"garbage": "garbage"}
-    lines = [_status_line(frame, tapes.width), *_boxes(frame, tapes, tapes.rows - 1)]
-    return [*lines, legend(states | {"freed": "free"})][: tapes.rows]
+    def _wanted_rows(self, frame: StepFrame) -> tuple[list[int], list[int]]:
+        replay, in_old, in_new = frame.replay, [], []
+        for cell, _ in frame.watched:
+            if replay.is_copy(cell):
+                in_new.append(self._new.row_of(replay.index_of(cell)))
+            else:
+                in_old.append(self._old.row_of(replay.index_of(cell)))
+        return in_old, in_new
 
+    def _draw_one_space(self, canvas: Canvas, frame: StepFrame, shown: list[int]) -> None:
+        buried = bisect_left(self._old.places, self._new.end_of(frame.copied))
+        self._draw_rows(canvas, 0, frame, self._old, shown, range(buried, len(self._old.pieces)))
+        self._draw_rows(canvas, 0, frame, self._new, shown, range(frame.copied))
 
-def _boxes(frame: StepFrame, tapes: Tapes, rows: int) -> list[Line]:
-    replay, canvas = frame.replay, Canvas(tapes.width)
-    old, new, room = tapes.old, tapes.new, max(1, rows // BOX_ROWS)
-    old_rows, new_rows = old.rows(len(old.pieces)), new.rows(len(new.pieces))
-    wanted: tuple[list[int], list[int]] = [], []
-    for cell, _ in frame.watched:
-        tape = new if replay.is_copy(cell) else old
-        wanted[tape is new].append(tape.places[replay.index_of(cell)] // tape.width)
-    if not replay.is_copying:
-        _draw_rows(
-            canvas, 0, frame, tapes, window(wanted[0] + wanted[1], old_rows, room), (old, new)
-        )
-        return canvas.lines()
-    new_room = min(new_rows, max(1, room - old_rows, room // 2))
-    old_shown = window(wanted[0], old_rows, room - new_room) if room > 1 or not wanted[1] else []
-    new_shown = window(wanted[1] or [new.rows(frame.copied) - 1], new_rows, new_room)
-    if room == 1:
-        old_shown, new_shown = (
-            ([], new_shown) if wanted[1] else (window(wanted[0], old_rows, 1), [])
-        )
-    top = len(old_shown) * BOX_ROWS
-    for y, name, shown, tape in ((0, "from", old_shown, old), (top, "to", new_shown, new)):
-        if shown:
-            canvas.put(1, y, name, "text strong")
-            canvas.put(1, y + 1, "space", "muted")
-            _draw_rows(canvas, y, frame, tapes, shown, (tape,))
-    return canvas.lines()
+    def _draw_two_spaces(
+        self, canvas: Canvas, frame: StepFrame, in_old: list[int], in_new: list[int]
+    ) -> None:
+        """To-space has half of the room, or more if from-space needs less."""
+        old, new = self._old, self._new
+        new_room = min(new.rows, max(self._room - old.rows, self._room // 2))
+        if self._room == 1:
+            new_room = 1 if in_new else 0
+        end = new.end_of(frame.copied)
+        free_row, free_x = divmod(max(0, end - 1), new.width)
+        from_rows = window(in_old, old.rows, self._room - new_room)
+        to_rows, top = window(in_new or [free_row], new.rows, new_room), len(from_rows) * BOX_ROWS
+        self._draw_rows(canvas, 0, frame, old, from_rows, range(len(old.pieces)))
+        self._draw_rows(canvas, top, frame, new, to_rows, range(frame.copied))
+        for y, name, rows in ((0, "from", from_rows), (top, "to", to_rows)):
+            if rows:
+                canvas.put(1, y, name, "text strong")
+                canvas.put(1, y + 1, "space", "muted")
+        if frame.pointers and free_row in to_rows:
+            label = "▲scan, free" if frame.pointers["scan"] == frame.pointers["free"] else "▲free"
+            y = top + to_rows.index(free_row) * BOX_ROWS + 2
+            canvas.label(self._margin + (free_x + 1 if end else 0), y, label, "sign strong")
 
-
-def _draw_rows(
-    canvas: Canvas,
-    top: int,
-    frame: StepFrame,
-    tapes: Tapes,
-    shown: list[int],
-    layers: tuple[Tape, ...],
-) -> None:
-    end = tapes.new.end_of(frame.copied)
-    for at, row in enumerate(shown):
-        y = top + at * BOX_ROWS
-        canvas.put(0, y + 2, "", "")  # An empty row keeps its height.
-        for tape in layers:
+    def _draw_rows(
+        self, canvas: Canvas, top: int, frame: StepFrame, tape: Tape, rows: list[int], there: range
+    ) -> None:
+        """Of the tape's boxes, only some may be there yet, or still."""
+        for at, row in enumerate(rows):
+            y = top + at * BOX_ROWS
             for index in tape.in_row(row):
-                is_buried = len(layers) > 1 and tape.places[index] < end
-                if index < frame.copied if tape is tapes.new else not is_buried:
-                    tape.draw(canvas, tapes.margin, y, frame, index)
-        free_row, x = divmod(max(0, end - 1), tapes.new.width)
-        if layers == (tapes.new,) and "free" in frame.pointers and row == free_row:
-            is_caught_up = frame.pointers["scan"] == frame.pointers["free"]
-            label = "▲scan, free" if is_caught_up else "▲free"
-            canvas.label(tapes.margin + x + bool(end), y + 2, label, "sign strong")
-        if row + 1 not in shown and layers[0].in_row(row + 1):
-            canvas.put(canvas.width - 1, y + 1, "⋮", "muted")
-        if row and row - 1 not in shown:
-            canvas.put(0, y + 2, "⋮", "muted")
+                if index in there:
+                    tape.draw(canvas, self._margin, y, frame, index)
+            is_more_before = row > 0 and row - 1 not in rows
+            is_more_after = row + 1 < tape.rows and row + 1 not in rows
+            canvas.put(0, y + 2, "⋮" if is_more_before else "", "muted")
+            canvas.put(self._width - 1, y + 1, "⋮" if is_more_after else "", "muted")
 
 
 # As words
@@ -137,9 +140,8 @@ def _words(frame: StepFrame, width: int, rows: int) -> list[Line]:
         wanted[strip is new].append(strip.line_of(replay.index_of(cell), offset))
     if not replay.is_copying:
         shown = _lines_for(wanted[0] + wanted[1], len(old), rows)
-        return word_lines(
-            frame, with_breaks(shown, lambda at: (new if at < filled else old)[at]), width
-        )
+        spots = with_breaks(shown, lambda line: new[line] if line < filled else old[line])
+        return word_lines(frame, spots, width)
 
     def in_to_space(line: int) -> Spot:
         free = frame.pointers.get("free", replay.journal.arena.after.packed_top)

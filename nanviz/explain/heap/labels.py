@@ -3,7 +3,7 @@
 from nanviz.codec.word import split, wrap
 from nanviz.definition.members import Member
 from nanviz.explain.canvas import Line, Run, cells_of, cut
-from nanviz.explain.heap.parts import Part
+from nanviz.explain.heap.parts import Part, Spot
 from nanviz.explain.heap.scene import Frame, Look
 from nanviz.memory.blocks import DOUBLE, Block
 from nanviz.memory.values import Meaning, glance
@@ -50,10 +50,8 @@ def word_label(frame: Frame, holder: Block | None, offset: int, word: int, room:
     return label_of(meaning, room), role_of(meaning)
 
 
-def is_slot(block: Block, member: Member | None) -> bool:
-    return member is not None and member in map(
-        block.shape.members.__getitem__, block.shape.slot_members
-    )
+def is_slot(block: Block, member: Member) -> bool:
+    return any(block.shape.members[index] is member for index in block.shape.slot_members)
 
 
 def part_label(frame: Frame, holder: Block, look: Look, part: Part, room: int) -> Run:
@@ -82,6 +80,18 @@ def part_label(frame: Frame, holder: Block, look: Look, part: Part, room: int) -
     if member.name == "data" and block.shape.kind in ("string", "symbol"):
         return cut(_letters(block, part, number), room), "tag"
     return cut(field_value(block, member, number, room), room), "muted"
+
+
+def part_target(frame: Frame, spot: Spot) -> Block | None:
+    """The object that one line's word points at, if it is a slot or a link."""
+    block, part = spot.piece, spot.part
+    if not isinstance(block, Block) or part.member is None:
+        return None
+    look, is_link = frame.look(block), part.member.holds == "link"
+    is_word = part.member.holds == "word" and is_slot(block, part.member)
+    if look.state == "freed" or look.forwarding == part.offset or not (is_word or is_link):
+        return None
+    return frame.target(block, part.offset, look.block.number_at(part.offset, part.size), is_link)
 
 
 def field_value(block: Block, member: Member, number: int, room: int) -> str:

@@ -104,8 +104,8 @@ def part_at(block: Block, offset: int) -> Part:
 
 def window(wanted: Sequence[int], length: int, room: int) -> list[int]:
     """Which lines to show. It moves by half a page, and parts in two to keep two lines in view."""
-    if length <= room:
-        return list(range(length))
+    if length <= room or room < 1:
+        return list(range(min(length, room)))
     first, last = min(wanted, default=0), max(wanted, default=0)
     if last - first >= room > 1:
         halves = window([first], length, room // 2), window([last], length, room - room // 2)

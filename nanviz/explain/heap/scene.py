@@ -106,6 +106,10 @@ class Scene:
                 names[block.address].append(name)
         return dict(names)
 
+    @property
+    def longest_letter(self) -> int:
+        return len(self.letter(self.blocks[-1].address)) if self.blocks else 1
+
     def lettered(self, letters: str) -> Block | None:
         number = 0
         for letter in letters[:8] if letters.isascii() and letters.isalpha() else ():

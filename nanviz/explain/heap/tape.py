@@ -55,8 +55,12 @@ class Tape:
         """The place after the first so many boxes."""
         return self.places[count - 1] + self.width_of(self.pieces[count - 1]) if count else 0
 
-    def rows(self, count: int) -> int:
-        return max(1, -(-self.end_of(count) // self.width))
+    @property
+    def rows(self) -> int:
+        return self.row_of(-1) + 1 if self.pieces else 1
+
+    def row_of(self, index: int) -> int:
+        return self.places[index] // self.width
 
     def in_row(self, row: int) -> range:
         return range(*(bisect_left(self.places, at * self.width) for at in (row, row + 1)))
