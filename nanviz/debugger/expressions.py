@@ -18,7 +18,7 @@ _ASSIGNMENT = re.compile(r"(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--")
 _SPACED_OPERATOR = re.compile(r"\s*(\.\.|->|[@|^/%])\s*|\s+([-+*&]|<<|>>)\s+")
 
 
-class Slots(NamedTuple):
+class Array(NamedTuple):
     words: Sequence[int]
     """All of them, or the first if there are very many."""
     length: int
@@ -31,14 +31,14 @@ class Word(NamedTuple):
     advice: str = ""
 
 
-class Expressions:
+class ExpressionReader:
     def __init__(
         self, debugger: Debugger, engine: Engine, is_value: Callable[[CType], bool]
     ) -> None:
         self._debugger, self._engine, self._is_value = debugger, engine, is_value
         self.word_size = next(size for size in (1, 2, 4, 8, 16) if 8 * size >= engine.width)
 
-    def words(self, expression: str) -> Slots | Word:
+    def words(self, expression: str) -> Array | Word:
         if ".." in expression:
             return self._slots_between(expression)
         datum, size = self._evaluate(expression), self.word_size
@@ -54,7 +54,7 @@ class Expressions:
             if c_type.sort == "array" and item.size != size and not can_join:
                 raise self.wrong_size("its items have", item.size)
             words = self._fitted(numbers_in(datum.memory, size))
-            return Slots(words, c_type.size // size, dimensions if item.size == size else ())
+            return Array(words, c_type.size // size, dimensions if item.size == size else ())
         if c_type.sort == "pointer" and c_type.item and not self._is_value(c_type):
             return self._through_pointer(expression, datum.number, c_type.item) or Word(
                 expression, self.word(datum), self._how_to_follow(expression, c_type.item)
@@ -79,9 +79,9 @@ class Expressions:
             raise NanvizError(f"a heap may have {limits.DUMP_WORDS:,} words; give a part of it")
         words: list[int] = []
         for root in map(self.words, roots):
-            if isinstance(root, Slots) and root.length > len(root.words):
+            if isinstance(root, Array) and root.length > len(root.words):
                 raise NanvizError(f"one range of roots may have {len(root.words):,} slots")
-            words += root.words if isinstance(root, Slots) else [root.word]
+            words += root.words if isinstance(root, Array) else [root.word]
         return start, self._read(start, size), words if roots else None
 
     def wrong_size(self, subject: str, size: int) -> NanvizError:
@@ -96,14 +96,14 @@ class Expressions:
             return Datum(int(expression, 16).to_bytes(16, "little"), CType("unsigned", 16))
         return self._debugger.evaluate(expression, most_bytes)
 
-    def _slots_between(self, text: str) -> Slots:
+    def _slots_between(self, text: str) -> Array:
         start, size, item = self._span(text)
         if item and item.sort == "struct" and item.size > self.word_size:
             raise self.wrong_size("its items have", item.size)
         if size % self.word_size:
             raise self.wrong_size("between them are", size)
         words = numbers_in(self._read(start, min(size, _MOST_BYTES)), self.word_size)
-        return Slots(self._fitted(words), size // self.word_size)
+        return Array(self._fitted(words), size // self.word_size)
 
     def _span(self, text: str) -> tuple[int, int, CType | None]:
         """Where `FROM..TO` starts, how many bytes it has, and what `FROM` points at."""

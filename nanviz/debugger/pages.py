@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from nanviz.debugger.expressions import Slots, Word
+from nanviz.debugger.expressions import Array, Word
 from nanviz.debugger.process import Process
 from nanviz.debugger.summaries import Summariser, summary
 from nanviz.explain.canvas import Line
@@ -55,11 +55,11 @@ def word_page(process: Process, asked: Word) -> Iterator[Line]:
         room = max((len(name) for name, _ in fields), default=0)
         yield from ([(f" {name:<{room}}  ", "muted"), (text, "")] for name, text in fields)
     elif isinstance(target, Block) and target.holds_words and target.length:
-        yield from slot_lines(process, Slots(target.slots(_MOST_SLOTS), target.length))
+        yield from slot_lines(process, Array(target.slots(_MOST_SLOTS), target.length))
     yield from ([(f" {line}", "muted")] for line in _wrapped(visible(asked.advice)))
 
 
-def slot_lines(process: Process, slots: Slots) -> Iterator[Line]:
+def slot_lines(process: Process, slots: Array) -> Iterator[Line]:
     """A line for each slot, but one for a long run of the same word."""
     runs: list[tuple[int, int]] = []
     for _, same in groupby(range(len(slots.words)), key=slots.words.__getitem__):

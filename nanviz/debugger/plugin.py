@@ -13,7 +13,7 @@ from nanviz.debugger.program import CType, Datum, Debugger, Pointer, bare_name
 from nanviz.errors import NanvizError
 
 if TYPE_CHECKING:
-    from nanviz.debugger.expressions import Expressions
+    from nanviz.debugger.expressions import ExpressionReader
     from nanviz.debugger.process import Process
     from nanviz.definition.engine import Engine
     from nanviz.definition.shapes import Shape
@@ -94,12 +94,12 @@ class Plugin:
 
     def _explain(self, expression: str) -> str:
         from nanviz.debugger import pages
-        from nanviz.debugger.expressions import Slots
+        from nanviz.debugger.expressions import Array
 
         if not expression:
             raise NanvizError("give a variable, a register or any expression, as in nanviz $rax")
         found = self._expressions().words(expression)
-        if isinstance(found, Slots):
+        if isinstance(found, Array):
             return self._text(pages.slot_lines(self._process(), found))
         return self._text(pages.word_page(self._process(), found))
 
@@ -196,11 +196,11 @@ class Plugin:
         struct = self._debugger.find_type(bare_name(shape.c_type)) if shape.c_type else None
         return disagreement(shape, struct, self.is_value) if struct else ""
 
-    def _expressions(self) -> Expressions:
-        from nanviz.debugger.expressions import Expressions
+    def _expressions(self) -> ExpressionReader:
+        from nanviz.debugger.expressions import ExpressionReader
 
         self._refuse_big_endian()
-        return Expressions(self._debugger, self.engine, self.is_value)
+        return ExpressionReader(self._debugger, self.engine, self.is_value)
 
     def _process(self) -> Process:
         from nanviz.debugger.process import Process

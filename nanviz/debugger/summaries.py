@@ -11,7 +11,7 @@ from nanviz.definition.members import Member
 from nanviz.explain.word import brief_meaning
 from nanviz.memory.blocks import Block
 from nanviz.memory.foreign import MOST_CHARACTERS
-from nanviz.memory.values import Meaning, Printer, glance
+from nanviz.memory.values import Meaning, ValuePrinter, glance
 from nanviz.wording import count, visible
 
 
@@ -35,7 +35,7 @@ def _scalar(block: Block) -> str:
     return f"{_quoted(str(block.value))}…" + (f" ({size})" if block.shape.counter else "")
 
 
-class Summariser(Printer):
+class Summariser(ValuePrinter):
     most_items = 24
     deepest = 4
 

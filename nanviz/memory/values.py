@@ -91,7 +91,7 @@ def decode(word: int, engine: Engine, memory: Memory | None) -> Meaning:
     """With no memory the word is from a process that we cannot see, and only its bits count."""
     meaning = glance(word, engine, memory)
     if meaning.block and not meaning.block.shape.is_scalar:
-        return meaning._replace(value=Printer(engine, memory).contents(meaning.block, ()))
+        return meaning._replace(value=ValuePrinter(engine, memory).contents(meaning.block, ()))
     return meaning
 
 
@@ -178,7 +178,7 @@ def item_of(block: Block, index: int, engine: Engine, memory: Memory | None) -> 
     return Meaning("float", bits_to_double(bits)) if block.raw else glance(bits, engine, memory)
 
 
-class Printer:
+class ValuePrinter:
     """Writes objects as Scheme does. It shows only so many items in all, however they nest.
 
     A `path` is the addresses of the objects that the one in hand is inside.

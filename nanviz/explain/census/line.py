@@ -27,7 +27,7 @@ class Stretch(NamedTuple):
     """None for a sliver."""
 
 
-class Slot(NamedTuple):
+class Allotment(NamedTuple):
     words: range
     holdings: list[Holding]
 
@@ -35,7 +35,7 @@ class Slot(NamedTuple):
 class Enlargement(NamedTuple):
     words: range
     subject: str
-    slots: list[Slot]
+    slots: list[Allotment]
 
 
 class WordLine(NamedTuple):
@@ -151,16 +151,16 @@ def _subject(layout: Layout, block: range) -> str:
     return "last words" if block.stop == 2**layout.width else "these words"
 
 
-def _slots(layout: Layout, block: range, found: list[Holding], bits: int) -> list[Slot]:
+def _slots(layout: Layout, block: range, found: list[Holding], bits: int) -> list[Allotment]:
     size = max(1, (block.stop - block.start) >> bits)
     tested = mask(layout.width - 1, size.bit_length() - 1)
     return [
-        Slot(range(start, start + size), among(found, Pattern(tested, start)))
+        Allotment(range(start, start + size), among(found, Pattern(tested, start)))
         for start in range(block.start, block.stop, size)
     ]
 
 
-def _crowding(slots: list[Slot]) -> int:
+def _crowding(slots: list[Allotment]) -> int:
     return sum(len(slot.holdings) - 1 for slot in slots if slot.holdings)
 
 

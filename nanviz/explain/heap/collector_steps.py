@@ -11,7 +11,7 @@ from nanviz.memory.heap import objects
 from nanviz.memory.values import case_of, glance
 from nanviz.vm.collectors import events
 from nanviz.vm.collectors.arena import Cell, Slot, forwarding_offset
-from nanviz.vm.collectors.journal import Noted, Skipped
+from nanviz.vm.collectors.journal import Elided, Noted
 from nanviz.wording import clip, count
 
 _STAGES: dict[events.Stage, str] = {
@@ -44,7 +44,7 @@ class _Teller:
         match event:
             case events.Began():
                 return Step(phase, _STAGES[stage])
-            case events.Tested(slot, is_new):
+            case events.Examined(slot, is_new):
                 return Step(phase, self._verdict(slot, is_new), self._tag_test(slot))
             case events.Took(cell):
                 slots = count(cell.length * cell.holds_words + len(cell.plan.links), "slot")
@@ -63,7 +63,7 @@ class _Teller:
                 return self._update(phase, slot, word)
             case events.Moved(cell, copy):
                 return self._move(cell, copy)
-            case Skipped(steps):
+            case Elided(steps):
                 return Step(Phase.SKIP, f"{count(steps, 'more step')} of {stage}")
             case _:
                 assert_never(event)

@@ -10,7 +10,7 @@ from nanviz.memory.values import target_of
 from nanviz.vm.collectors import events
 from nanviz.vm.collectors.arena import Cell, forwarding_offset
 from nanviz.vm.collectors.collection import Collection
-from nanviz.vm.collectors.journal import NEVER, Journal, Skipped
+from nanviz.vm.collectors.journal import NEVER, Elided, Journal
 
 NEW_PLACE = "′"
 """Follows an object's letter once it has moved."""
@@ -66,7 +66,7 @@ class StepFrame(Frame):
         """How many objects are in their new places."""
         self.watched = [] if self.is_over else self._watched()
         """The objects that this step is about, each with the offset that matters."""
-        if isinstance(self.event, events.Tested | events.Updated) and not self.is_over:
+        if isinstance(self.event, events.Examined | events.Updated) and not self.is_over:
             self.hand = self.event.slot.holder, self.event.slot.offset
         self._place_pointers()
 
@@ -74,7 +74,7 @@ class StepFrame(Frame):
     def waiting(self) -> list[Cell]:
         """In the order in which they will be taken."""
         is_tracing = self.stage in ("root", "mark", "scan") and not self.is_over
-        if not is_tracing or (isinstance(self.event, Skipped) and self.stage != "root"):
+        if not is_tracing or (isinstance(self.event, Elided) and self.stage != "root"):
             return []
         journal, time = self.journal, self.time
         come = bisect_right(journal.queue, time, key=lambda cell: journal.reached[cell.number])
@@ -105,7 +105,7 @@ class StepFrame(Frame):
 
     def has_changed(self, holder: Block | None, span: slice) -> bool:
         journal, time = self.journal, self.time
-        if self.is_over or isinstance(self.event, Skipped):
+        if self.is_over or isinstance(self.event, Elided):
             return False
         if not isinstance(holder, Cell):
             return journal.updated.get((None, span.start)) == time
@@ -118,7 +118,7 @@ class StepFrame(Frame):
     def is_news(self, cell: Cell) -> bool:
         """Whether this step marked an object, or told it where to go."""
         times = self.journal.reached[cell.number], self.journal.forwarded[cell.number]
-        return self.time in times and not isinstance(self.event, Skipped)
+        return self.time in times and not isinstance(self.event, Elided)
 
     def _has_come(self, times: list[int], cell: Cell) -> bool:
         return times[cell.number] <= self.time
@@ -146,7 +146,7 @@ class StepFrame(Frame):
 
     def _watched(self) -> list[tuple[Cell, int]]:
         match self.event:
-            case events.Tested(slot) | events.Updated(slot):
+            case events.Examined(slot) | events.Updated(slot):
                 holder = [(slot.holder, slot.offset)] if slot.holder else []
                 return holder + ([(slot.target, 0)] if slot.target else [])
             case events.Moved(cell, copy):
@@ -168,7 +168,7 @@ class StepFrame(Frame):
             free = last.start + last.size if last else journal.arena.after.floors[True]
             self.pointers["free"] = free
             if replay.is_copying:
-                has_ended = isinstance(self.event, Skipped) and self.stage == "scan"
+                has_ended = isinstance(self.event, Elided) and self.stage == "scan"
                 in_hand = max(0, self._count(journal.taken) - 1)
                 is_behind = placed and not has_ended
                 self.pointers["scan"] = replay.copies[in_hand].start if is_behind else free

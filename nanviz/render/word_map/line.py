@@ -9,7 +9,7 @@ from rich.text import Text
 
 from nanviz.explain.canvas import Canvas
 from nanviz.explain.census.holdings import amount
-from nanviz.explain.census.line import Enlargement, Slot, Stretch, WordLine
+from nanviz.explain.census.line import Allotment, Enlargement, Stretch, WordLine
 from nanviz.render.lines import crop, from_canvas
 from nanviz.render.word_map.marks import UNUSED, USED, meter, role_of
 
@@ -149,19 +149,19 @@ def _bracket(canvas: Canvas, place: range, stem: int, caption: str) -> None:
     canvas.put(start + 1 + (stop - start - len(caption)) // 2, _BRACKET, caption, "text")
 
 
-def _filling(slot: Slot, cells: int) -> str:
+def _filling(slot: Allotment, cells: int) -> str:
     if not slot.holdings:
         return UNUSED * cells
     return meter(sum(holding.size for holding in slot.holdings) / _size(slot.words), cells)
 
 
-def _leading_digits(slot: Slot, scale: _Scale) -> str:
+def _leading_digits(slot: Allotment, scale: _Scale) -> str:
     """As many hex digits as tell this slot from the next."""
     digits = f"{slot.words.start:0{(scale.runs[-1].stop.bit_length() + 2) // 4}x}"
     return digits[: len(digits) - (_size(slot.words).bit_length() - 1) // 4]
 
 
-def _name_slots(canvas: Canvas, slots: list[Slot], cells: list[range]) -> None:
+def _name_slots(canvas: Canvas, slots: list[Allotment], cells: list[range]) -> None:
     """A name goes on the first row that has room. A run of slots with one owner is named once."""
     names = [_slot_name(slot) for slot in slots]
     starts = [n for n, name in enumerate(names) if name and names[n - 1 : n] != [name]]
@@ -175,7 +175,7 @@ def _name_slots(canvas: Canvas, slots: list[Slot], cells: list[range]) -> None:
                 break
 
 
-def _slot_name(slot: Slot) -> str:
+def _slot_name(slot: Allotment) -> str:
     constants = [holding for holding in slot.holdings if holding.is_constant]
     names = [holding.name for holding in slot.holdings if not holding.is_constant]
     if len(constants) > _MOST_NAMED_CONSTANTS:

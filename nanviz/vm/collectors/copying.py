@@ -7,7 +7,7 @@ pointer are the queue. The price is a second space.
 from collections.abc import Iterator
 
 from nanviz.vm.collectors.arena import Arena, Cell, Slot
-from nanviz.vm.collectors.events import Began, Event, Moved, Tested, Took, Updated
+from nanviz.vm.collectors.events import Began, Event, Examined, Moved, Took, Updated
 
 
 def copying(heap: Arena) -> Iterator[Event]:
@@ -30,10 +30,10 @@ def evacuate(heap: Arena, slot: Slot, to_space: list[Cell]) -> Iterator[Event]:
     """Make a slot lead to its object's copy, which is made now unless there is one."""
     cell = slot.target
     if cell is None:
-        yield Tested(slot, is_new=False)
+        yield Examined(slot, is_new=False)
         return
     is_new = not heap.is_forwarded(cell)
-    yield Tested(slot, is_new)
+    yield Examined(slot, is_new)
     if is_new:
         copy = heap.copy(cell, heap.reserve(cell))
         to_space.append(copy)

@@ -11,7 +11,7 @@ class Began(NamedTuple):
     stage: Stage
 
 
-class Tested(NamedTuple):
+class Examined(NamedTuple):
     """The tag of a root or a slot said whether to follow it."""
 
     slot: Slot
@@ -49,4 +49,4 @@ class Moved(NamedTuple):
     copy: Cell
 
 
-Event = Began | Tested | Took | Kept | Freed | Forwarded | Updated | Moved
+Event = Began | Examined | Took | Kept | Freed | Forwarded | Updated | Moved

@@ -19,13 +19,13 @@ _CHUNK = 8
 NEVER = 2**62
 
 
-class Skipped(NamedTuple):
+class Elided(NamedTuple):
     steps: int
 
 
 class Noted(NamedTuple):
     stage: events.Stage
-    event: events.Event | Skipped
+    event: events.Event | Elided
 
 
 class Journal:
@@ -94,13 +94,13 @@ class Journal:
 
     def _end_stage(self) -> None:
         if (skipped := self._steps_in_stage - limits.COLLECTOR_STEPS) > 0:
-            self.entries.append(Noted(self._stage, Skipped(skipped)))
+            self.entries.append(Noted(self._stage, Elided(skipped)))
         self._steps_in_stage = 0
 
     def _note_time(self, event: events.Event, now: int) -> None:
         is_copying = self.collection.kind == "copying"
         match event:
-            case events.Tested(slot, True) if slot.target and not is_copying:
+            case events.Examined(slot, True) if slot.target and not is_copying:
                 self.reached[slot.target.number] = now
                 self.queue.append(slot.target)
             case events.Took(cell):

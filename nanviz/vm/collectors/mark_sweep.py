@@ -6,7 +6,7 @@ Nothing moves, so no pointer changes. The price is holes, and a visit to every d
 from collections.abc import Iterator
 
 from nanviz.vm.collectors.arena import Arena, Cell, Slot
-from nanviz.vm.collectors.events import Began, Event, Freed, Kept, Tested, Took
+from nanviz.vm.collectors.events import Began, Event, Examined, Freed, Kept, Took
 
 
 def mark_sweep(heap: Arena) -> Iterator[Event]:
@@ -18,13 +18,13 @@ def mark(heap: Arena) -> Iterator[Event]:
     # A stack of our own, since a long list would overflow the stack of calls.
     waiting: list[Cell] = []
 
-    def visit(slot: Slot) -> Tested:
+    def visit(slot: Slot) -> Examined:
         # An object is marked before it waits, so it waits only once, and a cycle ends.
         if slot.target is None or heap.is_marked(slot.target):
-            return Tested(slot, is_new=False)
+            return Examined(slot, is_new=False)
         heap.mark(slot.target)
         waiting.append(slot.target)
-        return Tested(slot, is_new=True)
+        return Examined(slot, is_new=True)
 
     yield Began("root")
     yield from map(visit, heap.roots())

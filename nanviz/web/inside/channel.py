@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 
 
-class Page:
+class Channel:
     def __init__(self, post: Callable[[str], None]) -> None:
         self._post = post
         self.latest: dict[str, object] = {}

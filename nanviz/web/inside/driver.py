@@ -14,7 +14,7 @@ from nanviz.tui.internals import XTermParser
 if TYPE_CHECKING:
     from textual.app import App
 
-    from nanviz.web.inside.channel import Page
+    from nanviz.web.inside.channel import Channel
 
 _CLEAR = "\x1b[2J"
 # The alternate screen, no cursor, no wrapping, clicks and drags in SGR form, and marked pastes.
@@ -24,7 +24,7 @@ _MODES = "".join(
 
 
 class PageDriver(Driver):
-    page: Page
+    page: Channel
     after_frame: Callable[[], None] | None = None
 
     def write(self, data: str) -> None:
@@ -60,7 +60,7 @@ class PageDriver(Driver):
                 self.process_message(event)
 
 
-def attach_driver(app: App[Any], page: Page, on_start: Callable[[PageDriver], None]) -> None:
+def attach_driver(app: App[Any], page: Channel, on_start: Callable[[PageDriver], None]) -> None:
     """Textual makes the driver itself, from a class, so `on_start` is how the caller gets it."""
 
     class Attached(PageDriver):

@@ -16,7 +16,7 @@ from nanviz.files import unquoted
 from nanviz.progress import Progress
 from nanviz.tui.host import Host, copy_name
 from nanviz.tui.state import AppState
-from nanviz.web.inside.channel import Page
+from nanviz.web.inside.channel import Channel
 from nanviz.web.inside.folder import Folder
 
 _SECONDS_BETWEEN_PAUSES = 0.1
@@ -33,7 +33,7 @@ ADVICE = {
 
 
 class PageProgress(Progress):
-    def __init__(self, page: Page, pause: Callable[[], None]) -> None:
+    def __init__(self, page: Channel, pause: Callable[[], None]) -> None:
         super().__init__()
         self._page, self._pause = page, pause
         self._last_pause = time.monotonic()
@@ -60,7 +60,7 @@ class PageHost(Host):
 
     def __init__(
         self,
-        page: Page,
+        page: Channel,
         pause: Callable[[], None],
         taken_keys: Sequence[str],
         folder: Folder,

@@ -11,7 +11,7 @@ from nanviz.web.inside.folder import Folder
 from nanviz.wording import clip, count
 
 
-class Place(TypedDict):
+class Bookmark(TypedDict):
     lesson: str
     """Its name, or "" outside any lesson."""
     step: int
@@ -21,15 +21,15 @@ class Place(TypedDict):
     """Whether it is the visitor's file, though the site may have one of that name."""
 
 
-def place_of(state: AppState, folder: Folder) -> Place:
+def place_of(state: AppState, folder: Folder) -> Bookmark:
     if not (player := state.player):
-        return Place(lesson="", step=1, part=1, isOwn=False)
+        return Bookmark(lesson="", step=1, part=1, isOwn=False)
     source, step = player.lesson.source, player.page.step
     part = sum(page.step == step for page in player.lesson.pages[: player.position + 1])
-    return Place(lesson=Path(source).name, step=step, part=part, isOwn=source in folder.added)
+    return Bookmark(lesson=Path(source).name, step=step, part=part, isOwn=source in folder.added)
 
 
-def go_to(place: Place, folder: Folder, state: AppState) -> None:
+def go_to(place: Bookmark, folder: Folder, state: AppState) -> None:
     """If the lesson has no such page, go to the last one before it, and say so."""
     name, step, part = place["lesson"], place["step"], place["part"]
     if not name:

@@ -20,11 +20,11 @@ from nanviz.tui.state import AppState
 from nanviz.tui.widgets.prompt import Prompt, PromptLine
 from nanviz.web.documents import engine_file_name, kind_of, lesson_file_name
 from nanviz.web.inside.buttons import buttons, run_command, uncover
-from nanviz.web.inside.channel import Page
+from nanviz.web.inside.channel import Channel
 from nanviz.web.inside.driver import PageDriver, attach_driver
 from nanviz.web.inside.folder import SITE, Folder
 from nanviz.web.inside.host import PageHost
-from nanviz.web.inside.places import Place, go_to, place_of, to_share
+from nanviz.web.inside.places import Bookmark, go_to, place_of, to_share
 from nanviz.web.inside.work import Changes, Work
 from nanviz.wording import count
 
@@ -37,7 +37,7 @@ class Visit:
     def __init__(self, opening: str, post: Callable[[str], None], pause: Callable[[], None]):
         """`pause` lets the worker read its messages, in a browser that can suspend Python."""
         settings = json.loads(opening)
-        self._page = Page(post)
+        self._page = Channel(post)
         self._folder = Folder(settings["files"])
         self._engine: str = settings["engine"]
         self._work: Work | None = None
@@ -170,7 +170,7 @@ class Visit:
                         dump = text
             except NanvizError as error:
                 faults.append(str(error))
-        place = Place(lesson=lesson, step=1, part=1, isOwn=True)
+        place = Bookmark(lesson=lesson, step=1, part=1, isOwn=True)
         self._report(state)
         self._page.send("opened", transcripts=transcripts, place=place, faults=faults)
         if lesson and not transcripts:
