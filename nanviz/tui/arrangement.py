@@ -57,6 +57,8 @@ def share_rows(size: Size, needs: Needs) -> dict[str, int]:
             heights[name] += rows
             free -= rows
     takers = ("view", "bits") if needs.beside else ("view", "bits", "heap")
+    if needs.narration and needs.tall_view and size.height >= DETAILS_HEIGHT:
+        takers = ("bits", "view")  # The word in hand stays just under its picture.
     heights[next((name for name in takers if getattr(needs, name)), "repl")] += free
     if needs.beside:
         heights["heap"] = heights["repl"] + 1

@@ -40,7 +40,7 @@ POINTED_AT = {
     ("collectors", "only works out each new address"): ["E will go to 0x1030"],
     ("collectors", "keeps its tag"): ["y now leads to E′", "the tag has not"],
     ("collectors", "has just brought A across"): ["B′.items[0] now leads to A′", "▲scan", "▲free"],
-    ("collectors", "stays shared"): ["E′.items[0] now leads to A′"],
+    ("collectors", "is still shared"): ["E′.items[0] now leads to A′"],
     ("pointers", "Find the payload"): ["68 65 6c 6c 6f"],
 }
 NEVER_SHOWN = ("null null", "0 blocks", "cleared before boxing")
