@@ -18,7 +18,7 @@ from nanviz.classroom import KINDS, LATER_KINDS
 from nanviz.codec.built_in import built_in_name, index
 from nanviz.codec.floats import MODES, ZOOMS
 from nanviz.definition.catalogue import UnknownEngineError, is_path
-from nanviz.definition.collector import COLLECTOR_KINDS
+from nanviz.definition.objects.collector import COLLECTOR_KINDS
 from nanviz.wording import inert
 
 MOST_QUESTIONS = 1000

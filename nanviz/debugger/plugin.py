@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from nanviz.debugger.expressions import ExpressionReader
     from nanviz.debugger.process import Process
     from nanviz.definition.engine import Engine
-    from nanviz.definition.shapes import Shape
+    from nanviz.definition.objects.shapes import Shape
     from nanviz.explain.canvas import Line
 
 COMMANDS = {

@@ -8,8 +8,8 @@ from nanviz.codec.payloads import Text
 from nanviz.codec.reasons import with_article
 from nanviz.debugger.program import Pointer, bare_name
 from nanviz.definition.engine import Engine
-from nanviz.definition.members import pointer_size
-from nanviz.definition.shapes import Shape
+from nanviz.definition.objects.members import pointer_size
+from nanviz.definition.objects.shapes import Shape
 from nanviz.errors import NanvizError
 from nanviz.memory.blocks import Block
 from nanviz.memory.foreign import ForeignMemory, Read, Trouble

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from nanviz.debugger.program import CMember, CType
-from nanviz.definition.members import Member
-from nanviz.definition.shapes import Shape
+from nanviz.definition.objects.members import Member
+from nanviz.definition.objects.shapes import Shape
 from nanviz.wording import count
 
 IsValue = Callable[[CType], bool]

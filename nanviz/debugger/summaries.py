@@ -7,7 +7,7 @@ from nanviz.codec.bit_fields import spans_of
 from nanviz.codec.ieee754 import bits_to_double
 from nanviz.codec.word import split, wrap
 from nanviz.debugger.process import Process
-from nanviz.definition.members import Member
+from nanviz.definition.objects.members import Member
 from nanviz.explain.word import brief_meaning
 from nanviz.memory.blocks import Block
 from nanviz.memory.foreign import MOST_CHARACTERS

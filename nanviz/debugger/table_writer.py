@@ -9,7 +9,7 @@ from nanviz.codec.bit_fields import MOST_FIELDS
 from nanviz.debugger.program import CMember, CType
 from nanviz.debugger.structs import IsValue, field_name, leaves
 from nanviz.definition.engine import Engine
-from nanviz.definition.members import pointer_size
+from nanviz.definition.objects.members import pointer_size
 
 _INTEGER_SIZES = (1, 2, 4, 8)
 _COUNT = re.compile(r"(len(gth)?|count|size|^n)\d*$|^n(um)?_")

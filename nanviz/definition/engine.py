@@ -7,10 +7,10 @@ from nanviz.codec import Layout
 from nanviz.codec.word import Kind
 from nanviz.definition.addition import Addition
 from nanviz.definition.c_names import CNames
-from nanviz.definition.collector import CollectorRules
 from nanviz.definition.numbers import NumberRules
-from nanviz.definition.regions import Regions
-from nanviz.definition.shapes import Shape
+from nanviz.definition.objects.collector import CollectorRules
+from nanviz.definition.objects.regions import Regions
+from nanviz.definition.objects.shapes import Shape
 
 
 class Engine(NamedTuple):

@@ -10,14 +10,14 @@ from nanviz.codec.tables import Table, parse_table
 from nanviz.codec.word import Kind
 from nanviz.definition.addition import read_addition
 from nanviz.definition.c_names import read_c_names
-from nanviz.definition.collector import read_collector
 from nanviz.definition.constants import empty_list, named_words, names_of_stand_ins, read_stand_ins
 from nanviz.definition.engine import Engine
-from nanviz.definition.first_tables import kinds_with_blocks, translate
 from nanviz.definition.numbers import read_number_rules, read_overflow
-from nanviz.definition.object_tables import read_objects
-from nanviz.definition.regions import read_regions
-from nanviz.definition.shapes import CONTAINER_KINDS, Shape
+from nanviz.definition.objects.collector import read_collector
+from nanviz.definition.objects.first_tables import kinds_with_blocks, translate
+from nanviz.definition.objects.regions import read_regions
+from nanviz.definition.objects.shapes import CONTAINER_KINDS, Shape
+from nanviz.definition.objects.tables import read_objects
 from nanviz.errors import NanvizError
 
 FORMAT = 1

@@ -7,7 +7,7 @@ import struct
 from collections.abc import Sequence
 from typing import Literal, Protocol
 
-from nanviz.definition.shapes import Plan, Shape
+from nanviz.definition.objects.shapes import Plan, Shape
 from nanviz.wording import count
 
 Origin = Literal["reader", "arithmetic", "start-up", "foreign"]

@@ -11,8 +11,8 @@ from nanviz import limits
 from nanviz.codec.cases import Case
 from nanviz.codec.word import mask, wrap
 from nanviz.definition.engine import Engine
-from nanviz.definition.members import UNCOUNTED, Member
-from nanviz.definition.shapes import Plan, Shape
+from nanviz.definition.objects.members import UNCOUNTED, Member
+from nanviz.definition.objects.shapes import Plan, Shape
 from nanviz.errors import NanvizError
 from nanviz.memory.blocks import Block, Scalar
 

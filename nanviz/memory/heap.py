@@ -13,8 +13,8 @@ from typing import NamedTuple
 from nanviz.codec.cases import Case
 from nanviz.codec.word import WORD_BITS
 from nanviz.definition.engine import Engine
-from nanviz.definition.regions import PAGE, Regions
-from nanviz.definition.shapes import Plan, round_up
+from nanviz.definition.objects.regions import PAGE, Regions
+from nanviz.definition.objects.shapes import Plan, round_up
 from nanviz.errors import LimitError
 from nanviz.memory.blocks import Block, Origin, Scalar
 from nanviz.memory.writer import Slots, plan_for, store, write_block

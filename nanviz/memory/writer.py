@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from nanviz.definition.members import Member
-from nanviz.definition.shapes import Plan, Shape, round_up
+from nanviz.definition.objects.members import Member
+from nanviz.definition.objects.shapes import Plan, Shape, round_up
 from nanviz.memory.blocks import DOUBLE, Block, Origin, Scalar
 
 

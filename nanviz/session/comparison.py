@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nanviz.codec.floats import Mode
-from nanviz.definition.collector import COLLECTOR_KINDS
 from nanviz.definition.engine import Engine
+from nanviz.definition.objects.collector import COLLECTOR_KINDS
 from nanviz.errors import Failure, InputError, NanvizError
 from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Cost

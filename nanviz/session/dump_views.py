@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 from functools import cached_property
 
-from nanviz.definition.collector import CollectorKind
+from nanviz.definition.objects.collector import CollectorKind
 from nanviz.errors import InputError, NanvizError
 from nanviz.explain.heap.scene import Scene
 from nanviz.explain.heap_report import NO_ROOTS, census, line_at, scene_of

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from nanviz.definition.collector import COLLECTOR_KINDS
+from nanviz.definition.objects.collector import COLLECTOR_KINDS
 from nanviz.errors import NanvizError
 from nanviz.session.memory_view import MemoryView
 from nanviz.session.trace_views import CollectorView

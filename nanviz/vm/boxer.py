@@ -10,7 +10,7 @@ from nanviz.codec.ieee754 import EXACT_IN_A_DOUBLE, bits_to_double
 from nanviz.codec.layout_file import CONSTANT_KINDS
 from nanviz.codec.word import Kind
 from nanviz.definition.engine import Engine
-from nanviz.definition.shapes import Shape
+from nanviz.definition.objects.shapes import Shape
 from nanviz.errors import InputError, OperandError
 from nanviz.memory.blocks import Origin, Scalar
 from nanviz.memory.heap import Heap, outgrown

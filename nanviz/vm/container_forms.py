@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from nanviz import limits
 from nanviz.codec.floats import format_of
 from nanviz.codec.ieee754 import EXACT_IN_A_DOUBLE, bits_to_double, double_to_bits
-from nanviz.definition.shapes import Shape
+from nanviz.definition.objects.shapes import Shape
 from nanviz.errors import LimitError, OperandError
 from nanviz.memory.blocks import Block
 from nanviz.memory.writer import Slots, plan_for

@@ -3,8 +3,8 @@
 import re
 
 from nanviz.codec import advice
-from nanviz.definition.collector import COLLECTOR_KINDS, CollectorKind
 from nanviz.definition.engine import Engine
+from nanviz.definition.objects.collector import COLLECTOR_KINDS, CollectorKind
 from nanviz.errors import InputError
 from nanviz.memory.heap import Heap
 from nanviz.memory.rows import Row

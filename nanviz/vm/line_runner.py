@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nanviz import limits
 from nanviz.codec.floats import Mode
-from nanviz.definition.collector import CollectorKind
 from nanviz.definition.engine import Engine
+from nanviz.definition.objects.collector import CollectorKind
 from nanviz.errors import Failure, InputError, LimitError
 from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Checkpoint, Cost, Heap

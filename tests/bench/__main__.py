@@ -21,7 +21,7 @@ import nanviz
 from nanviz.classroom.exercises.sheet import PersonalSheets
 from nanviz.definition.c_header.header import c_header
 from nanviz.definition.check import check
-from nanviz.definition.collector import COLLECTOR_KINDS
+from nanviz.definition.objects.collector import COLLECTOR_KINDS
 from nanviz.progress import Progress
 from nanviz.vm.line_runner import LineRunner
 from tests.bench import collecting, debugging, heaps, page

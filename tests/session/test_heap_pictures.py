@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from nanviz import limits
-from nanviz.definition.collector import COLLECTOR_KINDS
+from nanviz.definition.objects.collector import COLLECTOR_KINDS
 from nanviz.errors import NanvizError
 from nanviz.explain.heap.parts import window
 from nanviz.explain.word import word_sentences

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from nanviz.definition.catalogue import find_engine, find_engines
-from nanviz.definition.collector import COLLECTOR_KINDS
+from nanviz.definition.objects.collector import COLLECTOR_KINDS
 from nanviz.memory.blocks import Block
 from nanviz.memory.foreign import ForeignMemory
 from nanviz.memory.heap import Heap

@@ -4,10 +4,10 @@ import textwrap
 from collections.abc import Hashable, Iterator
 
 from nanviz.classroom.exercises.question import Dice, Question, immediate
-from nanviz.definition.collector import COLLECTOR_KINDS
 from nanviz.definition.engine import Engine
-from nanviz.definition.regions import PAGE
-from nanviz.definition.shapes import round_up
+from nanviz.definition.objects.collector import COLLECTOR_KINDS
+from nanviz.definition.objects.regions import PAGE
+from nanviz.definition.objects.shapes import round_up
 from nanviz.memory.blocks import Block
 from nanviz.memory.heap import Heap
 from nanviz.memory.rows import Row, pasted_row

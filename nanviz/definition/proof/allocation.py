@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from nanviz.codec.cases import Case
 from nanviz.definition.engine import Engine
+from nanviz.definition.objects.shapes import Shape, round_up
 from nanviz.definition.proof.faults import Fault, describe, misreading, title
 from nanviz.definition.proof.territory import Territory
-from nanviz.definition.shapes import Shape, round_up
 
 
 def allocation_faults(territory: Territory) -> Iterator[Fault]:

@@ -1,7 +1,7 @@
 """What a word, a field or a root is called in a picture, and in which colour."""
 
 from nanviz.codec.word import split, wrap
-from nanviz.definition.members import Member
+from nanviz.definition.objects.members import Member
 from nanviz.explain.canvas import Line, Run, cells_of, cut
 from nanviz.explain.heap.parts import Part, Spot
 from nanviz.explain.heap.scene import Frame, Look

@@ -9,8 +9,8 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from nanviz.definition.members import Member
-from nanviz.definition.shapes import Plan
+from nanviz.definition.objects.members import Member
+from nanviz.definition.objects.shapes import Plan
 from nanviz.memory.blocks import Block
 from nanviz.memory.heap import Gap
 

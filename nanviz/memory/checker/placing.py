@@ -11,7 +11,7 @@ from functools import cache
 from itertools import combinations
 from math import gcd
 
-from nanviz.definition.shapes import Shape
+from nanviz.definition.objects.shapes import Shape
 from nanviz.memory.checker.region import Find, Region, mark_in
 from nanviz.memory.foreign import Trouble
 

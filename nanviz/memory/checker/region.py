@@ -9,8 +9,8 @@ from nanviz import limits
 from nanviz.codec.cases import Case
 from nanviz.codec.word import mask
 from nanviz.definition.engine import Engine
-from nanviz.definition.members import UNCOUNTED
-from nanviz.definition.shapes import Plan, Shape
+from nanviz.definition.objects.members import UNCOUNTED
+from nanviz.definition.objects.shapes import Plan, Shape
 from nanviz.errors import LimitError
 from nanviz.memory.blocks import Block, numbers_in
 from nanviz.memory.foreign import ForeignMemory, Trouble

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from nanviz.codec.cases import Case
-from nanviz.definition.shapes import Plan
+from nanviz.definition.objects.shapes import Plan
 from nanviz.memory.blocks import Block
 from nanviz.memory.heap import Heap, outgrown
 from nanviz.memory.values import case_of, target_of

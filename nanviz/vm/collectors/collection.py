@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from nanviz.definition.collector import CollectorKind
+from nanviz.definition.objects.collector import CollectorKind
 from nanviz.memory.heap import Cost, Gap, Heap
 from nanviz.progress import Progress
 from nanviz.vm.collectors.arena import NOWHERE, Arena

@@ -14,7 +14,7 @@ from nanviz.codec.bit_fields import BitField
 from nanviz.codec.cases import Case
 from nanviz.codec.payloads import Address
 from nanviz.codec.word import Kind
-from nanviz.definition.members import UNCOUNTED, Member, pointer_size
+from nanviz.definition.objects.members import UNCOUNTED, Member, pointer_size
 
 SCALAR_KINDS: tuple[Kind, ...] = ("string", "int", "bignum", "float", "symbol")
 """Those whose value is in the field `data`."""

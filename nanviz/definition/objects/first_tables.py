@@ -14,15 +14,15 @@ from nanviz.codec.bit_fields import pattern_of, read_bit_fields
 from nanviz.codec.cases import Case
 from nanviz.codec.tables import Table
 from nanviz.codec.word import WORD_BITS, Kind
-from nanviz.definition.members import UNCOUNTED, Holds, Member, pointer_size, unmodelled
-from nanviz.definition.object_tables import (
+from nanviz.definition.objects.members import UNCOUNTED, Holds, Member, pointer_size, unmodelled
+from nanviz.definition.objects.shapes import CONTAINER_KINDS, Contents, Doubles, Room, Shape
+from nanviz.definition.objects.tables import (
     MOST_OBJECTS,
     ROOM_KEYS,
     no_case_for,
     read_cached,
     read_room,
 )
-from nanviz.definition.shapes import CONTAINER_KINDS, Contents, Doubles, Room, Shape
 
 _BLOCK_KEYS: dict[Kind, tuple[str, ...]] = {
     "string": ("character", "terminated"),

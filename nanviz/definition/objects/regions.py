@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nanviz.codec.tables import Table
-from nanviz.definition.shapes import SHORTEST_ADDRESS, Shape, round_up
+from nanviz.definition.objects.shapes import SHORTEST_ADDRESS, Shape, round_up
 
 PAGE = 0x1000
 _USUAL_BASE = 0x5555_5555_A000

@@ -10,8 +10,8 @@ from nanviz.codec.cases import Case
 from nanviz.codec.payloads import Address
 from nanviz.codec.tables import Table
 from nanviz.codec.word import WORD_BITS, Kind
-from nanviz.definition.members import UNCOUNTED, Member, pointer_size, read_member
-from nanviz.definition.shapes import (
+from nanviz.definition.objects.members import UNCOUNTED, Member, pointer_size, read_member
+from nanviz.definition.objects.shapes import (
     CONTAINER_KINDS,
     SCALAR_KINDS,
     Contents,
