@@ -130,7 +130,7 @@ def test_the_teachers_lesson_is_played_kept_and_shared(visitor, site):
     tab.says("leson is not one of")
 
 
-def test_a_dropped_dump_lies_beside_the_session(visitor, site):
+def test_a_dump_is_dropped_and_a_collection_is_replayed(visitor, site):
     tab = visitor().open(site)
     tab.enter("(+ 20 22)")
     tab.drop("heap.txt", flame_dump([0, 1, 0x2001], roots="0x1001"))
@@ -139,6 +139,14 @@ def test_a_dropped_dump_lies_beside_the_session(visitor, site):
     tab.shows("a dump · 1 problem", "✗ outside")
     tab.enter(":tokens")
     tab.shows("= 42")
+
+    tab.enter("(define a (vector 1))", "(vector 2)", "(gc copying)")
+    tab.page.goto(tab.share()[0])
+    tab.says("A shared link")
+    tab.click("Trace")
+    tab.click("Next")
+    tab.shows("copying · step 2 of")
+    tab.reload().shows("copying freed 1 object (24 B)")
 
 
 def test_files_are_opened_and_a_link_carries_them(visitor, site, tmp_path):
