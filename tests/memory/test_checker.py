@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from nanviz.definition.catalogue import load_engine
+from nanviz.definition.loader import parse_engine
 from nanviz.memory.checker.check import CheckedHeap
 from nanviz.memory.checker.compare import judge
 from nanviz.memory.checker.region import Region
@@ -122,6 +123,16 @@ def test_forest_flame_by_hand(words, roots, problems):
     assert found(heap.problems) == [
         (kind, at if at is None else START + at) for kind, at in problems
     ]
+
+
+@pytest.mark.parametrize("kind", ["u64", "address", "word", "{rest gc:1}"])
+def test_a_mark_is_found_however_its_field_is_written(kind):
+    name = "header" if "{" in kind else "gc"
+    text = engine_of("forest_flame").text.replace("gc: u64", f"{name}: {kind}")
+    heap = CheckedHeap(
+        parse_engine("mine", text, "mine"), START, b"\1".ljust(16, b"\0"), [START + 1]
+    )
+    assert found(heap.problems) == [("stale", START)]
 
 
 def test_a_dump_may_run_on_into_free_space():

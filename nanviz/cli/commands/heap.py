@@ -1,5 +1,6 @@
 """`nanviz heap`: lists and checks a dump, judges a collection of it, or runs one."""
 
+import gc
 import re
 from argparse import Namespace
 from pathlib import Path
@@ -26,6 +27,14 @@ _WIDEST = 100
 
 
 def run_heap(arguments: Namespace) -> int:
+    gc.disable()  # All that is made here is kept, so to search it would only take time.
+    try:
+        return _run(arguments)
+    finally:
+        gc.enable()
+
+
+def _run(arguments: Namespace) -> int:
     engine, printer = find_engine(arguments.engine), Printer(arguments)
     names, given, to_space = _options(arguments, engine)
     dumps = []

@@ -119,7 +119,8 @@ class Shape:
         numbers: dict[str, NumberField] = {}
         for index, member in enumerate(self.members):
             numbers |= {field.name: NumberField(index, field) for field in member.bit_fields}
-            if member.length is None and member.holds in ("word", "unsigned", "signed"):
+            is_integer = member.length is None and member.holds in ("word", "unsigned", "signed")
+            if is_integer or member.name == "gc":
                 numbers[member.name] = NumberField(index, None)
         return numbers
 
