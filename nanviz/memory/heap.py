@@ -142,6 +142,8 @@ class Heap:
         room = max(plan.size, 1, shape.lead + 1 - self._least_lead)
         if is_packed:
             address = round_up(self.packed_top + shape.lead, shape.room.boundary)
+            while address in regions.taken:
+                address += shape.room.boundary
             top = self.packed_top = address - shape.lead + room
         else:
             address = round_up(self.loose_top + shape.lead, regions.alignment)
@@ -191,6 +193,9 @@ class Heap:
 
     def is_packed(self, block: Block) -> bool:
         return block.address in self.regions.packed
+
+    def is_for_a_token(self, block: Block) -> bool:
+        return block.origin == "reader" and not self.is_packed(block)
 
     def in_order(self) -> list[Block]:
         """The packed blocks and then the loose ones, each by address."""

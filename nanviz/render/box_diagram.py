@@ -101,7 +101,10 @@ class BoxDiagram:
         """A block, the rest of its list, and all below them. Returns the column after them."""
         is_first = True
         while True:
+            self.drawn.add(block.address)
             after = self._view.next_pair(block)
+            if after and self._reference(after, (*path, Place(block, 1))):
+                after = None
             box_end, end = self._box(block, x, y, right, path, links=after is not None)
             end = max(end, self._caption(block, x, y, right, is_first, after is None))
             if after is None:
@@ -160,7 +163,6 @@ class BoxDiagram:
         self, block: Block, x: int, y: int, right: int, path: Path, links: bool
     ) -> tuple[int, int]:
         """Returns the column after the box, and the column after all that hangs from it too."""
-        self.drawn.add(block.address)
         role = "faint" if self._view.is_garbage(block) else "muted"
         if self.lit is not None and self.lit.lines.meets(lines_of(block)):
             role = "good"

@@ -1,5 +1,6 @@
 """The heap, a block to a line."""
 
+import re
 from collections.abc import Sequence
 from textwrap import shorten
 
@@ -13,6 +14,7 @@ from nanviz.wording import count
 
 _MOST_BYTES_SHOWN = 32
 _ROOM_FOR_WORDS = 36
+_ZEROS = re.compile(r"\b00( 00){6,}")
 
 
 def heap_table(blocks: Sequence[Block], width: int, selected: int | None = None) -> list[Text]:
@@ -65,4 +67,6 @@ def _contents(block: Block, width: int) -> str:
             pieces += [block.memory[at : span.start].hex(" "), unknown]
             at = span.stop
     pieces.append(block.memory[at : min(plan.used, at + _MOST_BYTES_SHOWN)].hex(" "))
-    return " ".join(filter(None, pieces))
+    text = " ".join(filter(None, pieces))
+    # A header of zeros would take all the room, and say nothing.
+    return _ZEROS.sub(lambda run: f"00×{run[0].count('00')}", text) if len(text) > width else text

@@ -19,7 +19,7 @@ from nanviz.session.memory_view import MemoryView, Place
 from nanviz.session.words_view import WordsView
 from nanviz.wording import count, visible
 
-EMPTY = '  Nothing yet. Try (list 1 2.5 "x") or (total (iota 100 0.5)).'
+EMPTY = "  Nothing is here. Try (define l (list 1 2 3)) or (total (iota 100 0))."
 NO_OBJECTS = "  Nothing of the dump can be drawn."
 _LONGEST_NAME_BESIDE = 6
 _NARROWEST_PAIR = 12

@@ -94,6 +94,12 @@ def collection_line(row: Row, collection: "Collection") -> Text:
         (f"{row.meaning.brief}  ", "strong"),
         (f"{collection.kind} freed {objects(freed)}", "accent" if freed.allocations else "good"),
         f", and kept {objects(live)}",
+        (
+            f"; earlier lines' tokens were {collection.tokens:,} of the freed"
+            if collection.tokens
+            else "",
+            "muted",
+        ),
     )
 
 
@@ -117,4 +123,6 @@ def _place(meaning: Meaning) -> str:
     if (block := meaning.block) and block.origin != "start-up":
         about = "about " if block.shape.room.approximate else ""
         return f"in a block of {about}{count(block.size, 'byte')}"
+    if meaning.dangling:
+        return "which dangles"
     return "in the word itself" if meaning.address is None else "made once at start-up"

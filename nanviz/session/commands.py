@@ -240,7 +240,7 @@ def _hideable(text: str) -> list[str]:
 def _trace(bench: Workbench, where: str) -> None:
     where, view = collect_dump(bench, where), bench.view
     if not isinstance(view, TraceView):
-        bench.open(view := trace_of(bench.tokens))
+        bench.open(view := trace_of(bench.tokens, bench.progress))
     if where:
         bench.select(view.find_step(where.lower(), bench.origin.format))
 

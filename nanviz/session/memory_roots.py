@@ -103,4 +103,5 @@ def _unnamed(session: Session, entry: Entry) -> list[Root]:
         )
     is_plain = not (entry.failure or entry.pasted)  # A pasted word has no heap.
     rows = [session.rows[at] for at in entry.rows[-MOST_LISTED:]] if is_plain else []
-    return [Root(row.text, row, entry.number) for row in rows if row.text not in PARENTHESES]
+    tokens = (row for row in rows if row.text not in PARENTHESES and row.source != "name")
+    return [Root(row.text, row, entry.number) for row in tokens]

@@ -211,12 +211,10 @@ class MemoryView(View):
         newest = roots[-1] if roots else None
         self.roots = sorted([*lost_roots(session, self._reached), *roots], key=lambda r: r.entry)
         self.select(next((at for at, root in enumerate(self.roots) if root is newest), 0))
-        if (
-            session.entries
-            and session.entries[-1].stores
-            and (stored := session.entries[-1].result)
-        ):
-            self._select_word(Root("result", stored, self._entries - 1))
+        if session.entries and (latest := session.entries[-1]).rows and not latest.failure:
+            is_listed = not latest.stores and session.rows[-1].source != "name"
+            if not is_listed:
+                self._select_row(len(session.rows) - 1)
 
     def _reach(self, roots: list[Root]) -> None:
         starts = (root.start for root in roots)

@@ -14,6 +14,7 @@ from nanviz.explain.step import Phase, Register, Step
 from nanviz.explain.steps import steps_of
 from nanviz.memory.heap import Heap, Moment
 from nanviz.memory.rows import Row
+from nanviz.progress import Progress
 from nanviz.session.session import Session
 from nanviz.session.views import TokensView, View
 from nanviz.syntax.formats import FIRST_FORMAT
@@ -83,8 +84,10 @@ class TraceView(View):
 
 
 class CollectorView(TraceView):
-    def __init__(self, session: Session, line: str, collection: Collection) -> None:
-        self.collection, self.replay = collection, Replay(collection)
+    def __init__(
+        self, session: Session, line: str, collection: Collection, progress: Progress | None = None
+    ) -> None:
+        self.collection, self.replay = collection, Replay(collection, progress)
         super().__init__(session, line, collector_steps(self.replay))
         self._tapes = lru_cache(maxsize=2)(partial(Tapes, self.replay))
 
@@ -110,7 +113,7 @@ class CollectorView(TraceView):
         return self.collection.live.allocations if is_after else len(heap)
 
 
-def trace_of(tokens: TokensView) -> TraceView:
+def trace_of(tokens: TokensView, progress: Progress | None = None) -> TraceView:
     """The steps of the selected expression, or else of the latest one."""
     session = tokens.session
     traced = (e for e in reversed(session.entries) if e.collection or e.number in session.traces)
@@ -124,5 +127,5 @@ def trace_of(tokens: TokensView) -> TraceView:
             raise NanvizError("the selected line has an error, and no trace")
         entry = latest
     if entry.collection:
-        return CollectorView(session, entry.line, entry.collection)
+        return CollectorView(session, entry.line, entry.collection, progress)
     return TraceView(session, entry.line, steps_of(session.traces[entry.number]))

@@ -12,9 +12,11 @@ from nanviz import limits
 from nanviz.definition.objects.collector import COLLECTOR_KINDS
 from nanviz.errors import NanvizError
 from nanviz.explain.heap.parts import window
+from nanviz.explain.heap.replay import StepFrame
 from nanviz.explain.word import word_sentences
 from nanviz.render.collector import collector_lines, phase_pages
 from nanviz.render.memory_map import words_page
+from nanviz.render.transcript import reply_lines
 from nanviz.session.script import run_line, run_transcript
 from nanviz.session.workbench import Workbench
 from nanviz.vm.collectors.collection import COLLECTORS, arena_for
@@ -239,6 +241,28 @@ def test_a_session_that_is_full_of_old_heaps_says_so(monkeypatch):
     monkeypatch.setattr(limits, "SESSION_BLOCKS", 7)
     with pytest.raises(NanvizError, match="old rows show; use :reset"):
         run_line(bench, "(gc)")
+
+
+def test_an_object_is_done_only_when_its_last_slot_is():
+    states = []
+    for step in (
+        10,
+        13,
+        14,
+    ):  # It is taken, its last slot's object is copied, and that slot is set.
+        view = flame("(gc copying)", ":trace").view
+        states.append(StepFrame(view.replay, step - 1).look(view.replay.copies[0]).state)
+    assert states == ["waiting", "waiting", "done"]
+
+
+def test_a_pointer_to_characters_is_no_text():
+    page = as_text(words_page(bench_after('(vector "hello")', ":words", engine="clox").view, 80))
+    assert re.search(r"data +0x0000400000000028 an address", page)
+
+
+def test_a_name_for_a_stale_word_dangles():
+    bench = flame("(define n (bits b))", "(gc copying)", "(define z (word n))", "z")
+    assert "dangles" in as_text(reply_lines(bench.session, bench.session.entries[-1], 80))
 
 
 def test_a_window_holds_what_is_wanted():

@@ -71,7 +71,7 @@ def test_a_shared_block_is_drawn_once_and_a_name_is_kept_up_to_date():
 
 def test_only_a_cycle_has_the_sign_of_one():
     ring = bench_after("(define r (list 1 2))", "(set! (cdr r) 1 r)", ":memory r")
-    assert "─▶↺r" in picture(ring) and picture(ring).count("┌") == 2
+    assert "│ ↺r │" in picture(ring) and picture(ring).count("┌") == 2
     assert "║ ↺v │" in picture(bench_after("(define v (vector 1))", "(set! v 0 v)", ":memory"))
 
 

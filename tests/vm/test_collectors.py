@@ -183,6 +183,22 @@ def test_a_word_that_was_kept_as_a_number_goes_stale():
     assert run(runner, "(word n)").result.meaning.dangling
 
 
+@pytest.mark.parametrize("kind", COLLECTOR_KINDS)
+def test_no_object_is_put_where_its_pointer_would_be_a_constant(kind):
+    Path("zero.toml").write_text("heap_start = 0\n" + Path(course("forest_flame")).read_text())
+    runner = runner_with("zero.toml", "(vector 0)", "(define a (vector 1))", "(define b (list a))")
+    for _ in range(3):
+        run(runner, f"(gc {kind})")
+        assert run(runner, "(ref b 0)").result.meaning.text == "#(1)"
+
+
+def test_a_forwarding_word_with_no_room_is_named():
+    table = '[collector]\nforward = "unused:48=0 address:13 tag=011"\n'
+    Path("short.toml").write_text(Path(course("forest_flame")).read_text() + table)
+    runner = runner_with("short.toml", "(define a (vector 1))")
+    assert "forward has no room" in run(runner, "(gc)").failure.message
+
+
 def test_a_cancelled_collection_leaves_the_heap_as_it_was():
     runner, progress = flame(), Progress()
     heap, before = runner.heap, graph(runner)

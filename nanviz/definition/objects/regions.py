@@ -25,6 +25,8 @@ class Regions(NamedTuple):
     """The address of each int that is made at start-up."""
     is_chosen: bool
     """Whether the file gave `heap_start`. Then every value is packed from that very byte."""
+    taken: frozenset[int] = frozenset()
+    """Addresses whose pointers would be constants, as 0 is in a course whose nil is 0x1."""
 
 
 def read_regions(file: Table, made: Sequence[Shape]) -> Regions:
@@ -42,7 +44,15 @@ def read_regions(file: Table, made: Sequence[Shape]) -> Regions:
     end = cache.start if cache else base - PAGE
     packed = range(2 ** (end.bit_length() - 1), end) if end > PAGE else range(0)
     usual = Regions(range(base, _NO_END), alignment, packed, cache, is_chosen=False)
-    return _starting_at(file, usual, reach) if "heap_start" in file else usual
+    if "heap_start" not in file:
+        return usual
+    taken = frozenset(
+        shape.address.unpack(case.test.match)
+        for shape in made
+        for case in shape.layout.cases
+        if case.constant and shape.case.test.passes(case.test.match)
+    )
+    return _starting_at(file, usual, reach)._replace(taken=taken)
 
 
 def _starting_at(file: Table, usual: Regions, reach: int) -> Regions:

@@ -138,27 +138,46 @@ def _words(frame: StepFrame, width: int, rows: int) -> list[Line]:
     for cell, offset in frame.watched:
         strip = new if replay.is_copy(cell) else old
         wanted[strip is new].append(strip.line_of(replay.index_of(cell), offset))
+    canvas = Canvas(width)
     if not replay.is_copying:
         shown = _lines_for(wanted[0] + wanted[1], len(old), rows)
         spots = with_breaks(shown, lambda line: new[line] if line < filled else old[line])
-        return word_lines(frame, spots, width)
+        _paste(canvas, 0, 0, word_lines(frame, spots, width - 1))
+        _show_more(canvas, width - 1, range(len(spots)), shown, len(old))
+        return canvas.lines()
 
     def in_to_space(line: int) -> Spot:
         free = frame.pointers.get("free", replay.journal.arena.after.packed_top)
         return new[line] if line < filled else Spot(Gap(free, 0), Part(0, 0), 0, 1)
 
-    half, canvas = width // 2, Canvas(width)
-    from_space = with_breaks(_lines_for(wanted[0], len(old), rows - 1), old.__getitem__)
-    to_space = with_breaks(_lines_for(wanted[1] or [filled], filled + 1, rows - 1), in_to_space)
-    canvas.put(0, min(rows - 1, max(len(old), len(new) + 1)), "", "")
-    for x, name, spots in ((0, "from-space", from_space), (half, "to-space", to_space)):
-        start = next((f"{spot.address:#x}" for spot in spots if spot), "")
-        canvas.put(canvas.put(x + 1, 0, name, "text strong") + 1, 0, start, "muted")
-        for y, line in enumerate(word_lines(frame, spots, half), start=1):
-            column = x
-            for text, roles in line:
-                column = canvas.put(column, y, text, roles)
+    half, before, after = width // 2, replay.collection.before, replay.collection.after
+    canvas.put(0, min(rows - 1, max(len(old), len(new) + 1)), "", "")  # It keeps its height.
+    for x, name, heap, focus, lines, spot_at in (
+        (0, "from-space", before, wanted[0], len(old), old.__getitem__),
+        (half, "to-space", after, wanted[1] or [filled], filled + 1, in_to_space),
+    ):
+        shown = _lines_for(focus, lines, rows - 1)
+        spots = with_breaks(shown, spot_at)
+        is_packed = not spots or not spots[0] or spots[0].address in heap.regions.packed
+        end = canvas.put(x + 1, 0, name, "text strong")
+        canvas.put(end + 1, 0, f"{heap.floors[is_packed]:#x}", "muted")
+        _paste(canvas, x, 1, word_lines(frame, spots, half))
+        _show_more(canvas, x + half - 1, range(1, len(spots) + 1), shown, lines)
     return canvas.lines()
+
+
+def _paste(canvas: Canvas, left: int, top: int, lines: list[Line]) -> None:
+    for y, line in enumerate(lines, start=top):
+        x = left
+        for text, roles in line:
+            x = canvas.put(x, y, text, roles)
+
+
+def _show_more(canvas: Canvas, x: int, rows: range, shown: list[int], lines: int) -> None:
+    if shown and shown[0] > 0:
+        canvas.put(x, rows[0], "↑", "muted")
+    if shown and shown[-1] < lines - 1:
+        canvas.put(x, rows[-1], "↓", "muted")
 
 
 def _lines_for(wanted: list[int], lines: int, rows: int) -> list[int]:

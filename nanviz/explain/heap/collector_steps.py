@@ -3,6 +3,7 @@
 import re
 from typing import assert_never
 
+from nanviz.codec.word import WORD_BITS
 from nanviz.explain.heap.parts import part_at
 from nanviz.explain.heap.replay import NEW_PLACE, Replay
 from nanviz.explain.step import Phase, Register, Step
@@ -14,6 +15,7 @@ from nanviz.vm.collectors.arena import Cell, Slot, forwarding_offset
 from nanviz.vm.collectors.journal import Elided, Noted
 from nanviz.wording import clip, count
 
+_LONGEST_TEST = 80
 _STAGES: dict[events.Stage, str] = {
     "root": "only what the roots lead to can be used again, so test each root's tag",
     "mark": "take each object that waits, and test the tag of each of its slots",
@@ -122,9 +124,13 @@ class _Teller:
             why = "A link has no tag. The object's own table says that it is a pointer."
             return self._register(self._place(slot), slot.word, True, why)
         case = case_of(slot.word, self._engine, self._replay.scene.heap)
-        test, *others = type_test(self._engine.layout_for(slot.word), slot.word).split(" && ")
-        test = re.sub("0x0+(?=[0-9a-f])", "0x", test) + " && …" * bool(others)
-        then = "follow it" if slot.target else "nothing to follow" if case.points else "leave it"
+        test = type_test(self._engine.layout_for(slot.word), slot.word)
+        test = re.sub("0x0+(?=[0-9a-f])", "0x", test)
+        if len(test) > _LONGEST_TEST:
+            test = test.split(" && ")[0] + " && …"
+        then = "follow it" if slot.target else "leave it"
+        if case.points and not slot.target:
+            then = "but no object of this heap is there"
         why = f"{test}, so the type is {case.name}: {then}."
         register = self._register(self._place(slot), slot.word, False, why)
         return register._replace(marked=case.test.mask)
@@ -141,11 +147,15 @@ class _Teller:
         if case := self._engine.collector.forward:
             return Register(name, word, case.fields, why)
         if forwarding_offset(cell.plan, may_overwrite=False) is not None:
-            return Register(name, word, (("address", min(top, 63), 1), ("mark", 0, 0)), why)
-        return self._register(name, word, False, why)
+            return Register(
+                name, word, (("address", min(top, WORD_BITS - 1), 1), ("mark", 0, 0)), why
+            )
+        return self._register(name, word, top >= WORD_BITS, why)
 
     def _register(self, name: str, word: int, is_bare: bool, why: str) -> Register:
         if is_bare:
-            return Register(name, word, (("address", min(self._engine.width, 64) - 1, 0),), why)
+            return Register(
+                name, word, (("address", min(self._engine.width, WORD_BITS) - 1, 0),), why
+            )
         case = case_of(word, self._engine, self._replay.scene.heap)
         return Register(name, word, case.fields, why)

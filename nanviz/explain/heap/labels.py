@@ -47,6 +47,11 @@ def word_label(frame: Frame, holder: Block | None, offset: int, word: int, room:
     meaning = glance(word, frame.engine, frame.scene.heap)
     if meaning.dangling:
         return cut(f"✗ {meaning.address:#x}" if room > 16 else "✗", room), "error"
+    value, heap = meaning.value, frame.scene.heap
+    is_long = len(meaning.brief) > room
+    if is_long and heap.is_own and isinstance(value, int) and value in heap.regions.packed:
+        # It looks like a pointer, which a rounded decimal would hide.
+        return cut(f"{value:#x}" if room > 16 else short_address(value), room), role_of(meaning)
     return label_of(meaning, room), role_of(meaning)
 
 
@@ -61,10 +66,11 @@ def part_label(frame: Frame, holder: Block, look: Look, part: Part, room: int) -
         look.forwarding is not None
         and 0 <= part.offset - look.forwarding < block.shape.pointer_size
     ):
-        return f"⇒ {short_address(look.new_address or 0)}", "exponent strong"
+        text = f"⇒ {short_address(look.new_address or 0)}"
+        return text if len(text) <= room else f"⇒{text[-4:]}", "exponent strong"
     if member is None or member.is_unmodelled:
         text = f"{'not modelled' if member else 'padding'}, {part.size} B"
-        return text if len(text) <= room else f"{part.size} B", "faint"
+        return text if len(text) <= room else cut("unknown" if member else "padding", room), "faint"
     memory = bytes(block.memory[part.span])
     number = int.from_bytes(memory, "little")
     if member.holds == "word" and is_slot(block, member):
@@ -77,7 +83,11 @@ def part_label(frame: Frame, holder: Block, look: Look, part: Part, room: int) -
         )
     if member.holds == "f64":
         return label_of(Meaning("float", DOUBLE.unpack(memory)[0]), room), "fraction"
-    if member.name == "data" and block.shape.kind in ("string", "symbol"):
+    if (
+        member.name == "data"
+        and member.holds != "address"
+        and block.shape.kind in ("string", "symbol")
+    ):
         return cut(_letters(block, part, number), room), "tag"
     return cut(field_value(block, member, number, room), room), "muted"
 
@@ -119,7 +129,7 @@ def header_cells(block: Block, room: int) -> list[tuple[str, str]]:
         size = shape.bytes_in(member, block.plan.items[index])
         if member.is_unmodelled:
             in_full = ("not modelled", f"{member.name} {size} B")
-            fits = max(map(len, in_full)) < room
+            fits = member.name == "header" and max(map(len, in_full)) < room
             cells.append((2, *in_full) if fits else (2, member.name, f"?? {size} B"))
         elif member.length is None and index != shape.body and index not in shape.slot_members:
             number = block.number_at(block.plan.offsets[index], size)

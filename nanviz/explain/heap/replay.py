@@ -7,6 +7,7 @@ from nanviz.explain.heap.parts import Piece, Strip
 from nanviz.explain.heap.scene import Frame, Look, Scene, State
 from nanviz.memory.blocks import Block
 from nanviz.memory.values import target_of
+from nanviz.progress import Progress
 from nanviz.vm.collectors import events
 from nanviz.vm.collectors.arena import Cell, forwarding_offset
 from nanviz.vm.collectors.collection import Collection
@@ -19,11 +20,11 @@ NEW_PLACE = "′"
 class Replay:
     """What all the steps share. The last time, one past the journal's, is when all is done."""
 
-    def __init__(self, collection: Collection) -> None:
+    def __init__(self, collection: Collection, progress: Progress | None = None) -> None:
         self.collection, self.is_copying = collection, collection.kind == "copying"
         live = {old for old, new in collection.after.moves.items() if new is not None}
         self.scene = scene = Scene(collection.before, collection.roots, live)
-        self.journal = Journal(collection, lambda block: block.address in scene.numbers)
+        self.journal = Journal(collection, lambda block: block.address in scene.numbers, progress)
         self.end = len(self.journal.entries)
         self.cells, self.copies = self.journal.arena.cells, self.journal.copies
         self.old_at = {cell.address: cell for cell in self.cells}
@@ -141,7 +142,7 @@ class StepFrame(Frame):
         elif self._has_come(journal.moved, cell):
             return "forwarded" if is_copying else "freed"
         if self._has_come(journal.reached, cell):
-            return "done" if self._has_come(journal.taken, cell) else "waiting"
+            return "done" if self._has_come(journal.scanned, cell) else "waiting"
         return "unreached" if self.stage in ("root", "mark", "scan") else "garbage"
 
     def _watched(self) -> list[tuple[Cell, int]]:

@@ -61,8 +61,7 @@ class Scene:
         self.blocks = [
             block
             for block in heap.in_order()
-            if block.origin != "reader"
-            or heap.is_packed(block)
+            if not heap.is_for_a_token(block)
             or block.address in self.live
             or block.address in wanted
         ]

@@ -21,6 +21,7 @@ _LEAST_CELLS = 2
 _GAP_WIDTH = 3
 # Corners clockwise from the top left, then the edge and the wall. They differ with no colour too.
 _BORDERS = {"waiting": "╔╗╝╚═║", "done": "┏┓┛┗━┃", "garbage": "╭╮╯╰┄┆", "freed": "····· "}
+_BORDERS["forwarded"] = "╭╮╯╰─│"
 _PLAIN_BORDER = "┌┐┘└─│"
 
 

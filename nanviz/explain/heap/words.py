@@ -12,7 +12,7 @@ from nanviz.memory.blocks import Block
 
 _FULL_WIDTH = 76
 """With less, addresses and words are shortened, and there are no arrows."""
-_WIDE = 104
+_WIDE, _HALF_OF_WIDE = 104, 52
 _ROWS_DRAWN_TOGETHER = 200
 _LONGEST_WORD = 16
 _BRACKETS = {"waiting": "╔║╚", "done": "┏┃┗", "garbage": "╭┆╰"}
@@ -76,7 +76,8 @@ class _Table:
         scene = frame.scene
         self.frame, self.canvas, self.is_full = frame, Canvas(width), width >= _FULL_WIDTH
         letter = scene.longest_letter
-        x, self.widths = 5, {"address": 4, "object": 3 + letter, "field": 6, "word": 9}
+        x, self.widths = 5, {"address": 4, "object": 3 + letter, "field": 6}
+        self.widths["word"] = 18 if width >= _HALF_OF_WIDE else 9
         if self.is_full:
             spare = min(6, max(0, width - 80) // 6)
             address = max(len("address"), len(f"{max(scene.heap.tops):#x}"))

@@ -7,6 +7,8 @@ from textual import events
 from textual.binding import BindingType
 from textual.geometry import Size
 
+from nanviz.codec.word import WORD_BITS
+from nanviz.explain.diagram import LINES_TO_A_HALF
 from nanviz.render.collector import collector_lines, collector_status
 from nanviz.session.trace_views import CollectorView
 from nanviz.session.workbench import Workbench
@@ -24,7 +26,8 @@ class CollectorPane(ViewPane[CollectorView]):
     TALL_ROWS = 16
 
     def sheet(self, width: int) -> Sheet:
-        return self._sheet_of(width, self.app.size.height - _ROWS_FOR_THE_REST)
+        second_half = LINES_TO_A_HALF if self.view.session.engine.width > WORD_BITS else 0
+        return self._sheet_of(width, self.app.size.height - _ROWS_FOR_THE_REST - second_half)
 
     def draw(self, sheet: Sheet, size: Size) -> None:
         """A picture that is too tall is drawn again to fit, so that it never has to scroll."""

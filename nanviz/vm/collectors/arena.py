@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from nanviz.codec.cases import Case
 from nanviz.definition.objects.shapes import Plan
+from nanviz.errors import LimitError
 from nanviz.memory.blocks import Block
 from nanviz.memory.heap import Heap, outgrown
 from nanviz.memory.values import case_of, target_of
@@ -110,9 +111,13 @@ class Arena:
     def forwarding_word(self, cell: Cell) -> int:
         """As the engine's file spells it. Or else the new address and the mark, or its pointer."""
         if case := self.engine.collector.forward:
-            return self._leading_to(cell, case.test.match, case)
+            if (word := case.payload.pack(case.test.match, cell.new_address)) is None:
+                raise LimitError(f"[collector] forward has no room for {cell.new_address:#x}")
+            return word
         if forwarding_offset(cell.plan, may_overwrite=False) is not None:
             return cell.new_address | 1
+        if self._word_size > cell.shape.pointer_size:
+            return cell.new_address
         return self._leading_to(cell, cell.shape.case.test.match, cell.shape.case)
 
     def redirect(self, slot: Slot) -> int:
@@ -157,6 +162,8 @@ class Arena:
         word = case.payload.pack(tag, cell.new_address)
         if word is None:
             raise outgrown(self.engine)
+        if (misread := case_of(word, self.engine, self.before)).name != case.name:
+            raise LimitError(f"a pointer to {cell.new_address:#x} would read as {misread.name}")
         return word
 
     def _write_gc_field(self, cell: Cell, number: int) -> None:

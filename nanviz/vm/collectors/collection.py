@@ -29,6 +29,8 @@ class Collection(NamedTuple):
     roots_after: dict[str, int]
     live: Cost
     freed: Cost
+    tokens: int
+    """How many of the freed are known to be only the blocks of earlier lines' tokens."""
     words_read: int
     """Each root, slot, mark and new address that was looked at, and each word that was copied."""
     words_written: int
@@ -46,9 +48,8 @@ def collect(
 ) -> Collection:
     """The heap is left as it was. `to_space` is where a copy starts, if not in the usual place."""
     arena = arena_for(kind, heap, roots, to_space)
-    for done, _ in enumerate(COLLECTORS[kind](arena)):
-        if progress and done % _EVENTS_BETWEEN_CHECKS == 0:
-            progress.report(done / (_USUAL_EVENTS_FOR_AN_OBJECT * len(heap) + 1))
+    for _ in run(kind, arena, progress):
+        pass
     after = arena.after
     after.moves = {
         cell.address: cell.new_address if cell.new_address != NOWHERE else None
@@ -64,12 +65,20 @@ def collect(
         dict(zip(roots, arena.root_words, strict=True)),
         Cost(len(after), after.size),
         Cost(len(heap) - len(after), heap.size - after.size).plus(heap.forgotten),
+        sum(after.moves[block.address] is None for block in heap if heap.is_for_a_token(block)),
         arena.words_read,
         arena.words_written,
         arena.bytes_moved,
         _count_holes(after) if kind == "mark-sweep" else 0,
         to_space,
     )
+
+
+def run(kind: CollectorKind, arena: Arena, progress: Progress | None) -> Iterator[Event]:
+    for done, event in enumerate(COLLECTORS[kind](arena)):
+        if progress and done % _EVENTS_BETWEEN_CHECKS == 0:
+            progress.report(done / (_USUAL_EVENTS_FOR_AN_OBJECT * len(arena.cells) + 1))
+        yield event
 
 
 def arena_for(

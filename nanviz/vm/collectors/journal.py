@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from nanviz import limits
 from nanviz.memory.blocks import Block
+from nanviz.progress import Progress
 from nanviz.vm.collectors import events
 from nanviz.vm.collectors.arena import Cell
-from nanviz.vm.collectors.collection import COLLECTORS, Collection, arena_for
+from nanviz.vm.collectors.collection import Collection, arena_for, run
 
 _CHUNK = 8
 NEVER = 2**62
@@ -31,7 +32,9 @@ class Noted(NamedTuple):
 class Journal:
     """A time is an index of `entries`, and means the moment after that step."""
 
-    def __init__(self, collection: Collection, is_shown: Callable[[Block], bool]) -> None:
+    def __init__(
+        self, collection: Collection, is_shown: Callable[[Block], bool], progress: Progress | None
+    ) -> None:
         """To free an object that is not shown takes no step."""
         self.collection = collection
         kind, heap, roots = collection.kind, collection.before, collection.roots
@@ -41,6 +44,9 @@ class Journal:
         self.reached, self.taken, self.forwarded, self.moved, self.kept, self.freed = (
             [NEVER] * len(heap) for _ in range(6)
         )
+        self.scanned = [NEVER] * len(heap)
+        """When the last of its slots had been dealt with."""
+        self._in_hand: Cell | None = None
         self.copies: list[Cell] = []
         self.queue: list[Cell] = []
         """The objects in the order in which they came to wait."""
@@ -52,7 +58,7 @@ class Journal:
         arena.before_writing = self._remember
         self._stage: events.Stage = "root"
         self._steps_in_stage = 0
-        for event in COLLECTORS[kind](arena):
+        for event in run(kind, arena, progress):
             if not isinstance(event, events.Freed) or is_shown(event.cell):
                 self._add(event)
         self._end_stage()
@@ -95,7 +101,7 @@ class Journal:
     def _end_stage(self) -> None:
         if (skipped := self._steps_in_stage - limits.COLLECTOR_STEPS) > 0:
             self.entries.append(Noted(self._stage, Elided(skipped)))
-        self._steps_in_stage = 0
+        self._steps_in_stage, self._in_hand = 0, None
 
     def _note_time(self, event: events.Event, now: int) -> None:
         is_copying = self.collection.kind == "copying"
@@ -104,7 +110,7 @@ class Journal:
                 self.reached[slot.target.number] = now
                 self.queue.append(slot.target)
             case events.Took(cell):
-                self.taken[cell.number] = now
+                self.taken[cell.number], self._in_hand = now, cell
             case events.Kept(cell):
                 self.kept[cell.number] = now
             case events.Freed(cell):
@@ -119,6 +125,8 @@ class Journal:
                 if is_copying:
                     self.reached[cell.number] = self.forwarded[cell.number] = now
                     self.queue.append(copy)
+        if self._in_hand:
+            self.scanned[self._in_hand.number] = now
 
 
 class _OldBytes:
