@@ -400,6 +400,7 @@ def test_what_was_lost_is_named(line, engine, mode, losses):
 
 
 @pytest.mark.parametrize("engine", ["e2m1", "e2m1fn", "ue2m1"])
+@pytest.mark.sample(1)
 def test_every_board_of_a_tiny_format_adds_up(engine):
     """Read back as binary, the rows must say what really happened."""
 

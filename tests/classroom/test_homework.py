@@ -83,6 +83,7 @@ def test_a_sheet_depends_on_the_seed_and_the_id_alone(nanviz):
 
 
 @pytest.mark.parametrize("header", ["", "Student ID,Name\r\n", "\ufeffCS 101\n\nlogin,name\n"])
+@pytest.mark.sample(1)
 def test_a_roster_gives_a_sheet_for_each_id(nanviz, header):
     Path("class.csv").write_bytes(f"{header}ada,Ada L\r\n\r\ngrace,Grace H\r\n".encode())
     assert nanviz("worksheet", *OPTIONS, "--roster", "class.csv", "-o", "out").status == 0

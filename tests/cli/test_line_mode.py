@@ -95,6 +95,7 @@ def test_ctrl_c_is_quiet():
 
 @posix_only
 @pytest.mark.parametrize("argv", [[], ["box"], ["eval", "--json"], ["worksheet"]])
+@pytest.mark.sample(1)
 def test_a_full_disk_is_one_line(argv):
     with Path("/dev/full").open("wb") as full:
         done = subprocess.run(COMMAND + argv, input=b"1", stdout=full, stderr=subprocess.PIPE)

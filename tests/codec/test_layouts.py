@@ -28,6 +28,7 @@ def words_of(layout):
     return st.builds(near_a_case, st.just(layout), words, st.integers(0, 99))
 
 
+@pytest.mark.sample(10)
 @every_layout
 @few
 @given(data=st.data())
@@ -39,6 +40,7 @@ def test_fields_cover_every_bit_once(layout, data):
     assert sum(field.value << field.low for field in fields) == word
 
 
+@pytest.mark.sample(10)
 @every_layout
 @few
 @given(data=st.data())
@@ -94,6 +96,7 @@ def passes(test, word):
     return eval(test.replace("&&", "and"), {"word": word})
 
 
+@pytest.mark.sample(10)
 @every_layout
 @few
 @given(data=st.data())
@@ -107,6 +110,7 @@ def test_the_type_test_shown_is_true_only_of_that_type(layout, data):
             assert layout.decode(candidate)[0] == layout.decode(word)[0]
 
 
+@pytest.mark.sample(10)
 @every_layout
 @few
 @given(data=st.data())

@@ -5,10 +5,14 @@ import shutil
 import sys
 from pathlib import Path
 
+import pytest
 from markdown_it import MarkdownIt
 
 from tests.debugger.conftest import PROGRAMS, gdb, load_line, need, need_debugger, run
 from tests.helpers import ROOT
+
+# The quick tests run in gdb, and the sweeps in lldb too.
+pytestmark = pytest.mark.sample(1)
 
 CHOOSE = ["nanviz-engine hobby.toml"]
 STACK = ["float 1.5", "null nil", "float nan (-8 flooded the tag)", "int 42", 'string "hello"']
@@ -45,6 +49,7 @@ def test_a_core_file(debugger, built):
     check_the_crash(debugger([*CHOOSE, "bt", "nanviz vm.stack"], "vm", "-c", "core"))
 
 
+@pytest.mark.sample(2)
 def test_every_sort_of_value_and_of_damage(debugger, built):
     types = [f"nanviz-type {name}" for name in ("Value", "Wrapped", "Either")]
     forty_twos = ["p alias", "p wrapped", "p either", "nanviz in_struct", "nanviz $rdi"]

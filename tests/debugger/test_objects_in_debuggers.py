@@ -15,6 +15,9 @@ from tests.debugger.test_in_debuggers import slots, without_addresses
 from tests.helpers import ROOT
 from tests.public_vms import PUBLIC_VMS
 
+# The quick tests run in gdb, and the sweeps in lldb too.
+pytestmark = pytest.mark.sample(1)
+
 STOP = ["b stop", "run"]
 STRUCTS = ["ObjString", "ObjFunction", "ObjClosure", "ObjList"]
 HEADER = '"is_marked: u8", "pad: u8[3]", "next: address"'

@@ -215,6 +215,7 @@ def play(engine, dice):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.sample(2)
 def test_any_file_is_played_or_refused(seed):
     dice, played = random.Random(seed), 0
     for _ in range(100):

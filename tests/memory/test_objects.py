@@ -207,6 +207,7 @@ def test_a_mistake_in_a_table_is_named(table, message):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.sample(1)
 def test_random_tables_are_refused_or_work(seed):
     rng, loaded = random.Random(seed), 0
     names = ["data", "length", "size", "gc", "car", "cdr", "items"]

@@ -59,6 +59,7 @@ def test_figures_are_never_rounded_to_a_lie():
 
 
 @pytest.mark.parametrize("name", ALL)
+@pytest.mark.sample(20)
 def test_every_word_is_counted_once_and_marked_within_the_width(name):
     engine, dice = ALL[name], random.Random(name)
     chart, layout = chart_of(engine), engine.layout

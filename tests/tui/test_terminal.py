@@ -39,6 +39,7 @@ def recovered():
 
 
 @pytest.mark.parametrize("way_out", ["ctrl+c", "SIGTERM", "SIGINT", "SIGHUP"])
+@pytest.mark.sample(2)
 def test_the_terminal_is_restored_and_a_signal_loses_no_lines(way_out):
     with Terminal(COMMAND) as terminal:
         terminal.wait_for("F1 help")

@@ -83,6 +83,7 @@ def test_a_forged_ring_ends():
 
 
 @pytest.mark.parametrize("name", EVERY_ENGINE)
+@pytest.mark.sample(12)
 def test_no_forged_word_breaks_anything(name):
     engine, chance = EVERY_ENGINE[name], random.Random(name)
     cases = engine.layout.cases
