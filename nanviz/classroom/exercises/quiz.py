@@ -6,7 +6,7 @@ from itertools import cycle
 from rich.text import Text
 
 from nanviz.classroom.exercises.marking import Judgement, difference, mark_answer
-from nanviz.classroom.exercises.question import Question
+from nanviz.classroom.exercises.question import ABOUT_ONE_VALUE, Question
 from nanviz.classroom.exercises.reference import rules, tag_table
 from nanviz.classroom.exercises.sheet import QuestionSheet
 from nanviz.classroom.prose import CODE_ROLE
@@ -16,7 +16,7 @@ from nanviz.render.diagram import diagram
 from nanviz.render.lines import heading, plain, wrap
 
 GIVE_UP = "?"
-_ABOUT_ONE_WORD = ("box", "decode", "field", "adding", "edges", "convert")
+_ABOUT_ONE_WORD = (*ABOUT_ONE_VALUE, "field", "adding", "convert")
 _WIDE_GROUP = 16
 
 

@@ -19,7 +19,7 @@ _LEAST_ALIGNMENT = 16
 _LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
-def some_word(dice: Dice, engine: Engine) -> Row | None:
+def _some_word(dice: Dice, engine: Engine) -> Row | None:
     """A word that can be worked out by hand. Its text is the literal, or none for a pointer."""
     maker = dice.pick((_int, _int, _float, _float, _constant, _character, _pointer))
     return maker(dice, engine)
@@ -93,25 +93,23 @@ def place(field: Field) -> str:
     return f"bit {field.high}" if field.width == 1 else f"bits {field.high}-{field.low}"
 
 
-def box(dice: Dice, engine: Engine) -> Question | None:
-    row = some_word(dice, engine)
-    return box_question(row) if row else None
+def box(dice: Dice, engine: Engine, verb: str = "Box") -> Question | None:
+    row = _some_word(dice, engine)
+    return box_question(row, verb) if row else None
 
 
 def encode(dice: Dice, engine: Engine) -> Question | None:
     """The same question, but a float format has no box to put anything in."""
-    row = some_word(dice, engine)
-    verb = "Encode" if engine.layout.is_float_format else "Box"
-    return box_question(row, verb) if row else None
+    return box(dice, engine, "Encode" if engine.layout.is_float_format else "Box")
 
 
 def decode(dice: Dice, engine: Engine) -> Question | None:
-    row = some_word(dice, engine)
+    row = _some_word(dice, engine)
     return decode_question(row) if row else None
 
 
 def field(dice: Dice, engine: Engine) -> Question | None:
-    row = some_word(dice, engine)
+    row = _some_word(dice, engine)
     fields = [field for field in row.fields if field.name != "unused"] if row else []
     return field_question(row, dice.pick(fields)) if row and len(fields) > 1 else None
 
