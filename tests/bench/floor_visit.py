@@ -11,7 +11,7 @@ from textual.app import App
 from textual.geometry import Size
 from textual.widgets import Input, Static
 
-from nanviz.web.inside.channel import Page
+from nanviz.web.inside.channel import Channel
 from nanviz.web.inside.driver import attach_driver
 
 HAS_PREVIEW = False
@@ -20,7 +20,7 @@ HAS_PREVIEW = False
 class Visit(App):
     def __init__(self, opening, post, pause):
         super().__init__()
-        self._page, self._cells = Page(post), Size(*json.loads(opening)["size"])
+        self._page, self._cells = Channel(post), Size(*json.loads(opening)["size"])
 
     def compose(self):
         if HAS_PREVIEW:
