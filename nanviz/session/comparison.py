@@ -17,7 +17,7 @@ from nanviz.session.decoding import row_of
 from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.syntax.parser import parse
 from nanviz.syntax.tokens import tokenise
-from nanviz.vm.collectors.collection import Collection, collect
+from nanviz.vm.collectors.collection import Collection, check_traceable, collect
 from nanviz.vm.gc_form import gc_form_in
 from nanviz.vm.line_runner import LineRunner, Outcome
 from nanviz.wording import clip, count
@@ -93,6 +93,7 @@ def compare_line(
         heap, roots = runner.heap, dict(runner.names)
         outcome = runner.run(line, progress, must_evaluate=True, format_=format_)
         if own := outcome.collection:
+            check_traceable(heap)
             for kind in COLLECTOR_KINDS:
                 done = own if kind == own.kind else collect(kind, heap, roots, progress)
                 answers.append(Answer(engine, outcome.result, Cost(), line=line, collection=done))

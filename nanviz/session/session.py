@@ -9,7 +9,7 @@ from nanviz import limits
 from nanviz.codec.floats import Mode
 from nanviz.codec.word import WORD_BITS, WORD_MASK, hex_word
 from nanviz.definition.engine import Engine
-from nanviz.errors import Failure, LimitError
+from nanviz.errors import Failure
 from nanviz.memory.cache import Walk
 from nanviz.memory.heap import Cost, Heap, Moment
 from nanviz.memory.rows import Row
@@ -56,8 +56,6 @@ class Session:
         """What all the arithmetic has allocated."""
         self.traces: dict[int, Trace] = {}
         """Those of the latest expressions, by the index of the entry."""
-        self.collected = Cost()
-        """What the heaps before each collection held. Old rows keep them all in memory."""
         self._row_of_block: dict[tuple[Heap, int], int] = {}
         self._costs: list[Cost | None] = []
         """Each entry's, if it has a result. The entries themselves would keep a heap alive."""
@@ -175,9 +173,6 @@ class Session:
             if len(self.traces) > limits.SESSION_TRACES:
                 del self.traces[next(iter(self.traces))]
         self.cost = self.cost.plus(outcome.cost)
-        if collection := outcome.collection:
-            old = collection.before
-            self.collected = self.collected.plus(Cost(len(old), old.size))
         rows = range(first, len(self.rows))
         entry = Entry(
             len(self.entries),
@@ -210,8 +205,5 @@ class Session:
                 self._row_of_block.setdefault(place, index)
 
     def _check_room(self, words: int = 1) -> None:
-        blocks, size = self.collected
-        if blocks > limits.SESSION_BLOCKS or size > limits.SESSION_BYTES:
-            raise LimitError("the session is full of the heaps that old rows show; use :reset")
         if max(len(self.rows) + words, len(self.entries) + 1) > limits.SESSION_WORDS:
             raise too_many_words()

@@ -156,10 +156,9 @@ class Workbench:
         view = self.view
         self.replace_session(session)
         self.open(view.replayed(self.tokens))
-        words = sum(
-            len(old.rows) + len(old.heap) + old.collected.allocations for old in parked.values()
-        )
-        size = sum(old.heap.size + old.collected.bytes for old in parked.values())
+        held = [old.runner.blocks_held for old in parked.values()]
+        words = sum(len(old.rows) for old in parked.values()) + sum(blocks for blocks, _ in held)
+        size = sum(size for _, size in held)
         if words <= limits.SESSION_WORDS and size <= limits.SESSION_BYTES:
             self._parked = parked
 

@@ -60,11 +60,17 @@ class LineRunner:
         self.engine = engine
         self.boxer = Boxer(engine, mode=mode)
         self.names: dict[str, int] = {}
+        self.old_heaps = Cost()
+        """What was in each heap that has been collected. Old rows keep them all in memory."""
 
     @property
     def heap(self) -> Heap:
         """Each collection makes a new one."""
         return self.boxer.heap
+
+    @property
+    def blocks_held(self) -> Cost:
+        return self.old_heaps.plus(Cost(len(self.heap), self.heap.size))
 
     def run(
         self,
@@ -151,11 +157,16 @@ class LineRunner:
         """The line's own tokens are boxed aside, so that a second (gc) finds nothing to free."""
         from nanviz.vm.collectors.collection import collect  # Most sessions never need it.
 
+        held = self.blocks_held
+        is_too_many = held.allocations + len(self.heap) > limits.COLLECTED_BLOCKS
+        if is_too_many or held.bytes > 2 * limits.SESSION_BYTES:
+            raise LimitError("there is no room for another copy of the heap; :reset empties it")
         aside = Heap(self.engine, below=self.heap)
         rows, _ = self._read(texts, Boxer(self.engine, aside), in_expression=True)
         collection = collect(kind, self.heap, self.names, progress)
         result = boxed_count(collection.freed.allocations, collection.after)
         aside.sequel = self.heap.sequel = self.boxer.heap = collection.after
+        self.old_heaps = held
         defined = {name: result.word} if name else {}
         self.names = collection.roots_after | defined
         return Outcome(list(rows.values()), result, defined=tuple(defined), collection=collection)

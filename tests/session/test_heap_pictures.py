@@ -236,11 +236,19 @@ def test_a_comparison_sees_what_was_stored():
     assert bench.selected.meaning.value == 42
 
 
-def test_a_session_that_is_full_of_old_heaps_says_so(monkeypatch):
-    bench = flame("(gc)", "(gc)")
-    monkeypatch.setattr(limits, "SESSION_BLOCKS", 7)
-    with pytest.raises(NanvizError, match="old rows show; use :reset"):
-        run_line(bench, "(gc)")
+def test_old_heaps_count_against_the_next_collection_and_no_other_line(monkeypatch):
+    monkeypatch.setattr(limits, "COLLECTED_BLOCKS", 5 + 2 * 3)
+    entries = flame("(gc)", "(gc)", "(gc)", "(ref a 0)").session.entries
+    assert [entry.failure and entry.failure.code for entry in entries[-3:]] == [None, "limit", None]
+
+
+@pytest.mark.parametrize("command", [":trace", ":compare"])
+def test_a_heap_can_be_too_large_to_trace(monkeypatch, nanviz, command):
+    monkeypatch.setattr(limits, "TRACED_BLOCKS", 4)
+    with pytest.raises(NanvizError, match="at most 4 blocks"):
+        flame("(gc)", command)
+    done = nanviz("eval", "--engine", FLAME, "--trace", *SMALL_HEAP, "(gc)", "(+ 20 22)")
+    assert "at most 4 blocks" in done.out and "= 42" in done.out
 
 
 def test_an_object_is_done_only_when_its_last_slot_is():

@@ -5,7 +5,8 @@ from argparse import Namespace
 from nanviz.cli.printer import Printer
 from nanviz.cli.streams import values_or_input
 from nanviz.definition.catalogue import find_engine, find_engines
-from nanviz.explain.step import Step
+from nanviz.errors import LimitError
+from nanviz.explain.step import Phase, Step
 from nanviz.limits import MIB
 from nanviz.memory.heap import Cost
 from nanviz.progress import Progress
@@ -21,6 +22,7 @@ def run_eval(arguments: Namespace) -> int:
         outcome = runner.run(text, Progress(), must_evaluate=True)
         steps = _steps(outcome) if arguments.trace else None
         printer.outcome(runner.engine, text, outcome, steps)
+        runner.old_heaps = Cost()  # A stream keeps no rows.
         # Sorting the garbage out takes a walk of all that lives, so it waits until it pays.
         if (
             len(runner.heap) > kept.allocations * 1.25 + 2000
@@ -38,7 +40,10 @@ def _steps(outcome: Outcome) -> list[Step] | None:
     from nanviz.explain.steps import steps_of
 
     if outcome.collection:
-        return collector_steps(Replay(outcome.collection))
+        try:
+            return collector_steps(Replay(outcome.collection))
+        except LimitError as error:
+            return [Step(Phase.SKIP, str(error))]
     return steps_of(outcome.trace) if outcome.trace else None
 
 

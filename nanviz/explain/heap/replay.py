@@ -10,7 +10,7 @@ from nanviz.memory.values import target_of
 from nanviz.progress import Progress
 from nanviz.vm.collectors import events
 from nanviz.vm.collectors.arena import Cell, forwarding_offset
-from nanviz.vm.collectors.collection import Collection
+from nanviz.vm.collectors.collection import Collection, check_traceable
 from nanviz.vm.collectors.journal import NEVER, Elided, Journal
 
 NEW_PLACE = "′"
@@ -21,6 +21,7 @@ class Replay:
     """What all the steps share. The last time, one past the journal's, is when all is done."""
 
     def __init__(self, collection: Collection, progress: Progress | None = None) -> None:
+        check_traceable(collection.before)
         self.collection, self.is_copying = collection, collection.kind == "copying"
         live = {old for old, new in collection.after.moves.items() if new is not None}
         self.scene = scene = Scene(collection.before, collection.roots, live)

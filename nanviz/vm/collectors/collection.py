@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from nanviz import limits
 from nanviz.definition.objects.collector import CollectorKind
+from nanviz.errors import LimitError
 from nanviz.memory.heap import Cost, Gap, Heap
 from nanviz.progress import Progress
 from nanviz.vm.collectors.arena import NOWHERE, Arena
@@ -72,6 +74,12 @@ def collect(
         _count_holes(after) if kind == "mark-sweep" else 0,
         to_space,
     )
+
+
+def check_traceable(heap: Heap) -> None:
+    """A trace or a comparison holds several more copies of the heap."""
+    if len(heap) > (most := limits.TRACED_BLOCKS):
+        raise LimitError(f"collectors are traced and compared on at most {most:,} blocks")
 
 
 def run(kind: CollectorKind, arena: Arena, progress: Progress | None) -> Iterator[Event]:
