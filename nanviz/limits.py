@@ -20,7 +20,7 @@ SESSION_BYTES = 128 * MIB
 SESSION_TRACES = 50
 COLLECTED_BLOCKS = 1_500_000
 """Those of the heaps that old rows still show, and twice those of the heap to be collected."""
-TRACED_BLOCKS = 350_000
+TRACED_BLOCKS = 250_000
 
 PASTED_LINE_CHARACTERS = 20_000
 PASTED_WORDS = 300_000

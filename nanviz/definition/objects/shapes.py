@@ -298,6 +298,20 @@ class Plan:
         return range(span.start, span.stop, self.shape.members[index].size)
 
     @cached_property
+    def gc_field(self) -> tuple[int, int, BitField | None] | None:
+        """The offset and size of the collector's field, and its bits if it is only some of them."""
+        if "gc" not in self.shape.numbers:
+            return None
+        index, bits = self.shape.numbers["gc"]
+        return self.offsets[index], self.shape.members[index].size, bits
+
+    @cached_property
+    def gc_word(self) -> int | None:
+        """Its offset, if it has room for a forwarding word."""
+        offset, size, bits = self.gc_field or (0, 0, None)
+        return offset if size >= self.shape.pointer_size and not bits else None
+
+    @cached_property
     def links(self) -> list[int]:
         members = enumerate(self.shape.members)
         return [at for index, m in members if m.holds == "link" for at in self.offsets_in(index)]

@@ -106,7 +106,7 @@ class _Teller:
         offset = forwarding_offset(cell.plan, may_overwrite=self._replay.is_copying)
         if offset is None:
             return "with no room in it, note that in the margin"
-        is_own_field = forwarding_offset(cell.plan, may_overwrite=False) is not None
+        is_own_field = cell.plan.gc_word is not None
         return "say so in its gc word" if is_own_field else "say so over its old first word"
 
     def _place(self, slot: Slot) -> str:
@@ -146,7 +146,7 @@ class _Teller:
         word, top = self._replay.journal.arena.forwarding_word(cell), self._engine.width - 1
         if case := self._engine.collector.forward:
             return Register(name, word, case.fields, why)
-        if forwarding_offset(cell.plan, may_overwrite=False) is not None:
+        if cell.plan.gc_word is not None:
             return Register(
                 name, word, (("address", min(top, WORD_BITS - 1), 1), ("mark", 0, 0)), why
             )

@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from nanviz.codec.cases import Case
+from nanviz.codec.payloads import Address
+from nanviz.codec.word import mask
 from nanviz.definition.objects.shapes import Plan
 from nanviz.errors import LimitError
-from nanviz.memory.blocks import Block
+from nanviz.memory.blocks import Block, Bytes
 from nanviz.memory.heap import Heap, outgrown
-from nanviz.memory.values import case_of, target_of
+from nanviz.memory.values import case_of
 from nanviz.memory.writer import point_within, store
 
 NOWHERE = -1
@@ -27,9 +29,9 @@ class Cell(Block):
 
     __slots__ = ("has_mark", "new_address", "number")
 
-    def __init__(self, block: Block, number: int) -> None:
+    def __init__(self, block: Block, number: int, address: int, memory: Bytes) -> None:
         """`number` is its place in the heap's order. A copy has the same."""
-        super().__init__(block.address, block.plan, block.memory, block.origin, block.remembered)
+        Block.__init__(self, address, block.plan, memory, block.origin, block.remembered)
         self.number, self.has_mark, self.new_address = number, False, NOWHERE
 
 
@@ -43,14 +45,22 @@ class Slot(NamedTuple):
     word: int
     target: Cell | None
     """None unless the word's tag says that it points, and an object of this heap is there."""
-    is_link: bool = False
+    case: Case | None
+    """The sort of word that its tag says it is. A link has no tag."""
+
+    @property
+    def is_link(self) -> bool:
+        return self.case is None
 
 
 class Arena:
     def __init__(self, before: Heap, roots: Sequence[int], after: Heap) -> None:
         self.engine, self.before, self.after = before.engine, before, after
         self.root_words = list(roots)
-        self.cells = [Cell(block, number) for number, block in enumerate(before.in_order())]
+        self.cells = [
+            Cell(block, number, block.address, block.memory)
+            for number, block in enumerate(before.in_order())
+        ]
         self.words_read = self.words_written = self.bytes_moved = 0
         self.before_writing: Callable[[Cell, int, int], None] | None = None
         """Is told the offset and the size of each store, so that a trace can undo it."""
@@ -62,17 +72,17 @@ class Arena:
     def roots(self) -> Iterator[Slot]:
         for index, word in enumerate(self.root_words):
             self.words_read += 1
-            yield Slot(None, index, word, self._test(word))
+            yield self._test(None, index, word)
 
     def slots(self, cell: Cell) -> list[Slot]:
         """Its words and its links, in memory order. Raw data is never looked at."""
         plan, slots = cell.plan, []
         if cell.holds_words:
             for offset, word in zip(plan.slots, cell.slots(), strict=True):
-                slots.append(Slot(cell, offset, word, self._test(word)))
+                slots.append(self._test(cell, offset, word))
         for offset in plan.links:
             address = cell.number_at(offset, cell.shape.pointer_size)
-            slots.append(Slot(cell, offset, address, self._at.get(address), is_link=True))
+            slots.append(Slot(cell, offset, address, self._at.get(address), None))
         self.words_read += len(slots)
         return slots if cell.shape.is_in_order else sorted(slots, key=lambda slot: slot.offset)
 
@@ -84,15 +94,19 @@ class Arena:
         self.words_read += 1
         return cell.new_address != NOWHERE
 
-    def _test(self, word: int) -> Cell | None:
+    def _test(self, holder: Cell | None, offset: int, word: int) -> Slot:
         """This is what tags are for: without them, an int could pass for an address."""
-        block = target_of(word, self.engine, self.before)
-        return self._at.get(block.address) if block else None
+        case, target = case_of(word, self.engine, self.before), None
+        if isinstance(case.payload, Address):
+            cell = self._at.get(case.payload.unpack(word))
+            if cell and (cell.shape.case is case or self.before.follow(cell.address, case)):
+                target = cell
+        return Slot(holder, offset, word, target, case)
 
     # Writing
 
     def mark(self, cell: Cell) -> None:
-        cell.has_mark, cell.memory = True, _own_bytes(cell)
+        cell.has_mark, cell.memory = True, bytearray(cell.memory[0 : cell.plan.size])
         self._write_gc_field(cell, 1)
 
     def unmark(self, cell: Cell) -> None:
@@ -104,9 +118,9 @@ class Arena:
         cell.new_address = address
         self.words_written += 1
         if (offset := forwarding_offset(cell.plan, may_overwrite)) is not None:
-            cell.memory = cell.memory if cell.has_mark else _own_bytes(cell)
-            word, size = self.forwarding_word(cell), cell.shape.pointer_size
-            self._store(cell, offset, size, word % 256**size)
+            if not cell.has_mark:  # Its bytes are still those of the old heap.
+                cell.memory = bytearray(cell.memory[0 : cell.plan.size])
+            self._store(cell, offset, cell.shape.pointer_size, self.forwarding_word(cell))
 
     def forwarding_word(self, cell: Cell) -> int:
         """As the engine's file spells it. Or else the new address and the mark, or its pointer."""
@@ -114,7 +128,7 @@ class Arena:
             if (word := case.payload.pack(case.test.match, cell.new_address)) is None:
                 raise LimitError(f"[collector] forward has no room for {cell.new_address:#x}")
             return word
-        if forwarding_offset(cell.plan, may_overwrite=False) is not None:
+        if cell.plan.gc_word is not None:
             return cell.new_address | 1
         if self._word_size > cell.shape.pointer_size:
             return cell.new_address
@@ -125,9 +139,9 @@ class Arena:
         holder, target = slot.holder, slot.target
         assert target is not None
         word, size = target.new_address, target.shape.pointer_size
-        if not slot.is_link:
-            case, size = case_of(slot.word, self.engine, self.before), self._word_size
+        if case := slot.case:
             word = self._leading_to(target, slot.word & ~case.payload.mask, case)
+            size = self._word_size
         self.words_read += 1
         self.words_written += 1
         if holder is None:
@@ -143,16 +157,16 @@ class Arena:
         return self.after.reserve(cell.plan, self.before.is_packed(cell))
 
     def copy(self, cell: Cell, address: int) -> Cell:
-        copy = Cell(cell, cell.number)
-        copy.address, copy.memory = address, (memory := _own_bytes(cell))
+        plan = cell.plan
+        copy = Cell(cell, cell.number, address, memory := bytearray(cell.memory[0 : plan.size]))
         if address != cell.address:
-            if cell.plan.inner_pointers:
-                point_within(memory, cell.plan, address)
-            words = -(-cell.size // cell.shape.pointer_size)
+            if plan.inner_pointers:
+                point_within(memory, plan, address)
+            words = -(-plan.size // cell.shape.pointer_size)
             self.words_read += words
             self.words_written += words
-            self.bytes_moved += cell.size
-        self.keep(copy)
+            self.bytes_moved += plan.size
+        self.after.add(copy)
         return copy
 
     def keep(self, cell: Cell) -> None:
@@ -168,10 +182,10 @@ class Arena:
 
     def _write_gc_field(self, cell: Cell, number: int) -> None:
         self.words_written += 1
-        if field := cell.shape.numbers.get("gc"):
-            offset, size = cell.plan.offsets[field.member], cell.shape.members[field.member].size
-            if bits := field.bits:
-                others = cell.number_at(offset, size) & ~((2**bits.width - 1) << bits.low)
+        if field := cell.plan.gc_field:
+            offset, size, bits = field
+            if bits:
+                others = cell.number_at(offset, size) & ~mask(bits.high, bits.low)
                 number = others | number << bits.low
             self._store(cell, offset, size, number)
 
@@ -184,12 +198,6 @@ class Arena:
 
 def forwarding_offset(plan: Plan, may_overwrite: bool) -> int | None:
     """Where an object has room for a forwarding word, if it has."""
-    shape = plan.shape
-    field = shape.numbers.get("gc")
-    if field and not field.bits and shape.members[field.member].size >= shape.pointer_size:
-        return plan.offsets[field.member]
-    return 0 if may_overwrite and plan.size >= shape.pointer_size else None
-
-
-def _own_bytes(cell: Cell) -> bytearray:
-    return bytearray(cell.memory[0 : cell.plan.size])
+    if plan.gc_word is not None:
+        return plan.gc_word
+    return 0 if may_overwrite and plan.size >= plan.shape.pointer_size else None
