@@ -42,7 +42,7 @@ _BOARDS = {
 }
 
 
-class Stage(NamedTuple):
+class BoardStep(NamedTuple):
     phase: Phase
     text: str
     rows: tuple[BoardRow, ...] = ()
@@ -89,14 +89,14 @@ def _raw(value: float) -> Register:
 
 def work(
     format: FloatFormat, symbol: str, left: float, right: float, result: float, mode: Mode
-) -> list[Stage]:
+) -> list[BoardStep]:
     """Each stage of `left symbol right`, which gave `result`."""
     claim = f"{left} {symbol} {right}"
     if reason := _no_working(format, symbol, left, right):
-        return [Stage(Phase.COMPUTE, f"{claim} = {result}: {reason}")]
+        return [BoardStep(Phase.COMPUTE, f"{claim} = {result}: {reason}")]
     board = _Board(format, symbol, left, right, mode)
     align, compute = board.add(claim) if symbol in "+-" else board.multiply(claim)
-    losses = [Stage(Phase.LOSS, text) for text in board.losses(result)]
+    losses = [BoardStep(Phase.LOSS, text) for text in board.losses(result)]
     return [align, compute, board.normalise(), board.round(result), *losses]
 
 
@@ -149,7 +149,7 @@ class _Board:
         self.power = {"*": first + second, "/": first - second}.get(symbol, max(first, second))
         """The power of two at which the result is first written down."""
 
-    def add(self, claim: str) -> tuple[Stage, Stage]:
+    def add(self, claim: str) -> tuple[BoardStep, BoardStep]:
         shift = abs(self.powers[0] - self.powers[1])
         smaller = self.left if self.powers[0] < self.powers[1] else self.right
         text = f"both have the exponent {self.power}, so neither moves"
@@ -165,11 +165,11 @@ class _Board:
             (self._row("was", Fraction(smaller), min(self.powers), str(smaller)),) if shift else ()
         )
         return (
-            Stage(Phase.ALIGN, text, (*operands, *before)),
-            Stage(Phase.COMPUTE, f"{claim}: {verb}", (*operands, total)),
+            BoardStep(Phase.ALIGN, text, (*operands, *before)),
+            BoardStep(Phase.COMPUTE, f"{claim}: {verb}", (*operands, total)),
         )
 
-    def multiply(self, claim: str) -> tuple[Stage, Stage]:
+    def multiply(self, claim: str) -> tuple[BoardStep, BoardStep]:
         first, second = self.powers
         verb, sign, combine = (
             ("multiply", "+", "add") if self.symbol == "*" else ("divide", "-", "subtract")
@@ -179,13 +179,13 @@ class _Board:
         operands = self._operands(first, second)
         answer = self._row("=", self.exact, self.power if self._fits else self.rounded.power)
         return (
-            Stage(Phase.ALIGN, text, operands),
-            Stage(Phase.COMPUTE, f"{claim}: {verb} the significands", (*operands, answer)),
+            BoardStep(Phase.ALIGN, text, operands),
+            BoardStep(Phase.COMPUTE, f"{claim}: {verb} the significands", (*operands, answer)),
         )
 
-    def normalise(self) -> Stage:
+    def normalise(self) -> BoardStep:
         if not self.exact:
-            return Stage(Phase.NORMALISE, "every bit is 0, so there is no leading 1 to find")
+            return BoardStep(Phase.NORMALISE, "every bit is 0, so there is no leading 1 to find")
         power = self.rounded.power
         shift = power - self.power
         moved = f"shift {'right' if shift > 0 else 'left'} {count(abs(shift), 'place')}"
@@ -197,13 +197,13 @@ class _Board:
         else:
             text = "there is already one 1 before the point"
         before = (self._row("", self.exact, self.power),) if shift and self._fits else ()
-        return Stage(Phase.NORMALISE, text, (*before, self._row("=", self.exact, power)))
+        return BoardStep(Phase.NORMALISE, text, (*before, self._row("=", self.exact, power)))
 
-    def round(self, result: float) -> Stage:
+    def round(self, result: float) -> BoardStep:
         rounded = self.rounded
         if not self.exact:
             sign = "-0 when rounding down" if math.copysign(1, result) < 0 else "+0"
-            return Stage(Phase.ROUND, f"exact: equal sizes cancel to {sign}")
+            return BoardStep(Phase.ROUND, f"exact: equal sizes cancel to {sign}")
         guard, round_bit, sticky = rounded.guard_round_sticky
         verdict = _why_rounded(rounded, self.mode) if rounded.dropped else "exact"
         text = f"guard {guard}, round {round_bit}, sticky {sticky}: {verdict}"
@@ -214,7 +214,7 @@ class _Board:
             if power > rounded.power:
                 text += "; the carry raises the exponent"
             rows.append(self._row("=", Fraction(result), power, str(result)))
-        return Stage(Phase.ROUND, text, tuple(rows))
+        return BoardStep(Phase.ROUND, text, tuple(rows))
 
     def losses(self, result: float) -> Iterator[str]:
         format, rounded = self.format, self.rounded

@@ -23,13 +23,13 @@ MOST_CHARACTERS = 200
 _LONGEST_C_STRING = 1 << 16
 _LONGEST_TRIED = 1 << 14
 
-Fault = Literal["unreadable", "header", "length"]
+TroubleKind = Literal["unreadable", "header", "length"]
 
 
 class Trouble(NamedTuple):
     """Why a pointer leads to no object."""
 
-    fault: Fault
+    fault: TroubleKind
     cause: str
     at: int
     """The address of the bytes that are wrong or missing."""

@@ -13,7 +13,7 @@ from rich.theme import Theme
 
 from nanviz import limits
 from nanviz.classroom.handouts.figures import Figure
-from nanviz.classroom.handouts.handout import Handout, Part
+from nanviz.classroom.handouts.handout import Handout, Passage
 from nanviz.classroom.prose import CODE_ROLE, Paragraph, prose_lines
 from nanviz.errors import NanvizError
 from nanviz.render.lines import PAGE_WIDTH
@@ -104,10 +104,10 @@ def fenced(figure: Figure) -> str:
     return f"{fence}text\n{text}\n{fence}"
 
 
-def _parts(section: list[Part]) -> Iterator[Part]:
+def _parts(section: list[Passage]) -> Iterator[Passage]:
     """Runs of verbatim lines become figures."""
 
-    def is_verbatim(part: Part) -> bool:
+    def is_verbatim(part: Passage) -> bool:
         return isinstance(part, Paragraph) and part.kind == "verbatim"
 
     for verbatim, parts in groupby(section, is_verbatim):
@@ -117,7 +117,7 @@ def _parts(section: list[Part]) -> Iterator[Part]:
             yield from parts
 
 
-def _markdown_part(part: Part) -> str:
+def _markdown_part(part: Passage) -> str:
     if not isinstance(part, Paragraph):
         return fenced(part)
     if part.kind == "blank":
@@ -133,7 +133,7 @@ def _markdown_part(part: Part) -> str:
     return lead + _markdown(part.text)
 
 
-def _html_part(part: Part) -> str:
+def _html_part(part: Passage) -> str:
     if not isinstance(part, Paragraph):
         return _recorded(part).export_html(code_format="<pre>{code}</pre>", inline_styles=True)
     if part.kind == "blank":

@@ -19,18 +19,18 @@ from nanviz.session.workbench import Workbench
 _LINES_TO_WRITE_ON = 3
 _EXERCISE_NUMBER = re.compile(r"[0-9]+\. ")
 
-Part = Paragraph | Figure
+Passage = Paragraph | Figure
 
 
 class Handout(NamedTuple):
     title: str
-    sections: list[list[Part]]
+    sections: list[list[Passage]]
     """The parts of a section belong on one sheet of paper, as narration does with its figure."""
 
 
 def transcript_handout(title: str, session: Session, most_words: int) -> Handout:
     _check_size(len(session.rows), most_words)
-    parts: list[Part] = [Paragraph("text", plain(f"Engine: {session.engine.name}."))]
+    parts: list[Passage] = [Paragraph("text", plain(f"Engine: {session.engine.name}."))]
     parts += transcript_figures(session)
     return Handout(title, [[part] for part in parts])
 
@@ -39,7 +39,7 @@ def lesson_handout(
     lesson: Lesson, engine: Engine, most_words: int = limits.HANDOUT_WORDS, student: bool = False
 ) -> Handout:
     """A student's copy has no notes, and room to write in place of what each question reveals."""
-    sections: list[list[Part]] = []
+    sections: list[list[Passage]] = []
     step, height = 0, 0
     illustrator = Illustrator(bench := Workbench(engine))
     for position, (page, problems) in enumerate(play(lesson, bench)):
@@ -73,9 +73,9 @@ def _presenters_notes(page: Page) -> list[Paragraph]:
     return [Paragraph("note", plain(note)) for note in notes]
 
 
-def _sections(parts: list[Part]) -> list[list[Part]]:
+def _sections(parts: list[Passage]) -> list[list[Passage]]:
     """A heading starts a section, and so does a numbered exercise, unless it follows a heading."""
-    sections: list[list[Part]] = []
+    sections: list[list[Passage]] = []
     follows_heading = False
     for part in parts:
         is_heading = isinstance(part, Paragraph) and part.kind == "heading"
