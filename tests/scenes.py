@@ -5,8 +5,8 @@ from typing import NamedTuple
 from nanviz.classroom.exercises.quiz import Quiz
 from nanviz.classroom.exercises.sheet import make_sheet
 from nanviz.tui.app import NanvizApp
-from tests.driving import act, screen_text, settle
-from tests.helpers import SMALL_HEAP, course
+from tests.driving import act, paste, screen_text, settle
+from tests.helpers import SMALL_HEAP, course, flame_dump
 
 SMALL, WIDE = (80, 24), (120, 36)
 FIRST_LINE = "(+ 8 -8 .1234)\n"
@@ -22,6 +22,8 @@ class Scene(NamedTuple):
     size: tuple[int, int] = SMALL
     theme: str = "dark"
     quiz_seed: int | None = None
+    pasted: str = ""
+    """After the actions."""
 
     def app(self):
         quiz = None if self.quiz_seed is None else Quiz(make_sheet(self.quiz_seed, 5, None))
@@ -30,6 +32,8 @@ class Scene(NamedTuple):
     async def play(self, pilot):
         await settle(pilot)
         await act(pilot, *self.actions)
+        if self.pasted:
+            await paste(pilot, self.pasted)
         assert self.shows in screen_text(pilot)
 
 
@@ -77,6 +81,11 @@ SCENES = {
     "words": Scene("Bits of B.length", (*FLAME, ":words\n", *["<down>"] * 5)),
     "header": Scene("size 2", (":engine ocaml\n", '(define l (list 1 2.5 "x"))\n', ":words\n")),
     "garbage": Scene("the old c", (*FLAME, ":memory c\n")),
+    "dump": Scene(
+        "✗ outside",
+        FLAME[:1],
+        pasted=flame_dump([0, 2, 0x1021, 0x2041, 1, 1, 84, *[0] * 99], roots="0x1001"),
+    ),
     "collector": Scene("copy it", (*FLAME, "(gc copying)\n", "<f3>", *["<right>"] * 11)),
     "collector-words": Scene(
         "say so in its gc word", (*FLAME, "(gc)\n", "<f3>", "w", PHASE, PHASE, *["<right>"] * 3)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from nanviz import limits
-from nanviz.debugger.program import CType, Datum, Debugger
+from nanviz.debugger.program import WIDEST_WORD_BYTES, CType, Datum, Debugger
 from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 from nanviz.memory.blocks import numbers_in
@@ -15,6 +15,7 @@ from nanviz.wording import count
 _MOST_BYTES = 1 << 20
 
 _ASSIGNMENT = re.compile(r"(?<![=!<>])=(?!=)|<<=|>>=|\+\+|--")
+_OPERAND = re.compile(r"(?:[\w$.\[\]]|->)+")
 _SPACED_OPERATOR = re.compile(r"\s*(\.\.|->|[@|^/%])\s*|\s+([-+*&]|<<|>>)\s+")
 
 
@@ -56,9 +57,7 @@ class ExpressionReader:
             words = self._fitted(numbers_in(datum.memory, size))
             return Array(words, c_type.size // size, dimensions if item.size == size else ())
         if c_type.sort == "pointer" and c_type.item and not self._is_value(c_type):
-            return self._through_pointer(expression, datum.number, c_type.item) or Word(
-                expression, self.word(datum), self._how_to_follow(expression, c_type.item)
-            )
+            return self._pointer(expression, datum, c_type.item)
         return Word(expression, self.word(datum))
 
     def word(self, datum: Datum) -> int:
@@ -67,9 +66,6 @@ class ExpressionReader:
         if datum.type.size != self.word_size and (is_half or not datum.type.is_number):
             raise self.wrong_size("it has", datum.type.size)
         return self._fitted([datum.number])[0]
-
-    def address(self, expression: str) -> int:
-        return self._place(expression)[0]
 
     def heap(self, text: str) -> tuple[int, bytes, list[int] | None]:
         """The start, the bytes and the roots, from `FROM..TO ROOT...`."""
@@ -110,7 +106,7 @@ class ExpressionReader:
         ends = [end.strip() for end in text.split("..")]
         if len(ends) != 2 or not all(ends):
             raise NanvizError("give two pointers, as in start..end or sp-4..sp")
-        (start, item), (stop, _) = map(self._place, ends)
+        (start, item), (stop, _) = map(self.place, ends)
         if stop < start:
             raise NanvizError(f"{start:#x} is above {stop:#x}; give the lower address first")
         return start, stop - start, item
@@ -122,36 +118,30 @@ class ExpressionReader:
             raise NanvizError(f"the memory at {start + first:#x} is unreadable")
         return memory
 
-    def _place(self, expression: str) -> tuple[int, CType | None]:
+    def place(self, expression: str) -> tuple[int, CType | None]:
         """An address, and the type of what is there. An array stands for its start, as in C."""
-        datum = self._evaluate(expression, 16)
+        datum = self._evaluate(expression, WIDEST_WORD_BYTES)
         if datum.type.sort == "array" and datum.address is not None:
             return datum.address, datum.type.unrolled()[0]
         if not datum.type.is_number or datum.number < 0:
             raise NanvizError(f"{expression} is no address; give a pointer, or put & before it")
         return datum.number, datum.type.item
 
-    def _through_pointer(self, expression: str, address: int, item: CType) -> Word | None:
+    def _pointer(self, expression: str, datum: Datum, item: CType) -> Word:
         """A pointer to a value stands for that value. So does one that can hardly be a value."""
-        layout = self._engine.layout
+        layout, address = self._engine.layout, datum.number
+        operand = expression if _OPERAND.fullmatch(expression) else f"({expression})"
+        fits = item.size == self.word_size
         could_be_value = address <= layout.all_ones and layout.is_address(address)
-        if not (self._is_value(item) or (self._may_be_a_slot(item) and not could_be_value)):
-            return None
-        if item.size != self.word_size:
+        is_a_slot = fits and item.sort not in ("pointer", "array", "other") and not could_be_value
+        if not (self._is_value(item) or is_a_slot):
+            advice = f"That is the pointer itself. For what it points at: nanviz *{operand}"
+            return Word(expression, self.word(datum), advice if fits else "")
+        if not fits:
             raise self.wrong_size("what it points at has", item.size)
         word = self.word(Datum(self._read(address, item.size), item))
-        operand = _operand(expression)
         advice = f"{expression} is {address:#x}. For more slots: nanviz {operand}..{operand}+4"
         return Word(f"*{operand}", word, advice)
-
-    def _how_to_follow(self, expression: str, item: CType) -> str:
-        advice = (
-            f"That is the pointer itself. For what it points at: nanviz *{_operand(expression)}"
-        )
-        return advice if item.size == self.word_size else ""
-
-    def _may_be_a_slot(self, item: CType) -> bool:
-        return item.size == self.word_size and item.sort not in ("pointer", "array", "other")
 
     def _fitted(self, numbers: Sequence[int]) -> list[int]:
         width = self._engine.width
@@ -171,7 +161,3 @@ def split_arguments(text: str) -> list[str]:
         elif not re.search(r"\*\s*\)$", arguments[-1]):
             arguments.append("")
     return list(filter(None, arguments))
-
-
-def _operand(expression: str) -> str:
-    return expression if re.fullmatch(r"(?:[\w$.\[\]]|->)+", expression) else f"({expression})"

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 from nanviz.debugger.plugin import COMMANDS, Plugin
-from nanviz.debugger.program import CMember, CType, Datum, Pointer, Sort
+from nanviz.debugger.program import WIDEST_WORD_BYTES, CMember, CType, Datum, Pointer, Sort
 from nanviz.errors import NanvizError
 
 gdb: Any = import_module("gdb")
@@ -22,7 +22,6 @@ _SORTS: dict[int, Sort] = {
     gdb.TYPE_CODE_STRUCT: "struct",
     gdb.TYPE_CODE_UNION: "struct",
 }
-_WIDEST_WORD_BYTES = 16
 _COMPLETIONS = {
     "nanviz-engine": gdb.COMPLETE_FILENAME,
     "nanviz-type": gdb.COMPLETE_SYMBOL,
@@ -103,7 +102,7 @@ class _Unbox(gdb.Function):  # type: ignore[misc]
         try:
             if len(values) != 1:
                 raise NanvizError("give one value, as in $unbox(v)")
-            payload = self._plugin.unbox(_datum(values[0], _WIDEST_WORD_BYTES))
+            payload = self._plugin.unbox(_datum(values[0], WIDEST_WORD_BYTES))
         except (gdb.error, NanvizError) as error:
             raise gdb.GdbError(self._plugin.printable(f"nanviz: {error}")) from None
         if isinstance(payload, bytes):
@@ -143,7 +142,7 @@ class _PrinterFinder:
             return None
         try:
             if self._plugin.is_value(_c_type(value.type)) or self._was_returned(value):
-                return _Printer(self._plugin.summary(_datum(value, _WIDEST_WORD_BYTES)))
+                return _Printer(self._plugin.summary(_datum(value, WIDEST_WORD_BYTES)))
         except (gdb.error, NanvizError):
             pass  # gdb has its own ways to say "optimized out" and "cannot access".
         return None

@@ -15,6 +15,7 @@ lldb: Any = import_module("lldb")
 
 # lldb calls back by name, so it must be able to find these from the script that it imported.
 _SCRIPT = "nanviz_plugin"
+_PATH = re.compile(r"(?:[\w.\[\]]|->)*")
 
 
 class Lldb:
@@ -38,7 +39,7 @@ class Lldb:
             return _datum(value, most_bytes)
         value = frame.GetValueForVariablePath(expression)
         # A variable's path can be misread from an expression that only starts like one.
-        if not value.IsValid() or value.GetError().Fail() or not _is_path(expression):
+        if not value.IsValid() or value.GetError().Fail() or not _PATH.fullmatch(expression):
             options = lldb.SBExpressionOptions()
             options.SetAllowJIT(False)  # So that nothing runs in the process.
             options.SetSuppressPersistentResult(True)
@@ -97,10 +98,6 @@ def _command(plugin: Plugin, name: str) -> Any:
             result.SetError(str(error))
 
     return run
-
-
-def _is_path(expression: str) -> bool:
-    return all(part.isalnum() or part in "_.[]" for part in expression.replace("->", "."))
 
 
 def _datum(value: Any, most_bytes: int) -> Datum:

@@ -1,6 +1,5 @@
 """What the `nanviz` command shows, as text with or without a terminal's colours."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
@@ -9,6 +8,7 @@ from nanviz.debugger.process import Process
 from nanviz.debugger.summaries import Summariser, summary
 from nanviz.explain.canvas import Line
 from nanviz.explain.diagram import diagram_runs
+from nanviz.explain.heap_report import paragraph
 from nanviz.explain.word import why
 from nanviz.memory.blocks import Block
 from nanviz.memory.foreign import Trouble
@@ -48,15 +48,14 @@ def word_page(process: Process, asked: Word) -> Iterator[Line]:
         (summary(process, row.word), role),
     ]
     yield from diagram_runs(row.fields)
-    for line in _wrapped(f"{row.hex}: {why(row)} {_destination(row, target)}"):
-        yield [(f" {line}", role)]
+    yield from paragraph(f"{row.hex}: {why(row)} {_destination(row, target)}", role, WIDTH)
     if isinstance(target, Block) and target.shape.kind == "object":
         fields = list(Summariser(process).fields(target, (target.address,)))
         room = max((len(name) for name, _ in fields), default=0)
         yield from ([(f" {name:<{room}}  ", "muted"), (text, "")] for name, text in fields)
     elif isinstance(target, Block) and target.holds_words and target.length:
         yield from slot_lines(process, Array(target.slots(_MOST_SLOTS), target.length))
-    yield from ([(f" {line}", "muted")] for line in _wrapped(visible(asked.advice)))
+    yield from paragraph(visible(asked.advice), "muted", WIDTH)
 
 
 def slot_lines(process: Process, slots: Array) -> Iterator[Line]:
@@ -120,7 +119,3 @@ def _destination(row: Row, target: Block | Trouble | None) -> str:
     if target is None:
         return f"No [[object]] table of {row.engine.name} says what is at {address}."
     return f"But {address} is unlikely: {row.why_unlikely}." if row.why_unlikely else ""
-
-
-def _wrapped(text: str) -> list[str]:
-    return re.findall(rf"(\S.{{0,{WIDTH - 3}}}|\S+)(?: +|$)", text)

@@ -9,7 +9,7 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from nanviz.debugger.program import CType, Datum, Debugger, Pointer, bare_name
+from nanviz.debugger.program import WIDEST_WORD_BYTES, CType, Datum, Debugger, Pointer, bare_name
 from nanviz.errors import NanvizError
 
 if TYPE_CHECKING:
@@ -30,7 +30,6 @@ COMMANDS = {
     "nanviz-base": "Set the address that relative ones count from.\nUsage: nanviz-base EXPR",
 }
 
-_WIDEST_WORD_BYTES = 16
 _BOX_DRAWING = dict.fromkeys(map(chr, range(0x2500, 0x2580)), "+")
 _SIGNS = dict(zip("─│┃║┆×≈·⋯⋮▶→↺✓✗", "-|||:x~..:>>@*!", strict=True))
 _IN_ASCII = str.maketrans(_BOX_DRAWING | _SIGNS | {"…": "..."})
@@ -70,7 +69,7 @@ class Plugin:
         """Whether it is one of the chosen types. A template keeps only a struct's own name."""
         if not self.types.isdisjoint(c_type.names):
             return True
-        if c_type.sort != "struct" or c_type.size > _WIDEST_WORD_BYTES or not c_type.names:
+        if c_type.sort != "struct" or c_type.size > WIDEST_WORD_BYTES or not c_type.names:
             return False
         chosen = filter(None, map(self._debugger.find_type, self.types))
         return any(c_type.names[-1] in value.names for value in chosen)
@@ -115,9 +114,8 @@ class Plugin:
         if any(case.lacks_base for case in self.engine.layout.cases):
             raise NanvizError(f"{self.engine.name} has relative addresses; give nanviz-base first")
         checked = CheckedHeap(self.engine, start, memory, roots)
-        return self._text(
-            heap_report(checked, WIDTH, how_to_give_roots="give them after FROM..TO.")
-        )
+        report = heap_report(checked, WIDTH, how_to_give_roots="give them after FROM..TO.")
+        return "\n".join([self._text(report), *self._unchecked()])
 
     def _choose_engine(self, name: str) -> str:
         from nanviz.definition.catalogue import find_engine
@@ -133,7 +131,9 @@ class Plugin:
                 lines.append(self._add_type(self.engine.c.type))
             except NanvizError as error:  # The engine has been chosen all the same.
                 lines.append(f"But {error}.")
-        return "\n".join([*lines, *(f"But {doubt}." for doubt in self._doubts())])
+        return "\n".join(
+            [*lines, *(f"But {doubt}." for doubt in self._doubts()), *self._unchecked()]
+        )
 
     def _add_type(self, text: str) -> str:
         name = bare_name(text)
@@ -169,7 +169,7 @@ class Plugin:
 
     def _set_base(self, expression: str) -> str:
         if expression:
-            self._base = self._expressions().address(expression)
+            self._base = self._expressions().place(expression)[0]
             self._use(self.engine)
         if self._base is None:
             raise NanvizError(
@@ -188,6 +188,12 @@ class Plugin:
 
     def _doubts(self) -> list[str]:
         return list(filter(None, map(self._doubt, self.engine.objects)))
+
+    def _unchecked(self) -> list[str]:
+        """A `c_type` may be misspelt, or the program may have no debug information."""
+        names = dict.fromkeys(shape.c_type for shape in self.engine.objects if shape.c_type)
+        missing = ", ".join(name for name in names if not self._debugger.find_type(bare_name(name)))
+        return [f"Not checked, since there is no such c_type yet: {missing}."] if missing else []
 
     def _doubt(self, shape: Shape) -> str:
         """How the debug information contradicts an object's table, if it does."""

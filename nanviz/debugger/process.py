@@ -25,11 +25,7 @@ class Process(ForeignMemory):
         """`doubt` says how the debug information contradicts an object's table, if it does."""
         super().__init__(engine, cache(read))
         self._doubt = cache(doubt)
-        self._examined = cache(self._examine)
         self._pointer_size = pointer_size(engine.width)
-
-    def look(self, address: int, case: Case | None) -> Block | Trouble | None:
-        return self._examined(address, case)
 
     def target_of(self, word: int) -> Block | Trouble | None:
         case = self.engine.layout.case(word)
@@ -67,10 +63,10 @@ class Process(ForeignMemory):
             return text
         return case.format.value(payload) if case.kind == "float" else payload
 
-    def _examine(self, address: int, case: Case | None) -> Block | Trouble | None:
+    def first_match(self, address: int, case: Case | None) -> Block | Trouble | None:
         if case and case.lacks_base:
             return Trouble("unreadable", _NO_BASE, address)
-        found = super().look(address, case)
+        found = super().first_match(address, case)
         if not self.read(address, 1):
             return found
         is_aligned = address % self._pointer_size == 0

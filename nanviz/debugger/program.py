@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, Protocol
 
+WIDEST_WORD_BYTES = 16
+
 Sort = Literal["signed", "unsigned", "float", "pointer", "array", "struct", "other"]
 
 

@@ -35,20 +35,20 @@ def heap_report(
         summary += f"; only {len(shown)} lines are listed"
     yield from listing(scene, width, shown) if lines else ()
     yield []
-    yield from _paragraph(f"{summary}.", "muted", width)
+    yield from paragraph(f"{summary}.", "muted", width)
     for problem in problems:
         place = "in the roots" if problem.address is None else f"at {problem.address:#x}"
         yield [(f" ✗ {problem.kind}", "error strong"), (f" {place}", "error")]
-        yield from _paragraph(problem.message, "", width, margin="   ")
+        yield from paragraph(problem.message, "", width, margin="   ")
     if unshown := len(checked.problems) - len(problems):
         yield [(f" ✗ and {count(unshown, 'more problem')}; mend these first", "error")]
     if checked.is_unrecognised:
         doubt = f"{checked.engine.name} finds no object here. Is it the right engine?"
-        yield from _paragraph(doubt, "accent", width)
+        yield from paragraph(doubt, "accent", width)
     if checked.roots is None:
-        yield from _paragraph(f"{NO_ROOTS.capitalize()}; {how_to_give_roots}", "accent", width)
+        yield from paragraph(f"{NO_ROOTS.capitalize()}; {how_to_give_roots}", "accent", width)
     elif not (problems or checked.is_unrecognised):
-        yield from _paragraph(f"✓ {verdict}", "good", width)
+        yield from paragraph(f"✓ {verdict}", "good", width)
 
 
 def scene_of(checked: CheckedHeap) -> Scene:
@@ -73,6 +73,6 @@ def census(checked: CheckedHeap) -> str:
     return f"{words}: {count(len(checked.live), 'live object')}, and {garbage}"
 
 
-def _paragraph(text: str, role: str, width: int, margin: str = " ") -> list[Line]:
+def paragraph(text: str, role: str, width: int, margin: str = " ") -> list[Line]:
     room = max(20, min(width, _WIDEST_PROSE) - len(margin) - 1)
-    return [[(margin + line, role)] for line in wrap(text, room)]
+    return [[(margin + line, role)] for line in wrap(text, room, break_on_hyphens=False)]

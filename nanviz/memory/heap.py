@@ -55,6 +55,8 @@ class Gap(NamedTuple):
 
     start: int
     size: int
+    is_zeros: bool = False
+    """Whether it is a long run of zero words in a dump."""
 
 
 class _Store(NamedTuple):

@@ -148,17 +148,17 @@ def _field_value(plan: Plan, index: int, member: Member) -> int:
     number = member.test.match if member.test else 0
     for field in member.bit_fields:
         if field.fixed is None:
-            number |= (_named_number(plan, field.name, index) % 2**field.width) << field.low
+            number |= (named_number(plan, field.name, index) % 2**field.width) << field.low
     if member.holds == "word" and member.name in plan.shape.count_names:
         return plan.shape.layout.box_int(plan.counts.get(member.name, 0))
     if member.holds in ("unsigned", "signed") and not member.test:
-        number = _named_number(plan, member.copies or member.name, index)
+        number = named_number(plan, member.copies or member.name, index)
         if plan.is_negative and plan.shape.has_signed_count and member.name == plan.shape.counter:
             number = -number
     return number % (1 << 8 * member.size)
 
 
-def _named_number(plan: Plan, name: str, index: int) -> int:
+def named_number(plan: Plan, name: str, index: int) -> int:
     """What a free field or bit field of this name holds."""
     shape = plan.shape
     if name == "size" and shape.size_is_in_words and shape.members[index].bit_fields:

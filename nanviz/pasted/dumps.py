@@ -112,7 +112,7 @@ class Dump:
 
 
 def read_course_line(found: re.Match[str], expected: WordType) -> Reading:
-    word, label = course_word(found, expected.width), hex(int(found["address"], 16))
+    word, label = course_word(found["word"], expected.width), hex(int(found["address"], 16))
     return Reading(found["word"], word, "hex, from a memory dump", label, expected.width)
 
 
@@ -124,10 +124,10 @@ def course_line(line: str) -> re.Match[str] | None:
     return None
 
 
-def course_word(found: re.Match[str], width: int) -> int:
-    word = 0 if found["word"].lower() == "(nil)" else int(found["word"], 16)
+def course_word(text: str, width: int) -> int:
+    word = 0 if text.lower() == "(nil)" else int(text, 16)
     if word >> width:
-        raise InputError(f"{found['word']} does not fit in {width} bits")
+        raise InputError(f"{text} does not fit in {width} bits")
     return word
 
 

@@ -30,6 +30,9 @@ _LONE_WORD = re.compile(rf"{_ADDRESS}(?P<word>{_SURELY_HEX})", re.IGNORECASE)
 # With %lx, 10 could be decimal. One word with a letter in it shows that all of them are hex.
 _ANY_LONE_WORD = re.compile(rf"{_ADDRESS}(?P<word>{_SURELY_HEX}|[0-9a-f]{{1,15}})", re.IGNORECASE)
 _BARE_HEX = re.compile(rf"^ *{_ADDRESS}(?=\d*[a-f])[0-9a-f]{{3,15}}\s*?$", re.IGNORECASE | re.M)
+# Several to a line, with %#lx or %p. Alone, 0x10 0x2a could be bytes.
+_UNPADDED = r"(?:0x[1-9a-f][0-9a-f]{0,15}|0x0|0|\(nil\))"
+_ROW = re.compile(rf"{_ADDRESS}(?P<words>{_UNPADDED}(?:[ \t]+{_UNPADDED})*)", re.IGNORECASE)
 _STACK_HEADING = re.compile(r"(?!.*heap).*(?:stack|roots)|rsp:", re.IGNORECASE)
 # The printer knows these slots of a frame, and says that they hold no value.
 _NOT_A_VALUE = re.compile(r"==>\s+(?:old [re]bp|saved |heap$)", re.IGNORECASE)
@@ -58,8 +61,10 @@ def read_heap_dump(text: str, width: int) -> HeapDump:
     if width < _NARROWEST_WORD:
         raise InputError(f"a word of {width} bits has no room for an address")
     is_bare = _BARE_HEX.search(text.replace("\r", "\n"))
-    reader = _Reader(WordType(width), _ANY_LONE_WORD if is_bare else _LONE_WORD)
-    for number, raw in enumerate(split_lines(text), 1):
+    lines = split_lines(text)
+    has_rows = _has_rows_of_words(lines[:_TELLING_LINES], min(width // 8, 8))
+    reader = _Reader(WordType(width), _ANY_LONE_WORD if is_bare else _LONE_WORD, has_rows)
+    for number, raw in enumerate(lines, 1):
         if line := as_printed(raw).lstrip():
             try:
                 reader.read(line, number)
@@ -67,6 +72,16 @@ def read_heap_dump(text: str, width: int) -> HeapDump:
                 error.args = (f"line {number:,}: {error}",)
                 raise
     return reader.finish()
+
+
+def _has_rows_of_words(lines: Sequence[str], size: int) -> bool:
+    """Whether the step from one address to the next shows that short numbers are whole words."""
+    for row, next_row in pairwise(_ROW.fullmatch(as_printed(line).lstrip()) for line in lines):
+        if row and next_row and len(words := row["words"].split()) > 1 and "0x" in row["words"]:
+            step = abs(int(next_row["address"], 16) - int(row["address"], 16))
+            if step == size * len(words) and min(map(len, words)) < len("0x") + 2 * size:
+                return True
+    return False
 
 
 def looks_like_heap_dump(text: str, is_a_file: bool = False) -> bool:
@@ -88,7 +103,8 @@ def looks_like_heap_dump(text: str, is_a_file: bool = False) -> bool:
 
 
 class _Reader:
-    def __init__(self, expected: WordType, lone_word: re.Pattern[str]) -> None:
+    def __init__(self, expected: WordType, lone_word: re.Pattern[str], has_rows: bool) -> None:
+        self._has_rows = has_rows
         self._expected, self._size, self._lone_form = expected, expected.size, lone_word
         self._unit_size = min(expected.size, 8)
         """A word of 128 bits is printed in halves."""
@@ -134,15 +150,19 @@ class _Reader:
         return HeapDump(start, self._words(memory), self._roots)
 
     def _memory_on(self, line: str) -> tuple[int, bytes] | None:
+        if self._has_rows and not self._command.text and (found := _ROW.fullmatch(line)):
+            return int(found["address"], 16), b"".join(map(self._unit, found["words"].split()))
         if (found := self._lone_form.fullmatch(line)) and self._command.notation == "printed":
             # A debugger pads its units, and the last line of its dump may have only one.
             digits, size = len(found["word"].removeprefix("0x")), self._command.unit_size
             if digits == 16 or not (size or self._padded_size):
-                return self._lone_word(found, 8 if digits == 16 else self._unit_size)
+                return int(found["address"], 16), self._unit(
+                    found["word"], 8 if digits == 16 else 0
+                )
             if digits != 2 * (size or self._padded_size) and "a" not in self._command.letters:
                 raise InputError(f"{found['word']} has lost digits; was the line cut short?")
         elif found := course_line(line):
-            return self._lone_word(found, self._unit_size)
+            return int(found["address"], 16), self._unit(found["word"])
         if found := DUMP_LINE.match(line):
             units, size, notation = split_units(found, self._command, self._expected)
             is_padded = len(units[0]) == len(units[-1]) == len("0x") + 2 * size
@@ -150,8 +170,9 @@ class _Reader:
             return address_of(found), unit_bytes(units, size, notation)
         return None
 
-    def _lone_word(self, found: re.Match[str], size: int) -> tuple[int, bytes]:
-        return int(found["address"], 16), course_word(found, 8 * size).to_bytes(size, "little")
+    def _unit(self, text: str, size: int = 0) -> bytes:
+        size = size or self._unit_size
+        return course_word(text, 8 * size).to_bytes(size, "little")
 
     def _add_roots(self, words: list[int]) -> None:
         self._count(max(1, len(words)) * self._size)

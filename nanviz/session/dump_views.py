@@ -11,7 +11,8 @@ from nanviz.errors import InputError, NanvizError
 from nanviz.explain.heap.scene import Scene
 from nanviz.explain.heap_report import NO_ROOTS, census, line_at, scene_of
 from nanviz.explain.step import Register
-from nanviz.memory.checker.check import CheckedHeap, Problem
+from nanviz.memory.checker.check import CheckedHeap
+from nanviz.memory.checker.problems import Problem
 from nanviz.memory.heap import Heap, Moment
 from nanviz.memory.rows import Row
 from nanviz.pasted.heap_dump import read_heap_dump

@@ -47,7 +47,9 @@ class WordsView(View):
             return None
         block, (offset, size, member, _) = spot.piece, spot.part
         if not isinstance(block, Block):
-            memory = self.scene.heap.dumped_at(spot.address, size)
+            memory = self.scene.heap.dumped_at(
+                spot.address, min(size, self.scene.engine.width // 8)
+            )
             return self.boxes.row(int.from_bytes(memory, "little")) if memory else None
         if member is None or member.is_unmodelled:
             return None

@@ -118,6 +118,16 @@ def test_a_long_listing_keeps_to_the_words_around_each_problem(nanviz):
     assert "0x0000000000009001 ✗ outside" in out and "only 47 lines are listed" in out
 
 
+def test_a_long_run_of_zeros_takes_one_line(nanviz):
+    words = [0, 1, 84, *[0] * 5000]
+    text = "".join(f"{0x1000 + 8 * at:#x}: {word:#x}\n" for at, word in enumerate(words))
+    out = nanviz(*FLAME, "--root", "0x1001", stdin=text).out
+    assert "0x1018   ⋯ 5,000 words of zero" in out and out.count("0x1") == 4
+    # A problem among them is still marked.
+    out = nanviz("heap", "--engine", course("eoc"), "--root", "0x1102", stdin=text).out
+    assert "0x0000000000000000 ✗ invalid" in out and out.count("words of zero") == 2
+
+
 def test_a_pipe_has_a_limit(nanviz, monkeypatch):
     monkeypatch.setattr(limits, "DUMP_CHARACTERS", 100)
     assert "may have 100 characters" in nanviz(*FLAME, stdin=DUMP).err

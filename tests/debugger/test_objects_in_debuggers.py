@@ -134,7 +134,7 @@ MISTAKES = [
     ("ObjList", '"room: i32", "n: i32", "slots: word[n]"', "has values, a pointer"),
     ("ObjString", '"n: u32", "pad2: u32", "data: char[n]"', None),
     ("ObjClosure", '"code: link", "n: i32", "pad2: u32", "slots: word[n]"', None),
-    ("NotCompiledIn", '"n: u64"', None),
+    ("ObjStrng", '"n: u64"', "no such c_type yet: ObjStrng."),
 ]
 
 
@@ -146,7 +146,7 @@ def test_a_table_that_the_debug_information_contradicts(debugger):
     ]
     said = debugger([*STOP, *reversed(chosen), "p stack[1]"], "objects")
     for choose, (_, _, cause) in zip(chosen, MISTAKES, strict=True):
-        assert cause in said[choose] if cause else "'s table" not in said[choose]
+        assert cause in said[choose] if cause else not re.search("'s table|c_type", said[choose])
     assert "table has data at offset 20" in said["p stack[1]"] and "hello" not in said["p stack[1]"]
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from nanviz.definition.catalogue import load_engine
 from nanviz.definition.loader import parse_engine
+from nanviz.errors import NanvizError
 from nanviz.memory.checker.check import CheckedHeap
 from nanviz.memory.checker.compare import judge
 from nanviz.memory.checker.region import Region
@@ -55,8 +56,8 @@ def test_no_right_heap_has_a_problem():
         assert before.problems == after.problems == judge(before, after) == []
         assert sum(block.size for block in before.live.values()) == len(after.region.memory)
         assert not checked(row["engine"], before.region.words, None).problems
-        assert before.is_walked == (row["engine"] in ("forest_flame", "eoc"))
-        if before.is_walked:
+        assert before.region.can_walk == (row["engine"] in ("forest_flame", "eoc"))
+        if before.region.can_walk:
             assert sum(block.size for block in before.objects) == len(before.region.memory)
 
 
@@ -91,6 +92,44 @@ def test_one_wrong_word_is_one_problem_at_that_word(row):
             word = find.address if find else after.engine.layout.box_int(777)
             kind = "invalid" if find and row["engine"] == "eoc" else "changed"
             assert found(judge(before, spoiled(after, at, word))) == [(kind, at)]
+
+
+@pytest.mark.parametrize("row", COLLECTIONS[2::3], ids=lambda row: row["engine"])
+def test_a_pointer_to_the_wrong_object_is_one_problem_however_alike_they_look(row):
+    before, after = recorded(row, "before"), recorded(row, "after")
+    slots = [slot for block in after.objects for slot in after.region.slots(block) if slot[2]]
+    for other in {word for _, word, _ in slots}:
+        for at in (at for at, word, _ in slots if word != other):
+            assert found(judge(before, spoiled(after, at, other))) == [("changed", at)]
+        for index in (index for index, word in enumerate(after.roots) if word != other):
+            roots = [*after.roots[:index], other, *after.roots[index + 1 :]]
+            wrong = checked(row["engine"], after.region.words, roots, after.region.start)
+            assert [problem.root for problem in judge(before, wrong)] == [index]
+
+
+def test_a_length_that_has_shrunk_is_one_problem():
+    before = checked("ocaml", [2 << 10, 3, START + 8, 1 << 10, 5], [START + 8, START + 32])
+    (problem,) = judge(before, spoiled(before, START, 1 << 10))
+    assert problem.address == START and "a size read" in problem.cause
+
+
+@pytest.mark.parametrize(("name", "header", "tag"), [("ocaml", 0x4FD, 8), ("beam", 0x58, 2)])
+def test_a_floats_header_must_give_its_size(name, header, tag):
+    assert not checked(name, [header, 0], [START + tag]).problems
+    wrong = checked(name, [header + (1 << 12), 0], [START + tag])
+    assert found(wrong.problems) == [("length", START)]
+
+
+def test_garbage_is_kept_unless_what_cannot_be_read_may_hold_it():
+    tuples = checked("beam", [1 << 6, 0x1F, 1 << 6, 0x2F], [START + 2])
+    assert found(judge(tuples, tuples)) == [("kept", START + 16)]
+    before, after = (
+        checked("ocaml", [1 << 10 | 247, start + 24, 1 << 10, 3], [start + 8], start)
+        for start in (START, 2 * START)
+    )
+    assert judge(before, after) == []
+    with pytest.raises(NanvizError, match="does not describe"):
+        before.must_be_collectable("")
 
 
 def test_a_heap_that_was_not_collected_has_kept_its_garbage():
@@ -137,7 +176,7 @@ def test_a_mark_is_found_however_its_field_is_written(kind):
 
 def test_a_dump_may_run_on_into_free_space():
     before = checked("forest_flame", [0, 1, 2, 0, 1, 4], [START + 25])
-    for free in ([0], [0] * 4, [0x0CAB005E] * 50):
+    for free in ([0], [0] * 4, [0x0CAB005E] * 3, [0x0CAB005E] * 50):
         assert judge(before, checked("forest_flame", [0, 1, 4, *free], [START + 1])) == []
 
 

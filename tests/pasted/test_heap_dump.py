@@ -75,6 +75,15 @@ def test_every_printer_gives_the_same_heap_and_decode_the_same_words(printer, wi
     assert sorted((int(one.label, 16), one.word) for one in found) == slots(width // 8)
 
 
+@pytest.mark.parametrize("width", [32, 64])
+@pytest.mark.parametrize("spell", [hex, pointer])
+def test_short_words_in_rows_are_whole_if_the_addresses_say_so(spell, width):
+    size = width // 8
+    assert read_heap_dump("\n".join(in_units(size, size, 2, spell, ": ")), width).words == WORDS
+    text = f"0x1000: 0x0 0x2\n{0x1000 + 2 * size:#x}: 0x10000021 0x10000049"
+    assert read_heap_dump(text, width).words == [0, 2, 0x10000021, 0x10000049]
+
+
 @pytest.mark.parametrize("form", ["{:X}: {:016X}", "{:x}: {:x}", "{:#x}: {:x}", "[{:x}] = {:x}"])
 def test_hex_needs_no_0x_in_any_case(form):
     text = "\r\n".join(form.format(*slot) for slot in slots(8))

@@ -93,7 +93,8 @@ class Strip:
 
     def _stretches(self, piece: Piece) -> Sequence[_Stretch]:
         if isinstance(piece, Gap):
-            return [_Stretch(range(0, piece.size, self._gap_word or piece.size or 1), None)]
+            step = None if piece.is_zeros else self._gap_word
+            return [_Stretch(range(0, piece.size, step or piece.size or 1), None)]
         return _stretches_of(piece.plan)
 
 

@@ -1,17 +1,20 @@
 """What every picture of a heap needs to know: its objects in order, their letters, their states."""
 
 from collections import defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import cached_property
+from itertools import groupby
 from string import ascii_uppercase
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from nanviz.explain.heap.parts import Piece, Strip
-from nanviz.memory.blocks import Block
-from nanviz.memory.heap import Cost, Heap
+from nanviz.memory.blocks import Block, numbers_in
+from nanviz.memory.heap import Cost, Gap, Heap
 from nanviz.memory.values import reachable, target_of
 from nanviz.wording import count
+
+_LONG_RUN_OF_WORDS = 8
 
 State = Literal["live", "garbage", "unreached", "waiting", "done", "forwarded", "freed"]
 ROLES: Mapping[State, str] = {
@@ -70,7 +73,28 @@ class Scene:
 
     @cached_property
     def pieces(self) -> list[Piece]:
-        return list(self.heap.with_gaps(self.blocks))
+        pieces: list[Piece] = []
+        for piece in self.heap.with_gaps(self.blocks):
+            pieces += self._cut_at_zeros(piece) if isinstance(piece, Gap) else [piece]
+        return pieces
+
+    def _cut_at_zeros(self, gap: Gap) -> Iterator[Gap]:
+        """Each long run of zero words is a piece. A word with a problem keeps its own line."""
+        word, at = max(1, self.engine.width // 8), gap.start
+        words = numbers_in(self.heap.dumped_at(gap.start, gap.size & -word), word)
+        addresses = range(gap.start, gap.start + gap.size, word)
+        blanks = (not n and a not in self.problems for n, a in zip(words, addresses, strict=False))
+        unlisted = gap.start
+        for is_blank, run in groupby(blanks):
+            size = word * len(list(run))
+            if is_blank and size >= word * _LONG_RUN_OF_WORDS:
+                if at > unlisted:
+                    yield Gap(unlisted, at - unlisted)
+                yield Gap(at, size, is_zeros=True)
+                unlisted = at + size
+            at += size
+        if unlisted < addresses.stop:
+            yield Gap(unlisted, addresses.stop - unlisted)
 
     @cached_property
     def strip(self) -> Strip:

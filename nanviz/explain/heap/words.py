@@ -9,6 +9,7 @@ from nanviz.explain.heap.labels import part_label, part_target, roots_line, shor
 from nanviz.explain.heap.parts import Spot
 from nanviz.explain.heap.scene import ROLES, Frame, Look, Scene
 from nanviz.memory.blocks import Block
+from nanviz.memory.heap import Gap
 
 _FULL_WIDTH = 76
 """With less, addresses and words are shortened, and there are no arrows."""
@@ -121,7 +122,10 @@ class _Table:
 
     def _draw_gap(self, y: int, spot: Spot) -> None:
         heap, size = self.frame.scene.heap, spot.part.size
-        if memory := heap.dumped_at(spot.address, size):
+        if isinstance(spot.piece, Gap) and spot.piece.is_zeros:
+            words = 8 * size // heap.engine.width
+            self._put("object", y, f" ⋯ {words:,} words of zero", "faint")
+        elif memory := heap.dumped_at(spot.address, size):
             self._put("object", y, " none" if self.is_full else "", "faint")
             self._put("word", y, self._hex(memory), "faint")
         elif size:

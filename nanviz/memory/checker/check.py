@@ -8,9 +8,8 @@ from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError
 from nanviz.memory.blocks import Block
 from nanviz.memory.checker import problems as usually
-from nanviz.memory.checker.placing import Placer, can_walk
-from nanviz.memory.checker.problems import Problem as Problem
-from nanviz.memory.checker.problems import in_slot, named
+from nanviz.memory.checker.placing import Placer
+from nanviz.memory.checker.problems import Problem, in_slot, named
 from nanviz.memory.checker.region import Find, Region, mark_in
 from nanviz.memory.heap import Heap
 from nanviz.wording import count
@@ -26,16 +25,15 @@ class CheckedHeap:
     ) -> None:
         self.engine, self.roots = engine, roots
         self.region = region = Region(engine, start, memory, roots or ())
-        self.is_walked = can_walk(region)
         # With no roots and no way to walk, whatever looks like a pointer is the only clue.
-        is_guessed = roots is None and not self.is_walked
+        is_guessed = roots is None and not region.can_walk
         self._finds = Placer(region, region.words if is_guessed else region.roots).place()
         reached: set[Find] = set()
         problems = list(self._follow_roots(reached))
         if is_guessed:
             known = [find for find in self._finds if not find.trouble]
         else:
-            known = [find for find in self._finds if self.is_walked or find in reached]
+            known = [find for find in self._finds if region.can_walk or find in reached]
         self.objects = [find.block for find in known if find.block]
         """In address order. One with a wrong length has the size that there is room for."""
         self.live = {f.address: f.block for f in known if f.block and f in reached}
@@ -62,6 +60,12 @@ class CheckedHeap:
         )
 
     @property
+    def is_fully_described(self) -> bool:
+        """If not, what seems to be garbage may be held by something that cannot be read."""
+        is_unknown = (find.votes and not (find.block or find.trouble) for find in self._finds)
+        return not any(is_unknown) and not any(map(self.region.hides_pointers, self.live.values()))
+
+    @property
     def named_roots(self) -> dict[str, int]:
         return {f"r{number}": word for number, word in enumerate(self.roots or (), 1)}
 
@@ -70,14 +74,14 @@ class CheckedHeap:
             raise NanvizError(f"a collector needs roots; {how_to_give_roots}")
         if any(block.plan.places != block.plan.offsets for block in self.live.values()):
             raise NanvizError("cannot collect objects whose arrays lie apart from them")
-        if any(find.votes and not (find.block or find.trouble) for find in self._finds):
+        if not self.is_fully_described:
             raise NanvizError(f"cannot collect what {self.engine.name}'s file does not describe")
 
     def sound(self, find: Find | None) -> Block | None:
         """The object, if nothing is wrong with the pointer that found it or with its length."""
         return find.block if find and find.is_placed and not find.trouble else None
 
-    def _around(self, address: int) -> Block | None:
+    def around(self, address: int) -> Block | None:
         index = bisect_right(self._finds, address, key=lambda find: find.start) - 1
         return self._finds[index].block if index >= 0 and address < self._finds[index].end else None
 
@@ -95,11 +99,11 @@ class CheckedHeap:
                     if find.block:
                         queue.append((find.block, not find.trouble))
                 elif is_trusted and find and not find.is_placed:
-                    yield self._astray(block, at, find)
+                    yield self.astray(block, at, find)
                 elif is_trusted and not find and case_of(word).kind in ("invalid", "internal"):
                     yield from self._no_value(block, at, word)
 
-    def _astray(self, holder: Block | None, at: int, find: Find) -> Problem:
+    def astray(self, holder: Block | None, at: int, find: Find) -> Problem:
         region, fact = self.region, f"points at {find.address:#x}"
         if not region.holds(find):
             side = "below the start" if find.start < region.start else "past the end"
@@ -107,7 +111,7 @@ class CheckedHeap:
             cause = cause if region.is_near(find.address) else usually.FAR
             return in_slot(holder, at, "outside", f"{fact}, {side} of the heap", cause)
         cause = f"{usually.PERHAPS_MOVED}, or a tag was added in words, not bytes."
-        if not (around := self._around(find.start)):
+        if not (around := self.around(find.start)):
             fact += ", where no object starts"
         elif around.address == find.address and find.case:
             fact += f" with a {find.case.name}'s tag, but a {around.shape.name} is there"
@@ -167,6 +171,7 @@ class CheckedHeap:
             return Problem("length", at, f"{name} is broken: {cause}", usually.WRONG_LENGTH)
         fact = f"{name} starts with {word:#x}, which is not its header"
         test = shape.members[0].test if shape and shape.members[0].bit_fields else None
-        if test and ((word ^ test.match) & test.mask).bit_count() == 1:
+        is_blank = not word and not region.word_at(at + region.word_size)
+        if test and not is_blank and ((word ^ test.match) & test.mask).bit_count() == 1:
             return Problem("stale", at, fact, usually.ONE_BIT)
         return Problem("invalid", at, fact, usually.OVERRUN)

@@ -7,19 +7,19 @@ until every sure one has been made.
 
 from collections import deque
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from heapq import heappop, heappush
 from itertools import count as numbers
 
 from nanviz.memory.blocks import Block
 from nanviz.memory.checker import problems as usually
 from nanviz.memory.checker.check import CheckedHeap
+from nanviz.memory.checker.mending import mended
 from nanviz.memory.checker.problems import Problem, ProblemKind, in_slot, named
 from nanviz.memory.checker.region import Slot
 from nanviz.memory.values import glance
 from nanviz.wording import count
 
-_LOOK_AHEAD = 3
 _SLOTS_TRIED = 4
 _LONG_RUN = 8
 
@@ -37,9 +37,34 @@ def judge(before: CheckedHeap, after: CheckedHeap) -> list[Problem]:
         return after.problems
     pairing = _Pairing(before, after)
     problems = sorted(pairing.problems.values(), key=lambda problem: problem.order)
-    # What a wrong pointer has lost looks like garbage, and is no second mistake.
+    if problems:  # What a wrong pointer has lost looks like garbage, and is no second mistake.
+        return _in_one_word(problems, before, after) or problems
     has_moved = any(old.address != new.address for old, new in pairing.copies.items())
-    return problems or _kept(before, after, has_moved)
+    return _kept(before, after, has_moved)
+
+
+def _in_one_word(problems: list[Problem], before: CheckedHeap, after: CheckedHeap) -> list[Problem]:
+    """The problem that accounts for all of them, if there is one."""
+    if before.problems or not (found := mended(before, after.region)):
+        return []
+    right, address, root = found
+    holder, at = (None, root) if address is None else (right.around(address), address)
+    word = after.region.word_at(at) if holder else after.region.roots[at]
+    here = [problem for problem in problems if problem.order == ((at, 0) if holder else (-1, at))]
+    meant = next((find for place, _, find in right.region.slots(holder) if place == at), None)
+    if not (meant and meant.block and (find := right.region.follow(word))):
+        if here or not holder:
+            return here
+        fact = f"should be {right.region.word_at(at):#x}, and is {word:#x}"
+        return [in_slot(holder, at, "changed", fact, usually.OVERRUN)]
+    if target := right.sound(find):
+        fact = f"leads to {named(target)}, and should lead to {named(meant.block)}"
+        problem = in_slot(holder, at, "changed", fact, usually.MIXED_UP)
+    else:
+        problem = right.astray(holder, at, find)
+    was = before.sound(before.region.follow(word))
+    is_old = was and before.region.likeness(was) == right.region.likeness(meant.block)
+    return [problem._replace(cause=usually.MOVED) if is_old else problem]
 
 
 class _Pairing:
@@ -49,9 +74,7 @@ class _Pairing:
         self.copies: dict[Block, Block] = {}
         self._originals: dict[Block, Block] = {}
         self._second_copies: dict[Block, Block] = {}
-        self._looks: dict[Block, int] = {}
         self._sure = deque(self._edges(None, None))
-        self._doubt = cache(self._weigh)
         self._misled: list[tuple[_Edge, Block, Block]] = []
         self._pair_all()
         for edge, old, new in self._misled:
@@ -83,44 +106,24 @@ class _Pairing:
                 if self._compare_raw_fields(old, new):
                     self._sure += self._edges(old, new)
             else:
-                doubt = self._doubt(old, new, _LOOK_AHEAD)
-                heappush(doubtful, (doubt, new.address, next(turns), edge))
-
-    # Likeness
-
-    def _look(self, heap: CheckedHeap, block: Block) -> int:
-        """A hash of what a collection leaves alone."""
-        if block not in self._looks:
-            words = (None if find else word for _, word, find in heap.region.slots(block))
-            data = b"" if block.holds_words else bytes(block.memory[block.plan.body])
-            self._looks[block] = hash((block.shape, data, *words))
-        return self._looks[block]
+                heappush(doubtful, (not self._look_alike(old, new), new.address, next(turns), edge))
 
     def _look_alike(self, old: Block, new: Block) -> bool:
-        return self._look(self.before, old) == self._look(self.after, new)
+        return self.before.region.likeness(old) == self.after.region.likeness(new)
 
-    def _weigh(self, old: Block, new: Block, depth: int) -> int:
-        """How unlike they are, and what they point at. A near difference outweighs far ones."""
-        doubt = (not self._look_alike(old, new)) << (3 * depth)
-        for _, (_, _, was), (_, _, now) in self._edges(old, new, _SLOTS_TRIED) if depth else ():
-            if (child := self.before.sound(was)) and (its_copy := self.after.sound(now)):
-                doubt += self._doubt(child, its_copy, depth - 1)
-        return doubt
+    @cached_property
+    def _old_likenesses(self) -> set[int]:
+        return set(map(self.before.region.likeness, self.before.objects))
 
     def _is_a_stranger(self, old: Block, new: Block, has_same_votes: bool) -> bool:
         """Whether it is some other object, and not this one with a word gone wrong."""
         if old.shape.case is not new.shape.case:
             return True
-        if self._look_alike(old, new) or self._look(self.after, new) not in self._old_looks:
+        is_familiar = self.after.region.likeness(new) in self._old_likenesses
+        if self._look_alike(old, new) or not is_familiar:
             return False
         edges = self._edges(old, new, _SLOTS_TRIED)
         return not has_same_votes or sum(not (was[2] and now[2]) for _, was, now in edges) > 1
-
-    @cached_property
-    def _old_looks(self) -> set[int]:
-        return {self._look(self.before, block) for block in self.before.objects}
-
-    # Differences
 
     def _note(self, block: Block | None, at: int, kind: ProblemKind, fact: str, cause: str) -> None:
         problem = in_slot(block, at, kind, fact, cause)
@@ -161,10 +164,12 @@ class _Pairing:
     def _compare_raw_fields(self, old: Block, new: Block) -> bool:
         """Notes the first that differs. True if their slots can still be compared."""
         shape, plan, region = old.shape, old.plan, self.after.region
+        is_resized = shape is new.shape and plan.items != new.plan.items
         for index, member in enumerate(shape.members):
             is_slot = index in shape.slot_members and old.holds_words
             may_change = member.holds == "link" or member.name == "gc" or member.copies
-            if is_slot or may_change or member.is_unmodelled:
+            is_opaque = member.is_counted and self.before.region.hides_pointers(old)
+            if is_slot or may_change or is_opaque or member.is_unmodelled:
                 continue
             span = (new.plan if new.shape is shape else plan).span(index)
             was, now = old.memory[plan.span(index)], new.memory[span]
@@ -173,9 +178,11 @@ class _Pairing:
                 at = region.word_around(new.start + span.start + same)
                 old_word = self.before.region.word_at(at - new.start + old.start)
                 fact = f"was {old_word:#x}, and is {region.word_at(at):#x}"
-                self._note(new, at, "changed", fact, usually.RAW)
+                self._note(
+                    new, at, "changed", fact, usually.WRONG_LENGTH if is_resized else usually.RAW
+                )
                 break
-        return shape is new.shape and plan.items == new.plan.items
+        return shape is new.shape and not is_resized
 
 
 def _kept(before: CheckedHeap, after: CheckedHeap, has_moved: bool) -> list[Problem]:
@@ -185,7 +192,10 @@ def _kept(before: CheckedHeap, after: CheckedHeap, has_moved: bool) -> list[Prob
     gaps = gaps if has_moved else _unswept(gaps, before, after)
     if gaps and gaps[-1].start >= region.last_run.start and _ends_in_free_space(before, after):
         gaps.pop()
-    if not gaps or region.has_unknown_objects:
+    # Where an object's size is only a guess, what follows it may be the rest of it.
+    vague = {block.start + block.size for block in after.objects if block.shape.room.approximate}
+    gaps = [gap for gap in gaps if gap.start not in vague]
+    if not gaps or not after.is_fully_described:
         return []
     first, size = gaps[0], count(sum(map(len, gaps)), "word")
     block = next((block for block in after.objects if block.start == first.start), None)
@@ -223,8 +233,10 @@ def _unswept(gaps: list[range], before: CheckedHeap, after: CheckedHeap) -> list
 
 
 def _ends_in_free_space(before: CheckedHeap, after: CheckedHeap) -> bool:
-    """A debugger's dump often runs on into a few zeros, but an empty vector may be zeros too."""
+    """A dump often runs on into zeros or a collector's filler, but garbage may look like either."""
     run = after.region.last_run
-    dead = (block for block in before.objects if block.address not in before.live)
-    is_zeros = not after.region.word_at(run.start)
-    return len(run) >= _LONG_RUN or (is_zeros and all(any(block.bytes) for block in dead))
+    if word := after.region.word_at(run.start):
+        is_free = len(run) > 1 and word not in before.region.words and not after.region.follow(word)
+    else:
+        is_free = all(any(b.bytes) for b in before.objects if b.address not in before.live)
+    return len(run) >= _LONG_RUN or is_free

@@ -8,41 +8,21 @@ on the evidence: whether its slots hold values, and whether other objects follow
 from collections import deque
 from collections.abc import Iterable
 from functools import cache
-from itertools import combinations
 from math import gcd
 
-from nanviz.definition.objects.shapes import Shape
 from nanviz.memory.checker.region import Find, Region, mark_in
 from nanviz.memory.foreign import Trouble
 
 _SLOTS_TRIED = 64
 _OBJECTS_TRIED = 4
 _WORDS_TRIED = 8
-_FREE_SPACE = 64
+_FREE_SPACE = 16
 """So many equal words at the end of a dump are no objects, even if they read as empty ones."""
-
-
-def can_walk(region: Region) -> bool:
-    """Whether each object's own bytes say what it is, and so where the next one starts."""
-    shapes = region.shapes
-    has_arrays_apart = any(member.apart for shape in shapes for member in shape.members)
-    if not shapes or region.has_unknown_objects or has_arrays_apart:
-        return False
-    return all(a.case is b.case or _differ(a, b) for a, b in combinations(shapes, 2))
-
-
-def _differ(one: Shape, other: Shape) -> bool:
-    for a, b in zip(one.members, other.members, strict=False):
-        if a.test and b.test and not a.test.overlaps(b.test):
-            return True
-        if a.size != b.size or a.length is not None or b.length is not None:
-            break
-    return False
 
 
 class Placer:
     def __init__(self, region: Region, roots: Iterable[int]) -> None:
-        self.region, self.walks = region, can_walk(region)
+        self.region, self.walks = region, region.can_walk
         self._ways_in = list({(id(s.case), s.lead): s for s in region.shapes}.values())
         self._walk_end = (
             region.last_run.start if len(region.last_run) >= _FREE_SPACE else region.end
@@ -127,9 +107,10 @@ class Placer:
             return not self.walks and lead > (find.votes > 1) + follows_on
         if lead:
             return lead > 0
-        # It is seldom chance that makes a whole object, unless out of a row of zeros.
+        # It is seldom chance that makes a whole object, unless of one word or a row of zeros.
         size = self.region.word_size
         is_chance = self.region.is_filled(rival.start - 2 * size, rival.start + size)
+        is_chance = is_chance or rival.end - rival.start == size
         return not is_chance and (rival.end >= find.end or self._fits(rival))
 
     def _score(self, find: Find) -> int:

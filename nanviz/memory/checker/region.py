@@ -4,16 +4,18 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import combinations
 
 from nanviz import limits
 from nanviz.codec.cases import Case
 from nanviz.codec.word import mask
 from nanviz.definition.engine import Engine
 from nanviz.definition.objects.members import UNCOUNTED
-from nanviz.definition.objects.shapes import Plan, Shape
+from nanviz.definition.objects.shapes import NumberField, Plan, Shape
 from nanviz.errors import LimitError
 from nanviz.memory.blocks import Block, numbers_in
 from nanviz.memory.foreign import ForeignMemory, Trouble
+from nanviz.memory.writer import named_number
 
 _MOST_OVERLAP = 8
 _SHORT_OBJECT = 64
@@ -51,6 +53,7 @@ class Region:
         self._foreign, self._horizon = ForeignMemory(engine, self._read), self.end
         self._finds: dict[int, dict[int, Find]] = defaultdict(dict)
         self._plans: dict[tuple[int, bytes | None], Plan] = {}
+        self._likenesses: dict[Block, int] = {}
         self._surveyed, self._bytes_left = 0, _MOST_OVERLAP * len(memory)
         shapes_for = self._foreign.shapes_for
         self._leads = {
@@ -61,12 +64,8 @@ class Region:
         }
         """For each case that a collector follows, how far into its objects it points."""
         self._headers = {id(case): _header(shapes_for(case)) for case in engine.layout.cases}
-        self.has_unknown_objects = None in self._leads.values() or not all(
-            _can_be_measured(shape) and not shape.room.approximate
-            for shape in engine.objects
-            if shape.is_read
-        )
-        """Whether a pointer can lead to something whose true size the file does not give."""
+        self.can_walk = None not in self._leads.values() and _say_what_they_are(engine.objects)
+        """Whether each object's own bytes say what it is, and so where the next one starts."""
 
     # Words
 
@@ -137,6 +136,22 @@ class Region:
             slots.append((start + offset, word, self.find(word, None) if word else None))
         return slots
 
+    def likeness(self, block: Block) -> int:
+        """A hash of what a collection leaves alone."""
+        if block not in self._likenesses:
+            words = (None if find else word for _, word, find in self.slots(block))
+            data = b"" if block.holds_words else bytes(block.memory[block.plan.body])
+            self._likenesses[block] = hash((block.shape, data, *words))
+        return self._likenesses[block]
+
+    def hides_pointers(self, block: Block) -> bool:
+        """Whether the file only sketches it, as a run of numbers, and one leads into the heap."""
+        shape = block.shape
+        if shape.is_made or shape.is_scalar or shape.slot_members:
+            return False
+        words = numbers_in(block.memory[: block.size & -self.word_size], self.word_size)
+        return any(self.holds(find) for find in map(self.follow, words) if find)
+
     def holds(self, find: Find) -> bool:
         return self.start <= find.start < self.end
 
@@ -199,6 +214,8 @@ class Region:
             return None
         if not isinstance(found, Block) or found.plan.places != found.plan.offsets:
             return found
+        if trouble := _misstated_size(found):
+            return trouble
         if header is not None:
             self._plans[id(case), header] = found.plan
         return self.block(address, found.plan)
@@ -220,6 +237,25 @@ def _can_be_measured(shape: Shape) -> bool:
     return all(member.length != UNCOUNTED or member.holds == "char" for member in shape.members)
 
 
+def _say_what_they_are(objects: Sequence[Shape]) -> bool:
+    shapes = [shape for shape in objects if shape.is_read]
+    return (
+        bool(shapes)
+        and all(_can_be_measured(shape) and not shape.room.approximate for shape in shapes)
+        and not any(member.apart for shape in shapes for member in shape.members)
+        and all(a.case is b.case or _differ(a, b) for a, b in combinations(shapes, 2))
+    )
+
+
+def _differ(one: Shape, other: Shape) -> bool:
+    for a, b in zip(one.members, other.members, strict=False):
+        if a.test and b.test and not a.test.overlaps(b.test):
+            return True
+        if a.size != b.size or a.length is not None or b.length is not None:
+            break
+    return False
+
+
 def _header(shapes: Sequence[Shape]) -> tuple[int, int] | None:
     """The offset and the size of the first bytes of an object, if they settle its plan."""
     size = 0
@@ -229,7 +265,7 @@ def _header(shapes: Sequence[Shape]) -> tuple[int, int] | None:
         is_fixed = True
         for member, offset in zip(shape.members, shape.plan().offsets, strict=True):
             names = {member.name, *(field.name for field in member.bit_fields)}
-            settles = member.test or names & shape.count_names
+            settles = member.test or names & {"size", *shape.count_names}
             if member.apart or (settles and not is_fixed):
                 return None
             size = max(size, offset + member.size) if settles else size
@@ -237,11 +273,28 @@ def _header(shapes: Sequence[Shape]) -> tuple[int, int] | None:
     return (-shapes[0].lead, size) if shapes else None
 
 
+def _misstated_size(block: Block) -> Trouble | None:
+    """A float has one size, but a collector goes by the one in its header."""
+    shape = block.shape
+    if shape.counter is not None or not shape.size_is_in_words or shape.room.approximate:
+        return None
+    at, stated = _number_in(block, shape.numbers["size"])
+    size = named_number(block.plan, "size", shape.numbers["size"].member)
+    cause = f"its header gives a size of {stated:,}, not {size}"
+    return None if stated == size else Trouble("length", cause, at, shape)
+
+
 def mark_in(block: Block) -> int | None:
     """The address of the collector's field, if it is not zero."""
     if not (field := block.shape.numbers.get("gc")):
         return None
+    at, mark = _number_in(block, field)
+    return at if mark else None
+
+
+def _number_in(block: Block, field: NumberField) -> tuple[int, int]:
+    """Its address, and its value."""
     span, bits = block.plan.span(field.member), field.bits
     number = int.from_bytes(block.memory[span], "little")
-    is_set = number & mask(bits.high, bits.low) if bits else number
-    return block.start + span.start if is_set else None
+    number = (number & mask(bits.high, bits.low)) >> bits.low if bits else number
+    return block.start + span.start, number
