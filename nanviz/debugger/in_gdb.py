@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib import import_module
+from types import SimpleNamespace
 from typing import Any
 
 from nanviz.debugger.plugin import COMMANDS, Plugin
@@ -116,14 +117,6 @@ class _Unbox(gdb.Function):  # type: ignore[misc]
         return gdb.Value(payload.address).cast(pointer)
 
 
-class _Printer:
-    def __init__(self, text: str) -> None:
-        self._text = text
-
-    def to_string(self) -> str:
-        return self._text
-
-
 class _PrinterFinder:
     """gdb's `info pretty-printer` and `disable pretty-printer` use its name and its flag."""
 
@@ -137,12 +130,13 @@ class _PrinterFinder:
         for ending in (gdb.events.stop, gdb.events.exited, gdb.events.inferior_call):
             ending.connect(self._forget_the_return_type)
 
-    def __call__(self, value: Any) -> _Printer | None:
+    def __call__(self, value: Any) -> SimpleNamespace | None:
         if not self._plugin.types:
             return None
         try:
             if self._plugin.is_value(_c_type(value.type)) or self._was_returned(value):
-                return _Printer(self._plugin.summary(_datum(value, WIDEST_WORD_BYTES)))
+                text = self._plugin.summary(_datum(value, WIDEST_WORD_BYTES))
+                return SimpleNamespace(to_string=lambda: text)
         except (gdb.error, NanvizError):
             pass  # gdb has its own ways to say "optimized out" and "cannot access".
         return None

@@ -8,8 +8,6 @@ until every sure one has been made.
 from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
-from heapq import heappop, heappush
-from itertools import count as numbers
 
 from nanviz.memory.blocks import Block
 from nanviz.memory.checker import problems as usually
@@ -87,11 +85,10 @@ class _Pairing:
         return [(new, was, now) for was, now in pairs if was[2] or was[1] != now[1]]
 
     def _pair_all(self) -> None:
-        doubtful: list[tuple[int, int, int, _Edge]] = []
-        turns = numbers()
+        doubtful: deque[_Edge] = deque()
         while self._sure or doubtful:
             has_waited = not self._sure
-            edge = heappop(doubtful)[-1] if has_waited else self._sure.popleft()
+            edge = (self._sure or doubtful).popleft()
             _, (_, _, was), (_, _, now) = edge
             old, new = self.before.sound(was), self.after.sound(now)
             if not (old and new and was and now):
@@ -105,8 +102,10 @@ class _Pairing:
                 self.copies[old], self._originals[new] = new, old
                 if self._compare_raw_fields(old, new):
                     self._sure += self._edges(old, new)
+            elif self._look_alike(old, new):
+                doubtful.appendleft(edge)
             else:
-                heappush(doubtful, (not self._look_alike(old, new), new.address, next(turns), edge))
+                doubtful.append(edge)
 
     def _look_alike(self, old: Block, new: Block) -> bool:
         return self.before.region.likeness(old) == self.after.region.likeness(new)
