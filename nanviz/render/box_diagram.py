@@ -10,7 +10,8 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from nanviz.explain.canvas import Canvas
-from nanviz.explain.heap.labels import NARROWEST_VALUE, header_cells, label_of, role_of
+from nanviz.explain.heap.headers import HeaderCell, header_cells
+from nanviz.explain.heap.labels import NARROWEST_VALUE, label_of, role_of
 from nanviz.memory.blocks import Block
 from nanviz.memory.cache import Walk, lines_of
 from nanviz.memory.values import Meaning, item_of
@@ -74,8 +75,8 @@ class _Box:
         put(x, y + 3, f"{edge}{foot}".ljust(width, edge), self.role)
         self.x += width
 
-    def header(self, fields: list[tuple[str, str]]) -> None:
-        for at, (name, value) in enumerate(fields, start=1):
+    def header(self, fields: list[HeaderCell]) -> None:
+        for at, (name, value, _) in enumerate(fields, start=1):
             self.cell(value.center(len(name)), self.dimmed("unused"), index=name)
             self.wall("┬│┴" if at < len(fields) else "╥║╨")
 
@@ -151,7 +152,7 @@ class BoxDiagram:
             contents = f" · {block.value}" if block.length > 2 or block.raw else ""
             caption += f"{contents} · {block.address:#x}"
         x = put(x + 2, y, "▼ ", "muted") if first and not is_root else x + 1
-        is_garbage = self._view.is_garbage(block)
+        is_garbage = self._view.scene.is_dimmed(block)
         if letter := self._view.scene.letter(block.address):
             x = put(x, y, letter, "faint" if is_garbage else "strong") + 1
         if not is_root and (name := self._view.name_of(block)):
@@ -163,7 +164,7 @@ class BoxDiagram:
         self, block: Block, x: int, y: int, right: int, path: Path, links: bool
     ) -> tuple[int, int]:
         """Returns the column after the box, and the column after all that hangs from it too."""
-        role = "faint" if self._view.is_garbage(block) else "muted"
+        role = "faint" if self._view.scene.is_dimmed(block) else "muted"
         if self.lit is not None and self.lit.lines.meets(lines_of(block)):
             role = "good"
         box = _Box(self.canvas, x, y, right, role)

@@ -114,11 +114,6 @@ class MemoryView(View):
         """A name that points at this block, or nothing."""
         return self.scene.names.get(block.address, [""])[0]
 
-    def is_garbage(self, block: Block) -> bool:
-        """With no names all is garbage, and then to dim it would say nothing."""
-        is_made_here = block.address in self.scene.numbers
-        return bool(self.scene.named) and is_made_here and block.address not in self.scene.live
-
     def select(self, index: int) -> None:
         super().select(index)
         self.path = []

@@ -1,7 +1,8 @@
 """The other form of `:memory`: every word of the heap, in address order."""
 
 from nanviz.errors import NanvizError
-from nanviz.explain.heap.labels import field_value, part_target
+from nanviz.explain.heap.headers import field_value
+from nanviz.explain.heap.labels import part_target
 from nanviz.explain.heap.parts import Spot
 from nanviz.explain.heap.scene import Frame, Scene
 from nanviz.explain.step import Register

@@ -57,6 +57,13 @@ def test_a_courses_vector_is_shown_word_by_word():
     ]
 
 
+def test_nothing_is_dimmed_until_there_is_a_name():
+    bench = bench_after("(vector 1)", ":words", engine=FLAME)
+    assert "┌A vector" in as_text(words_page(bench.view, 80))
+    run_line(bench, "(define n 0)")
+    assert "┆ garbage" in as_text(words_page(bench.view, 80))
+
+
 def test_a_header_shows_its_bit_fields_and_an_unknown_one_shows_none():
     header = bench_after("(cons 1 2)", ":words", engine="ocaml").subject
     assert header.bits == 2 << 10

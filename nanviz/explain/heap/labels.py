@@ -1,8 +1,8 @@
 """What a word, a field or a root is called in a picture, and in which colour."""
 
-from nanviz.codec.word import split, wrap
 from nanviz.definition.objects.members import Member
 from nanviz.explain.canvas import Line, Run, cells_of, cut
+from nanviz.explain.heap.headers import field_value
 from nanviz.explain.heap.parts import Part, Spot
 from nanviz.explain.heap.scene import Frame, Look
 from nanviz.memory.blocks import DOUBLE, Block
@@ -22,7 +22,6 @@ _ROLES = {
 _ROLE_OF_A_CONSTANT = "sign"
 NARROWEST_VALUE = 5
 _LONGEST_NAME = 10
-_NAMES_OF_NO_NOTE = ("unused", "rest", "more", "other")
 
 
 def role_of(meaning: Meaning) -> str:
@@ -62,10 +61,8 @@ def is_slot(block: Block, member: Member) -> bool:
 def part_label(frame: Frame, holder: Block, look: Look, part: Part, room: int) -> Run:
     """What one line's bytes mean."""
     block, member = look.block, part.member
-    if (
-        look.forwarding is not None
-        and 0 <= part.offset - look.forwarding < block.shape.pointer_size
-    ):
+    past_forwarding = -1 if look.forwarding is None else part.offset - look.forwarding
+    if past_forwarding in range(block.shape.pointer_size):
         text = f"⇒ {short_address(look.new_address or 0)}"
         return text if len(text) <= room else f"⇒{text[-4:]}", "exponent strong"
     if member is None or member.is_unmodelled:
@@ -77,17 +74,14 @@ def part_label(frame: Frame, holder: Block, look: Look, part: Part, room: int) -
         return word_label(frame, holder, part.offset, number, room)
     if member.holds == "link" and (target := frame.target(holder, part.offset, number, True)):
         return f"→{frame.look(target).letter}", "text strong"
+    if member.name == "gc" and look.is_marked:
+        return "marked", "good"
     if member.name == "gc":
-        return (
-            ("marked", "good") if look.is_marked else ("not clear", "error") if number else ("", "")
-        )
+        return "not clear" if number else "", "error"
     if member.holds == "f64":
         return label_of(Meaning("float", DOUBLE.unpack(memory)[0]), room), "fraction"
-    if (
-        member.name == "data"
-        and member.holds != "address"
-        and block.shape.kind in ("string", "symbol")
-    ):
+    is_text = block.shape.kind in ("string", "symbol") and member.name == "data"
+    if is_text and member.holds != "address":
         return cut(_letters(block, part, number), room), "tag"
     return cut(field_value(block, member, number, room), room), "muted"
 
@@ -102,53 +96,6 @@ def part_target(frame: Frame, spot: Spot) -> Block | None:
     if look.state == "freed" or look.forwarding == part.offset or not (is_word or is_link):
         return None
     return frame.target(block, part.offset, look.block.number_at(part.offset, part.size), is_link)
-
-
-def field_value(block: Block, member: Member, number: int, room: int) -> str:
-    """Of a field that holds no value of the program's."""
-    if member.bit_fields:
-        fields = split(number, tuple((f.name, f.high, f.low) for f in member.bit_fields))
-        named = [(f.name, f.value) for f in fields if f.name not in _NAMES_OF_NO_NOTE]
-        text = " ".join(f"{name} {value}" for name, value in named)
-        telling = (f"{name} {value}" for name, value in named if value)
-        return text if len(text) <= room else " ".join(telling) or text
-    if member.holds == "word" and block.shape.layout.is_int(number):
-        return f"{block.shape.layout.unbox_int(number)}, boxed"
-    if member.holds in ("address", "link"):
-        return "an address" if number else "null"
-    return str(wrap(number, 8 * member.size) if member.holds == "signed" else number)
-
-
-def header_cells(block: Block, room: int) -> list[tuple[str, str]]:
-    """The name and value of each field that is no slot and no data, as far as there is room.
-
-    Counts come first, then the collector's field and fixed values. An … stands for any left out.
-    """
-    shape, cells = block.shape, []
-    for index, member in enumerate(shape.members):
-        size = shape.bytes_in(member, block.plan.items[index])
-        if member.is_unmodelled:
-            in_full = ("not modelled", f"{member.name} {size} B")
-            fits = member.name == "header" and max(map(len, in_full)) < room
-            cells.append((2, *in_full) if fits else (2, member.name, f"?? {size} B"))
-        elif member.length is None and index != shape.body and index not in shape.slot_members:
-            number = block.number_at(block.plan.offsets[index], size)
-            for field in member.bit_fields:
-                value = number >> field.low & (2**field.width - 1)
-                is_count = field.name in shape.count_names or field.name == "size"
-                rank = 0 if is_count else 1 if field.fixed is not None else 2
-                cells += [(rank, field.name, str(value))] * (field.name not in _NAMES_OF_NO_NOTE)
-            if not member.bit_fields:
-                rank = 0 if member.name in shape.count_names else 1 if member.name == "gc" else 2
-                text = field_value(block, member, number, room).partition(",")[0]
-                cells.append((rank, member.name, text.replace("an address", "●")))
-    kept = set()
-    for at in sorted(range(len(cells)), key=lambda at: cells[at][0]):
-        if (width := max(map(len, cells[at][1:])) + 1) <= room:
-            kept.add(at)
-            room -= width
-    shown = [(name, value) for at, (_, name, value) in enumerate(cells) if at in kept]
-    return shown + [("", "…")] * (len(shown) < len(cells))
 
 
 def roots_line(frame: Frame, width: int) -> Line:

@@ -129,6 +129,11 @@ class Scene:
                 names[block.address].append(name)
         return dict(names)
 
+    def is_dimmed(self, block: Block) -> bool:
+        """Until the user defines a name all is garbage, and to dim it would say nothing."""
+        is_garbage = block.address in self.numbers and block.address not in self.live
+        return is_garbage and bool(self.named or not self.heap.is_own)
+
     @property
     def longest_letter(self) -> int:
         return len(self.letter(self.blocks[-1].address)) if self.blocks else 1
@@ -159,7 +164,7 @@ class Frame:
         """The addresses that a collector calls scan and free."""
 
     def look(self, block: Block) -> Look:
-        state: State = "live" if block.address in self.scene.live else "garbage"
+        state: State = "garbage" if self.scene.is_dimmed(block) else "live"
         names = " ".join(self.scene.names.get(block.address, ())[:3])
         return Look(block, self.scene.letter(block.address), state, names=names)
 
