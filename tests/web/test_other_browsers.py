@@ -23,7 +23,7 @@ def test_the_main_jobs(name, site, folder, tmp_path):
         tab.pick(tmp_path / "mine.toml")
         tab.shows("mine")
         tab.enter("21", ":compare --engines all (sum 1 140000)")
-        tab.waits_for("document.querySelector('#working progress[value]')")
+        tab.waits_for("document.querySelector('#working:not([hidden]) progress[value]')")
         tab.type(ESCAPE)
         tab.waits_for("document.body.innerText.includes('Cancelled')")
         tab.started().reload().shows("nanviz · mine", "= 2147483648", "0x000000000000002a")
