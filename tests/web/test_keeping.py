@@ -135,13 +135,16 @@ class Walk:
         """The work that each open tab shows."""
         self.numbers = iter(range(1000, 9999))
 
-    def step(self):
-        quick = [self.enter] * 6 + [self.theme, self.lesson, self.link, self.file, self.switch] * 2
-        action = self.random.choice([*quick, self.reload, self.new_tab, self.frame, self.reset])
-        tab = self.random.choice(list(self.tabs))
-        print(action.__name__, "in tab", list(self.tabs).index(tab))
-        tab.frame.focus(".xterm textarea")
-        action(tab)
+    def run(self):
+        """Shuffled, so that every walk has each action. Those that start Python are slow."""
+        quick = [self.enter] * 5 + [self.theme, self.lesson, self.link, self.file, self.switch]
+        actions = [*quick, *quick, self.reload, self.frame, self.reset]
+        self.random.shuffle(actions)
+        for action in [self.new_tab, *actions]:
+            tab = self.random.choice(list(self.tabs))
+            print(action.__name__, "in tab", list(self.tabs).index(tab))
+            tab.frame.focus(".xterm textarea")
+            action(tab)
 
     def enter(self, tab):
         line = str(next(self.numbers))
@@ -226,8 +229,7 @@ def test_a_random_walk_of_tabs_frames_links_files_and_reloads(visitor, host, sit
     frame = '<iframe src="site/#lesson=week1.md" width="1200" height="640"></iframe>'
     (folder / "framed.html").write_text(frame)
     walk = Walk(visitor(), site, host + "framed.html", seed)
-    for _ in range(40):
-        walk.step()
+    walk.run()
     for tab in walk.tabs:
         walk.check(tab)
     last = tab.beside().open(site + "#lesson=week1.md")
