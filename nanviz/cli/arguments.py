@@ -52,7 +52,7 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     """Positional arguments end up in `values`, wherever they stood among the flags."""
     parser = _parser()
     if argv:  # Declaring the commands would delay the app's first frame.
-        _add_commands(parser)
+        _add_commands(parser, argv[0])
     end = argv.index("--") if "--" in argv else len(argv)
     # argparse never takes a word for a flag if it starts with a space.
     words = [
@@ -100,6 +100,7 @@ class _Commands:
 
     def __init__(self, parser: ArgumentParser) -> None:
         self.overview = [_ABOUT]
+        self.names: list[str] = []
         self._subparsers = parser.add_subparsers(
             dest="command", metavar="COMMAND", prog="nanviz", help=SUPPRESS
         )
@@ -108,6 +109,7 @@ class _Commands:
         self.overview += ["", f"{title}:"]
 
     def add(self, name: str, summary: str, example: str) -> ArgumentParser:
+        self.names.append(name)
         self.overview.append(f"  {name:<11}{summary}")
         command = self._subparsers.add_parser(
             name,
@@ -131,12 +133,12 @@ def _parser() -> ArgumentParser:
     return parser
 
 
-def _add_commands(parser: ArgumentParser) -> None:
+def _add_commands(parser: ArgumentParser, first_word: str) -> None:
     commands = _Commands(parser)
-    _add_learning(commands)
-    _add_teaching(commands)
-    _add_designing(commands)
-    _add_debugging(commands)
+    for add_group in (_add_learning, _add_teaching, _add_designing, _add_debugging):
+        add_group(commands)
+        if first_word in commands.names:  # The rest would only slow its start.
+            break
     parser.description = "\n".join(commands.overview)
 
 

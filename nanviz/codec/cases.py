@@ -83,7 +83,7 @@ class Case(NamedTuple):
 
     @property
     def points(self) -> bool:
-        return isinstance(self.payload, Address)
+        return self.payload.is_address
 
     @property
     def is_relative(self) -> bool:

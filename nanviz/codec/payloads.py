@@ -13,6 +13,7 @@ from nanviz.codec.word import WORD_BITS, mask, rotate_left, shift_left
 class Payload(ABC):
     mask = 0
     """The bits of the word that hold the value."""
+    is_address = False
 
     @abstractmethod
     def pack(self, tag: int, value: int) -> int | None: ...
@@ -73,6 +74,8 @@ class Address(Payload):
     bytes short of the block. One that is `relative` counts from a `base`, which only a running VM
     knows. Until that is given, the distance from the base stands for the address.
     """
+
+    is_address = True
 
     def __init__(
         self,

@@ -5,6 +5,7 @@ Name some of `PARTS` to run only those.
 
 import compileall
 import csv
+import gc
 import os
 import re
 import subprocess
@@ -19,6 +20,7 @@ from subprocess import DEVNULL, PIPE
 
 import nanviz
 from nanviz.classroom.exercises.sheet import PersonalSheets
+from nanviz.cli.main import _OBJECTS_BETWEEN_COLLECTIONS
 from nanviz.definition.c_header.header import c_header
 from nanviz.definition.check import check
 from nanviz.definition.objects.collector import COLLECTOR_KINDS
@@ -281,6 +283,8 @@ PARTS = {
 def main():
     # Without cached bytecode, start-up would be mostly compiling.
     compileall.compile_dir(Path(nanviz.__file__).parent, quiet=1)
+    # What is timed in this process gets the setting that `nanviz` starts with.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for name in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED", "NO_COLOR"):
         os.environ.pop(name, None)
     with tempfile.TemporaryDirectory() as folder:

@@ -5,10 +5,9 @@ and a collection that is cancelled has changed nothing.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from nanviz.codec.cases import Case
-from nanviz.codec.payloads import Address
 from nanviz.codec.word import mask
 from nanviz.definition.objects.shapes import Plan
 from nanviz.errors import LimitError
@@ -35,7 +34,8 @@ class Cell(Block):
         self.number, self.has_mark, self.new_address = number, False, NOWHERE
 
 
-class Slot(NamedTuple):
+@dataclass(slots=True)
+class Slot:
     """A word that a collector has in hand, and where it came from."""
 
     holder: Cell | None
@@ -97,7 +97,7 @@ class Arena:
     def _test(self, holder: Cell | None, offset: int, word: int) -> Slot:
         """This is what tags are for: without them, an int could pass for an address."""
         case, target = case_of(word, self.engine, self.before), None
-        if isinstance(case.payload, Address):
+        if case.payload.is_address:
             cell = self._at.get(case.payload.unpack(word))
             if cell and (cell.shape.case is case or self.before.follow(cell.address, case)):
                 target = cell

@@ -1,17 +1,20 @@
 """What a collector can do. These are facts; `explain/heap/collector_steps.py` words them."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from nanviz.vm.collectors.arena import Cell, Slot
 
 Stage = Literal["root", "mark", "sweep", "forward", "update", "move", "scan"]
 
 
-class Began(NamedTuple):
+@dataclass(slots=True)
+class Began:
     stage: Stage
 
 
-class Examined(NamedTuple):
+@dataclass(slots=True)
+class Examined:
     """The tag of a root or a slot said whether to follow it."""
 
     slot: Slot
@@ -19,32 +22,38 @@ class Examined(NamedTuple):
     """Whether it leads to an object that had not been reached before."""
 
 
-class Took(NamedTuple):
+@dataclass(slots=True)
+class Took:
     """An object that was waiting is about to have its slots tested."""
 
     cell: Cell
 
 
-class Kept(NamedTuple):
+@dataclass(slots=True)
+class Kept:
     cell: Cell
 
 
-class Freed(NamedTuple):
+@dataclass(slots=True)
+class Freed:
     cell: Cell
 
 
-class Forwarded(NamedTuple):
+@dataclass(slots=True)
+class Forwarded:
     """An object was told where it will go."""
 
     cell: Cell
 
 
-class Updated(NamedTuple):
+@dataclass(slots=True)
+class Updated:
     slot: Slot
     word: int
 
 
-class Moved(NamedTuple):
+@dataclass(slots=True)
+class Moved:
     cell: Cell
     copy: Cell
 
