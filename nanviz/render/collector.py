@@ -4,7 +4,7 @@ from rich.text import Text
 
 from nanviz.render.lines import from_runs, heading
 from nanviz.render.trace import step_lines
-from nanviz.session.trace_views import CollectorView
+from nanviz.session.collector_view import CollectorView
 
 _STEP_ROWS = 2
 _ROWS_ON_PAPER = 40

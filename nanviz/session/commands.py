@@ -29,7 +29,7 @@ from nanviz.session.memory_commands import (
     switch_form,
 )
 from nanviz.session.session import Session
-from nanviz.session.trace_views import TraceView, trace_of
+from nanviz.session.trace_view import TraceView, trace_of
 from nanviz.session.words_view import WordsView
 from nanviz.session.workbench import HIDEABLE, Workbench
 from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT

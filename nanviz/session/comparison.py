@@ -1,7 +1,7 @@
 """One line, or one raw word, put to many engines."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from nanviz.codec.floats import Mode
 from nanviz.definition.engine import Engine
@@ -17,10 +17,12 @@ from nanviz.session.decoding import row_of
 from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.syntax.parser import parse
 from nanviz.syntax.tokens import tokenise
-from nanviz.vm.collectors.collection import Collection, check_traceable, collect
 from nanviz.vm.gc_form import gc_form_in
 from nanviz.vm.line_runner import LineRunner, Outcome
 from nanviz.wording import clip, count
+
+if TYPE_CHECKING:
+    from nanviz.vm.collectors.collection import Collection
 
 
 class Answer(NamedTuple):
@@ -31,7 +33,7 @@ class Answer(NamedTuple):
     walk: Walk | None = None
     line: str = ""
     """What was evaluated."""
-    collection: Collection | None = None
+    collection: "Collection | None" = None
 
     @property
     def outcome(self) -> Outcome:
@@ -93,6 +95,8 @@ def compare_line(
         heap, roots = runner.heap, dict(runner.names)
         outcome = runner.run(line, progress, must_evaluate=True, format_=format_)
         if own := outcome.collection:
+            from nanviz.vm.collectors.collection import check_traceable, collect  # Seldom needed.
+
             check_traceable(heap)
             for kind in COLLECTOR_KINDS:
                 done = own if kind == own.kind else collect(kind, heap, roots, progress)

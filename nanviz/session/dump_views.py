@@ -16,9 +16,9 @@ from nanviz.memory.checker.problems import Problem
 from nanviz.memory.heap import Heap, Moment
 from nanviz.memory.rows import Row
 from nanviz.pasted.heap_dump import read_heap_dump
+from nanviz.session.collector_view import CollectorView
 from nanviz.session.memory_roots import MOST_LISTED, Root
 from nanviz.session.memory_view import MemoryView
-from nanviz.session.trace_views import CollectorView
 from nanviz.session.views import TokensView, View
 from nanviz.session.words_view import WordsView
 from nanviz.vm.collectors.collection import collect

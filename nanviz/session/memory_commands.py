@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from nanviz.definition.objects.collector import COLLECTOR_KINDS
 from nanviz.errors import NanvizError
 from nanviz.session.memory_view import MemoryView
-from nanviz.session.trace_views import CollectorView
 from nanviz.session.words_view import WordsView
 from nanviz.session.workbench import Workbench
 from nanviz.wording import clip
@@ -48,7 +47,7 @@ def collect_dump(bench: Workbench, where: str) -> str:
     """If a dump is on show, step through a collector on it. Gives the step that is asked for."""
     dump = _dump_on_show(bench)
     kind = next((kind for kind in COLLECTOR_KINDS if kind == where.lower()), None)
-    if dump and (kind or not isinstance(bench.view, CollectorView)):
+    if dump and (kind or not bench.view.is_collection):
         bench.open(dump.collected(kind))
     return "" if dump and kind else where
 
@@ -72,9 +71,9 @@ def switch_form(bench: Workbench, state: str) -> None:
     """With no picture of the heap on show, the key opens one in words."""
     if state.lower() not in ("", "on", "off"):
         raise NanvizError("write :words, :words on or :words off")
-    is_open = isinstance(bench.view, MemoryView | WordsView | CollectorView)
+    is_open = isinstance(bench.view, MemoryView | WordsView) or bench.view.is_collection
     bench.in_words = state.lower() == "on" if state else not (bench.in_words and is_open)
-    if not isinstance(bench.view, CollectorView) and (is_open or not state):
+    if not bench.view.is_collection and (is_open or not state):
         open_memory(bench, "")
 
 

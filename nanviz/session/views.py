@@ -30,6 +30,8 @@ class View(ABC):
     """The command that opens it."""
     stays_open: ClassVar[bool] = False
     """Whether it remains while lines are typed and entered. Otherwise the tokens come back."""
+    is_collection: ClassVar[bool] = False
+    """Whether it steps through a collector's work."""
 
     def __init__(self, session: Session) -> None:
         self.session = session

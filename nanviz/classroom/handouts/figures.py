@@ -22,12 +22,13 @@ from nanviz.render.transcript import PROMPT, reply_lines
 from nanviz.render.verdict import verdict_page
 from nanviz.render.word import detail_lines, place_lines, register_lines, word_card
 from nanviz.render.word_map.page import map_page
+from nanviz.session.collector_view import CollectorView
 from nanviz.session.commands import split_command
 from nanviz.session.engine_views import CheckView, MapView
 from nanviz.session.memory_roots import MOST_LISTED, Root
 from nanviz.session.memory_view import MemoryView
 from nanviz.session.session import Entry, Session
-from nanviz.session.trace_views import CollectorView, TraceView
+from nanviz.session.trace_view import TraceView
 from nanviz.session.views import CompareView, TokensView, View, is_punctuation
 from nanviz.session.words_view import WordsView
 from nanviz.session.workbench import Workbench

@@ -12,7 +12,7 @@ from nanviz.session.dump_views import DumpBoxes, DumpWords
 from nanviz.session.engine_views import CheckView
 from nanviz.session.memory_view import MemoryView
 from nanviz.session.session import Entry
-from nanviz.session.trace_views import TraceView
+from nanviz.session.trace_view import TraceView
 from nanviz.session.views import CompareView
 from nanviz.session.words_view import WordsView
 from nanviz.session.workbench import Workbench

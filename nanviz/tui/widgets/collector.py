@@ -10,7 +10,7 @@ from textual.geometry import Size
 from nanviz.codec.word import WORD_BITS
 from nanviz.explain.diagram import LINES_TO_A_HALF
 from nanviz.render.collector import collector_lines, collector_status
-from nanviz.session.trace_views import CollectorView
+from nanviz.session.collector_view import CollectorView
 from nanviz.session.workbench import Workbench
 from nanviz.tui.keys import COLLECTOR_KEYS
 from nanviz.tui.widgets.pane import Sheet, ViewPane

@@ -5,7 +5,7 @@ from rich.text import Text
 from nanviz.memory.heap import Cost
 from nanviz.render.heap import heap_table, heap_totals
 from nanviz.render.lines import plain
-from nanviz.session.trace_views import TraceView
+from nanviz.session.trace_view import TraceView
 from nanviz.session.workbench import Workbench
 from nanviz.tui.widgets.pane import SelectingPane, Sheet
 

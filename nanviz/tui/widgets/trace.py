@@ -7,7 +7,7 @@ from textual.binding import BindingType
 
 from nanviz.render.lines import plain, wrap
 from nanviz.render.trace import is_cut, step_line
-from nanviz.session.trace_views import TraceView
+from nanviz.session.trace_view import TraceView
 from nanviz.tui.keys import TRACE_KEYS
 from nanviz.tui.widgets.pane import Sheet, ViewPane
 

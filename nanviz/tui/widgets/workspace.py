@@ -10,7 +10,7 @@ from textual.widget import Widget
 from textual.widgets import ContentSwitcher
 
 from nanviz.render.tokens import ALL_BITS_WIDTH
-from nanviz.session.trace_views import CollectorView, TraceView
+from nanviz.session.trace_view import TraceView
 from nanviz.session.views import CompareView, TokensView
 from nanviz.tui import arrangement
 from nanviz.tui.arrangement import Needs
@@ -135,7 +135,7 @@ class Workspace(Vertical):
             hidden.add("heap")  # It would always be empty, and the number line can use its rows.
         if not self.state.bench.heap.is_own:
             hidden.add("heap")  # A dump is listed above, and the session's heap is no part of it.
-        if isinstance(view, CollectorView):
+        if view.is_collection:
             hidden |= {"heap", "repl"}  # The picture is the heap, and it needs their rows.
         if self.state.is_asking and isinstance(view, TraceView):
             hidden.add("repl")  # It has the result that the trace is on its way to.

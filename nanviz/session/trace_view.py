@@ -1,15 +1,10 @@
-"""The steps of one line: an expression's as a list, and a collection's with the heap at each."""
+"""The steps of one line, as a list."""
 
 from __future__ import annotations
 
 import re
-from functools import lru_cache, partial
 
 from nanviz.errors import NanvizError
-from nanviz.explain.canvas import Line
-from nanviz.explain.heap.collector_picture import Tapes, as_words
-from nanviz.explain.heap.collector_steps import collector_steps
-from nanviz.explain.heap.replay import Replay, StepFrame
 from nanviz.explain.step import Phase, Register, Step
 from nanviz.explain.steps import steps_of
 from nanviz.memory.heap import Heap, Moment
@@ -18,7 +13,6 @@ from nanviz.progress import Progress
 from nanviz.session.session import Session
 from nanviz.session.views import TokensView, View
 from nanviz.syntax.formats import FIRST_FORMAT
-from nanviz.vm.collectors.collection import Collection
 
 _PHASES_OF_DISPATCH = ("test", "unbox", "dispatch", "redispatch", "check", "box")
 
@@ -83,36 +77,6 @@ class TraceView(View):
         raise NanvizError(f"this trace has steps 1 to {self.length}, in the phases {phases}")
 
 
-class CollectorView(TraceView):
-    def __init__(
-        self, session: Session, line: str, collection: Collection, progress: Progress | None = None
-    ) -> None:
-        self.collection, self.replay = collection, Replay(collection, progress)
-        super().__init__(session, line, collector_steps(self.replay))
-        self._tapes = lru_cache(maxsize=2)(partial(Tapes, self.replay))
-
-    def picture(self, step: int, width: int, rows: int, in_words: bool) -> list[Line]:
-        frame = StepFrame(self.replay, step)
-        if in_words:
-            return as_words(frame, width, rows)
-        return self._tapes(width, rows).picture(frame)
-
-    def next_stop(self, by: int) -> int:
-        """The end of this phase or the next, or going back, of the one before."""
-        stops = self.replay.stops
-        if by > 0:
-            return next((stop for stop in stops if stop > self.cursor), self.cursor)
-        return next((stop for stop in reversed(stops) if stop < self.cursor), self.cursor)
-
-    def moment(self, subject: Row | Register | None) -> Moment:
-        is_over = self.cursor == self.length - 1
-        return Moment(self.collection.after, 0) if is_over else self.collection.before.now
-
-    def visible_blocks(self, heap: Heap) -> int:
-        is_after = heap is self.collection.after
-        return self.collection.live.allocations if is_after else len(heap)
-
-
 def trace_of(tokens: TokensView, progress: Progress | None = None) -> TraceView:
     """The steps of the selected expression, or else of the latest one."""
     session = tokens.session
@@ -127,5 +91,7 @@ def trace_of(tokens: TokensView, progress: Progress | None = None) -> TraceView:
             raise NanvizError("the selected line has an error, and no trace")
         entry = latest
     if entry.collection:
+        from nanviz.session.collector_view import CollectorView  # It would delay the first frame.
+
         return CollectorView(session, entry.line, entry.collection, progress)
     return TraceView(session, entry.line, steps_of(session.traces[entry.number]))
