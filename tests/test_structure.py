@@ -82,6 +82,12 @@ def test_line_mode_and_json_load_no_rich_or_textual(argv):
     assert not modules & {"rich", "textual"}
 
 
+def test_the_app_starts_without_the_evaluator_or_a_collector():
+    modules = loaded_by("import nanviz.cli.screens, nanviz.tui.app")
+    assert "nanviz.vm.line_runner" in modules
+    assert not modules & {"nanviz.vm.events", "nanviz.vm.collectors"}
+
+
 def test_only_the_check_command_can_reach_a_compiler():
     files = (ROOT / "nanviz").rglob("*.py")
     users = {path.name for path in files if "import try_macros" in path.read_text("utf-8")}

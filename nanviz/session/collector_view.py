@@ -2,6 +2,7 @@
 
 from functools import lru_cache, partial
 
+from nanviz.errors import NanvizError
 from nanviz.explain.canvas import Line
 from nanviz.explain.heap.collector_picture import Tapes, as_words
 from nanviz.explain.heap.collector_steps import collector_steps
@@ -10,7 +11,7 @@ from nanviz.explain.step import Register
 from nanviz.memory.heap import Heap, Moment
 from nanviz.memory.rows import Row
 from nanviz.progress import Progress
-from nanviz.session.session import Session
+from nanviz.session.session import Entry, Session
 from nanviz.session.trace_view import TraceView
 from nanviz.vm.collectors.collection import Collection
 
@@ -24,6 +25,12 @@ class CollectorView(TraceView):
         self.collection, self.replay = collection, Replay(collection, progress)
         super().__init__(session, line, collector_steps(self.replay))
         self._tapes = lru_cache(maxsize=2)(partial(Tapes, self.replay))
+
+    @classmethod
+    def of(cls, session: Session, entry: Entry, progress: Progress | None = None) -> TraceView:
+        if entry.collection is None:
+            raise NanvizError("that line is not a collection")
+        return cls(session, entry.line, entry.collection, progress)
 
     def picture(self, step: int, width: int, rows: int, in_words: bool) -> list[Line]:
         frame = StepFrame(self.replay, step)

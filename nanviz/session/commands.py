@@ -29,7 +29,7 @@ from nanviz.session.memory_commands import (
     switch_form,
 )
 from nanviz.session.session import Session
-from nanviz.session.trace_view import TraceView, trace_of
+from nanviz.session.trace_view import TraceView, traced_entry
 from nanviz.session.words_view import WordsView
 from nanviz.session.workbench import HIDEABLE, Workbench
 from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT
@@ -240,7 +240,11 @@ def _hideable(text: str) -> list[str]:
 def _trace(bench: Workbench, where: str) -> None:
     where, view = collect_dump(bench, where), bench.view
     if not isinstance(view, TraceView):
-        bench.open(view := trace_of(bench.tokens, bench.progress))
+        from nanviz.session.collector_view import CollectorView  # It would delay the first frame.
+
+        entry = traced_entry(bench.tokens)
+        kind = CollectorView if entry.collection else TraceView
+        bench.open(view := kind.of(bench.session, entry, bench.progress))
     if where:
         bench.select(view.find_step(where.lower(), bench.origin.format))
 

@@ -18,11 +18,11 @@ from nanviz.progress import Progress
 from nanviz.session.decoding import row_of
 from nanviz.syntax.formats import NEWEST_FORMAT
 from nanviz.vm.line_runner import LineRunner, Outcome, too_many_words
-from nanviz.vm.trace import Trace
 from nanviz.wording import split_lines
 
 if TYPE_CHECKING:
     from nanviz.vm.collectors.collection import Collection
+    from nanviz.vm.trace import Trace
 
 
 class Entry(NamedTuple):

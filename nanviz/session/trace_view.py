@@ -6,11 +6,10 @@ import re
 
 from nanviz.errors import NanvizError
 from nanviz.explain.step import Phase, Register, Step
-from nanviz.explain.steps import steps_of
 from nanviz.memory.heap import Heap, Moment
 from nanviz.memory.rows import Row
 from nanviz.progress import Progress
-from nanviz.session.session import Session
+from nanviz.session.session import Entry, Session
 from nanviz.session.views import TokensView, View
 from nanviz.syntax.formats import FIRST_FORMAT
 
@@ -23,6 +22,14 @@ class TraceView(View):
     def __init__(self, session: Session, line: str, steps: list[Step]) -> None:
         super().__init__(session)
         self.line, self.steps = line, steps
+
+    @classmethod
+    def of(cls, session: Session, entry: Entry, progress: Progress | None = None) -> TraceView:
+        from nanviz.explain.steps import steps_of  # It would delay the first frame.
+
+        if entry.number not in session.traces:
+            raise NanvizError("that line is not an expression")
+        return cls(session, entry.line, steps_of(session.traces[entry.number]))
 
     @property
     def length(self) -> int:
@@ -37,7 +44,7 @@ class TraceView(View):
 
     def replayed(self, tokens: TokensView) -> View:
         try:
-            view = trace_of(tokens)
+            view = self.of(tokens.session, traced_entry(tokens))
         except NanvizError:  # The line has no trace under the new engine.
             return tokens
         view.select(self.cursor)
@@ -77,8 +84,8 @@ class TraceView(View):
         raise NanvizError(f"this trace has steps 1 to {self.length}, in the phases {phases}")
 
 
-def trace_of(tokens: TokensView, progress: Progress | None = None) -> TraceView:
-    """The steps of the selected expression, or else of the latest one."""
+def traced_entry(tokens: TokensView) -> Entry:
+    """The selected expression, or else the latest one that has steps."""
     session = tokens.session
     traced = (e for e in reversed(session.entries) if e.collection or e.number in session.traces)
     if (latest := next(traced, None)) is None:
@@ -89,9 +96,5 @@ def trace_of(tokens: TokensView, progress: Progress | None = None) -> TraceView:
             raise NanvizError("only recent expressions keep their trace; enter this one again")
         if entry.failure:
             raise NanvizError("the selected line has an error, and no trace")
-        entry = latest
-    if entry.collection:
-        from nanviz.session.collector_view import CollectorView  # It would delay the first frame.
-
-        return CollectorView(session, entry.line, entry.collection, progress)
-    return TraceView(session, entry.line, steps_of(session.traces[entry.number]))
+        return latest
+    return entry

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from nanviz import limits
 from nanviz.codec.layout_file import CONSTANT_KINDS
-from nanviz.errors import InputError, LimitError
+from nanviz.errors import InputError, LimitError, OperandError
 from nanviz.syntax.formats import FIRST_FORMAT, NEWEST_FORMAT, OBJECT_FORMAT
 from nanviz.syntax.literals import read_double, read_whole
 from nanviz.syntax.tokens import is_quoted
@@ -57,6 +57,10 @@ Node = Form | int
 
 def span_of(node: Node) -> tuple[int, int]:
     return node.span if isinstance(node, Form) else (node, node)
+
+
+def badarg(message: str, culprit: Node) -> OperandError:
+    return OperandError("badarg", message, blame=span_of(culprit))
 
 
 def operators(format_: int) -> dict[str, str]:

@@ -11,8 +11,8 @@ from collections.abc import Callable
 from nanviz import limits
 from nanviz.errors import OperandError
 from nanviz.syntax.literals import read_whole, too_big
-from nanviz.syntax.parser import Form, Node
-from nanviz.vm.builtins import Builtins, badarg
+from nanviz.syntax.parser import Form, Node, badarg
+from nanviz.vm.builtins import Builtins
 from nanviz.vm.events import ComputedBits, Forged, TookBits
 from nanviz.wording import clip
 

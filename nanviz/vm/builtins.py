@@ -3,10 +3,9 @@
 from typing import Protocol
 
 from nanviz.codec.ieee754 import EXACT_IN_A_DOUBLE
-from nanviz.errors import OperandError
 from nanviz.memory.blocks import Block
 from nanviz.memory.values import Meaning, glance, is_pair
-from nanviz.syntax.parser import Node, span_of
+from nanviz.syntax.parser import Node, badarg
 from nanviz.vm.budget import Budget
 from nanviz.vm.operands import Operand, Operands
 from nanviz.vm.operators import Operator
@@ -52,7 +51,3 @@ class Builtins:
         if abs(value) >= EXACT_IN_A_DOUBLE:
             raise badarg(f"{meaning.phrase} is past 2^53, and may have been rounded", node)
         return int(value)
-
-
-def badarg(message: str, culprit: Node) -> OperandError:
-    return OperandError("badarg", message, blame=span_of(culprit))

@@ -13,8 +13,8 @@ from nanviz.definition.objects.shapes import Shape
 from nanviz.errors import LimitError, OperandError
 from nanviz.memory.blocks import Block
 from nanviz.memory.writer import Slots, plan_for
-from nanviz.syntax.parser import Form, Node, span_of
-from nanviz.vm.builtins import Builtins, badarg
+from nanviz.syntax.parser import Form, Node, badarg, span_of
+from nanviz.vm.builtins import Builtins
 from nanviz.vm.events import Fetched, KeptRaw, Stored
 from nanviz.vm.operands import number_of
 from nanviz.vm.operators import narrowed

@@ -6,13 +6,12 @@ from contextlib import AbstractContextManager, contextmanager
 from nanviz.errors import InputError, OperandError
 from nanviz.memory.rows import Row
 from nanviz.progress import Progress
-from nanviz.syntax.parser import BITS, CONTAINERS, OBJECTS, Form, Node, span_of
+from nanviz.syntax.parser import BITS, CONTAINERS, OBJECTS, Form, Node, badarg, span_of
 from nanviz.vm import events
 from nanviz.vm.arithmetic import Arithmetic
 from nanviz.vm.bit_forms import BitForms
 from nanviz.vm.boxer import Boxer
 from nanviz.vm.budget import Budget
-from nanviz.vm.builtins import badarg
 from nanviz.vm.container_forms import ContainerForms
 from nanviz.vm.double_dispatch import DoubleDispatch
 from nanviz.vm.long_sum import skip_routine_turns

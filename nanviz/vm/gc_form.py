@@ -8,10 +8,9 @@ from nanviz.definition.objects.collector import COLLECTOR_KINDS, CollectorKind
 from nanviz.errors import InputError
 from nanviz.memory.heap import Heap
 from nanviz.memory.rows import Row
-from nanviz.syntax.parser import Form, Node, span_of
+from nanviz.syntax.parser import Form, Node, badarg, span_of
 from nanviz.syntax.tokens import is_quoted
 from nanviz.vm.boxer import Boxer
-from nanviz.vm.builtins import badarg
 from nanviz.wording import clip
 
 

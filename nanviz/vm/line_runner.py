@@ -26,15 +26,13 @@ from nanviz.syntax.parser import (
     span_of,
 )
 from nanviz.syntax.tokens import tokenise
-from nanviz.vm import events
 from nanviz.vm.boxer import Boxer, NoStringsError
 from nanviz.vm.budget import check_steps
-from nanviz.vm.evaluator import Evaluator
 from nanviz.vm.gc_form import boxed_count, gc_form_in, kind_named
-from nanviz.vm.trace import Trace
 
 if TYPE_CHECKING:
     from nanviz.vm.collectors.collection import Collection
+    from nanviz.vm.trace import Trace
 
 _HOLD_THEIR_OPERANDS = ("cons", "list", "vector", "make", "set!")
 _TAKE_EXACT_INTEGERS = ("word", "&", "|", "^", "<<", ">>")
@@ -47,7 +45,7 @@ class Outcome(NamedTuple):
     cost: Cost = Cost()
     """What the arithmetic allocated, apart from the reading of its literals."""
     failure: Failure | None = None
-    trace: Trace | None = None
+    trace: "Trace | None" = None
     defined: tuple[str, ...] = ()
     culprit: int | None = None
     """Which of `tokens` the failure blames."""
@@ -197,6 +195,8 @@ class LineRunner:
     def _evaluate(
         self, tree: Node, texts: list[str], rows: dict[int, Row], progress: Progress
     ) -> Outcome:
+        from nanviz.vm.evaluator import Evaluator  # It would delay the first frame.
+
         before = self.heap.checkpoint()
         evaluator = Evaluator(self.boxer, texts, rows, progress)
         word, failure = None, None
@@ -210,26 +210,16 @@ class LineRunner:
         cost, trace = self.heap.cost_since(before), evaluator.trace
         if word is None:
             assert failure is not None
-            trace.finish(events.Failed(failure))
+            trace.fail(failure)
             return Outcome([], None, cost, failure, trace)
         _check_room(self.heap)
-        trace.finish(events.Finished(word, cost))
+        trace.finish(word, cost)
         self.names.update(evaluator.defined)
         literal = texts[tree] if isinstance(tree, int) else ""
-        made_from = literal or _last_float_operation(trace, word) or ""
+        made_from = literal or trace.float_operation_behind(word) or ""
         result = self.boxer.row(word, source="result")._replace(made_from=made_from)
         defined, walk = tuple(evaluator.defined), evaluator.total.walk
         return Outcome([], result, cost, None, trace, defined, walk=walk)
-
-
-def _last_float_operation(trace: Trace, word: int) -> tuple[str, float, float] | None:
-    """The symbol and the operands of the + - * or / that made the result, if one did."""
-    last = trace.kept[-2].events if trace.operations else []
-    if any(isinstance(event, events.Boxed) and event.word == word for event in last):
-        for event in last:
-            if isinstance(event, events.ComputedDouble) and event.op.on_doubles:
-                return event.op.symbol, event.left, event.right
-    return None
 
 
 def _read_operand(boxer: Boxer, text: str, operator: str, format_: int) -> int | None:

@@ -6,8 +6,8 @@ from nanviz.errors import OperandError
 from nanviz.memory.blocks import Block
 from nanviz.memory.cache import Lines, Walk, lines_of
 from nanviz.memory.values import item_of
-from nanviz.syntax.parser import Form, Node, span_of
-from nanviz.vm.builtins import Builtins, Machinery, badarg
+from nanviz.syntax.parser import Form, Node, badarg, span_of
+from nanviz.vm.builtins import Builtins, Machinery
 from nanviz.vm.events import Walked
 from nanviz.vm.operands import Operand, number_of
 from nanviz.vm.operators import PLUS

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from nanviz.definition.engine import Engine
-from nanviz.memory.heap import Heap, Moment
-from nanviz.vm.events import Event
+from nanviz.errors import Failure
+from nanviz.memory.heap import Cost, Heap, Moment
+from nanviz.vm.events import Boxed, ComputedDouble, Event, Failed, Finished
 
 MOST_OPERATIONS = 200
 LOOP_HEAD = 3
@@ -60,7 +61,22 @@ class Trace:
         if not is_routine and len(self.kept) < MOST_OPERATIONS:
             self._keep_tail()
 
-    def finish(self, last: Event) -> None:
+    def finish(self, word: int, cost: Cost) -> None:
+        self._end_with(Finished(word, cost))
+
+    def fail(self, failure: Failure) -> None:
+        self._end_with(Failed(failure))
+
+    def float_operation_behind(self, word: int) -> tuple[str, float, float] | None:
+        """The symbol and the operands of the + - * or / that made the result, if one did."""
+        last = self.kept[-2].events if self.operations else []
+        if any(isinstance(event, Boxed) and event.word == word for event in last):
+            for event in last:
+                if isinstance(event, ComputedDouble) and event.op.on_doubles:
+                    return event.op.symbol, event.left, event.right
+        return None
+
+    def _end_with(self, last: Event) -> None:
         self._keep_tail()
         events = [*self._events, last]
         self.kept.append(Operation(self.operations + 1, events, len(self.heap), self.heap.now))
