@@ -101,10 +101,11 @@ class Address(Payload):
         # Masking a wider address would point it somewhere else, so it is refused.
         if (distance & self.reach) != distance:
             return None
-        return tag | shift_left(distance, self.shift)
+        return tag | (shift_left(distance, self.shift) if self.shift else distance)
 
     def unpack(self, word: int) -> int:
-        return shift_left(word & self.mask, -self.shift) + self.origin
+        field = word & self.mask
+        return (shift_left(field, -self.shift) if self.shift else field) + self.origin
 
 
 class Text(Payload):

@@ -78,8 +78,8 @@ class Arena:
         """Its words and its links, in memory order. Raw data is never looked at."""
         plan, slots = cell.plan, []
         if cell.holds_words:
-            for offset, word in zip(plan.slots, cell.slots(), strict=True):
-                slots.append(self._test(cell, offset, word))
+            for offset in plan.slots:
+                slots.append(self._test(cell, offset, cell.number_at(offset, self._word_size)))
         for offset in plan.links:
             address = cell.number_at(offset, cell.shape.pointer_size)
             slots.append(Slot(cell, offset, address, self._at.get(address), None))
