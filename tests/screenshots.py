@@ -16,7 +16,6 @@ PUBLISHED = (
     "tagged-add",
     "erjang",
     "compare",
-    "words",
     "collector",
     "lesson",
     "quiz",
