@@ -76,9 +76,12 @@ def memory_picture(view: MemoryView, width: int, rows: int) -> Picture:
     return picture
 
 
-def memory_page(view: MemoryView, roots: Sequence[Root], width: int) -> list[Text]:
+def memory_page(
+    view: MemoryView, roots: Sequence[Root], width: int, has_status: bool = True
+) -> list[Text]:
     """These roots on paper, under a heading. Only a slot is marked as selected."""
-    lines = [heading("Memory", memory_status(view) if view.path else view.summary, width)]
+    status = memory_status(view) if view.path else view.summary
+    lines = [heading("Memory", status if has_status else "", width)]
     drawn: set[int] = set()
     for root in roots:
         path = view.path if view.path and root is view.roots[view.cursor] else None

@@ -98,3 +98,13 @@ def test_a_page_is_the_same_from_either_side():
         player = open_at(collectors, find_engine("ruby"), position, Progress())
         assert state(player.bench) == forward[position]
         player.bench.enter("(gc copying)")  # A detour leaves nothing behind.
+
+
+def test_the_heap_under_a_whole_trace_has_what_the_trace_allocated(export):
+    text = export("talk.md", lesson(":engine classic\n(+ 2147483647 1)\n:trace"))
+    assert "4 blocks" in text and "0x55555555a030 arith. bignum" in text
+
+
+def test_a_picture_counts_no_garbage_that_a_later_line_makes(export):
+    text = export("talk.txt", ":format 3\n(define y (vector 1 2))\n(set! y 0 9)\n(vector 7)")
+    assert "garbage: 1" not in text.partition("(vector 7)")[0] and "garbage: 1" in text

@@ -82,7 +82,9 @@ def test_a_sheet_depends_on_the_seed_and_the_id_alone(nanviz):
     assert len({tuple(asked(path.read_text("utf-8"))) for path in Path("out").iterdir()}) == 20
 
 
-@pytest.mark.parametrize("header", ["", "Student ID,Name\r\n", "\ufeffCS 101\n\nlogin,name\n"])
+@pytest.mark.parametrize(
+    "header", ["", "Roll No\n", "Student ID,Name\r\n", "\ufeffCS 101\n\nlogin,name\n"]
+)
 @pytest.mark.sample(1)
 def test_a_roster_gives_a_sheet_for_each_id(nanviz, header):
     Path("class.csv").write_bytes(f"{header}ada,Ada L\r\n\r\ngrace,Grace H\r\n".encode())
@@ -169,6 +171,8 @@ def test_a_negative_in_brackets_is_left_to_the_teacher(nanviz):
         "Week 3,,\n,,\nstudent,q1,q2\nada,101,1/2\n",
         "student,q1,q2,Remarks\nada,\uff11\uff10\uff11,1/2,checked\n",
         "student,Q2,Q1\nada,1/2,101\n",
+        "Timestamp,Email Address,ID printed on your sheet,Q1,Q2\n,a@example.org,ada,101,1/2\n",
+        "Name,Matrikelnummer,Q1,Q2\nAda L,ada,101,1/2\n",
         "Timestamp,Name,Student ID,Bits?,Half?\n2026-03-04 10:00,Ada L,ada,101,1/2\n",
     ],
 )
@@ -227,3 +231,12 @@ def test_an_id_stays_text(mark, student):
 )
 def test_a_call_that_could_not_be_marked_is_refused(nanviz, command):
     assert nanviz(*command.split())[:2] == (2, "")
+
+
+def test_it_says_which_column_it_took_for_the_ids(mark):
+    assert "from the column Email" in mark("Timestamp,Email,Seat,Q1,Q2\n,ada,7,101,1/2\n").err
+
+
+@pytest.mark.parametrize("cell", ["1.1 x 2^-1", "0.11", "1.100 × 2⁻¹"])
+def test_the_right_value_with_binary_digits_is_left_to_the_teacher(mark, cell):
+    assert records(mark(f"{HEADER}ada,101,{cell}\n", "--json"))[0]["marks"] == [True, None]

@@ -172,9 +172,9 @@ def outcome(question, answer):
         ("0x55", "0101 0101|85|55|0x0000000000000055", "0x54", "0x55 or 0x54"),
         ("0x2a", "101010|$1 = 0x2a", "21", ""),
         ("42", f"0x2a|0x0000_0000_0000_002a|0010 1010|{42:064b}|2a|the word 42", "21|0x42", "4 2"),
-        ("101", "…101|...101|0b101|0x5|tag 101|1 0 1|00000101", "110|…110|5", "101 or 110"),
-        ("10", "10|ten|0xa|0b10", "2|16", ""),
-        ("10000", "10,000|1e4", "16", ""),
+        ("101", "…101|...101|0b101|0x5|tag 101|1 0 1|00000101", "110|…110|0b110", "5|101 or 110"),
+        ("10", "10|ten|0xa|0b10", "3|16", "2"),
+        ("10000", "10,000|1e4", "17", "16"),
         (
             "3",
             "3 low bits|three bits|the lowest 3 bits|3.0|3-bit",
@@ -187,12 +187,12 @@ def outcome(question, answer):
         ("no", "it doesn't|No, it fits|FALSE", "yes", "no, yes|no idea"),
         ("fraction", "the mantissa|Fraction.", "sign|the exponent", "sign or fraction"),
         ("mark-sweep", "Mark sweep", "copying|mark compact", "mark-sweap|not mark-sweep"),
-        ("b", "B|(b)|b)", "a|c", "a b|b) a tag"),
+        ("b", "B|(b)|b)", "a|c", "a b|b) a tag|round to even"),
         ("(1 2 3)", "(1 2 3)|1 2 3", "(1 2)|(3 2 1)", ""),
     ],
 )
 def test_a_lessons_own_answer_may_be_spelled_otherwise(key, right, wrong, unclear):
-    question = WrittenQuestion("How many low bits are not in the tag?", (key,))
+    question = WrittenQuestion("Which low bits are not in the tag?", (key,))
     for expected, texts in {"right": right, "wrong": wrong, "unclear": unclear}.items():
         texts = list(filter(None, texts.split("|")))
         assert {text: outcome(question, text) for text in texts} == dict.fromkeys(texts, expected)
@@ -203,3 +203,27 @@ def test_an_answer_is_unclear_only_if_no_key_can_judge_it():
     assert [outcome(question, text) for text in ("closure", "5", "pair", "?")] == [
         *("right", "right", "wrong", "unclear")
     ]
+
+
+@pytest.mark.parametrize("prompt", ["What is 7 + 3?", "How many bits are left?"])
+def test_a_decimal_key_of_ones_and_zeros_is_not_taken_for_bits(prompt):
+    question = WrittenQuestion(prompt, ("10",))
+    assert [outcome(question, text) for text in ("0xa", "2", "0b10", "0x2")] == [
+        *("right", "wrong", "unclear", "unclear")
+    ]
+
+
+def test_a_choice_may_be_given_by_its_text():
+    question = WrittenQuestion("Which is it? a) truncate b) round to even", ("b",))
+    texts = "(B)", "Round to even", "b) round to even", "a", "truncate", "a) round to even", "eh"
+    assert [outcome(question, text) for text in texts] == [
+        *["right"] * 3 + ["wrong"] * 2 + ["unclear"] * 2
+    ]
+
+
+def test_an_address_may_be_in_binary_and_a_word_is_no_value():
+    question = decode_question(pasted_row("", 0x7FFA000000001008, find_engine("classic")))
+    texts = "1008", "4104", "1 0000 0000 1000", "0b1000000001000", "0b1000000001001"
+    assert [outcome(question, text) for text in texts] == [*["right"] * 4, "wrong"]
+    assert outcome(question, "0x7ffa000000001008") == "wrong"
+    assert outcome(ask("decode", "30", "e4m3"), "0x5f") == "unclear"

@@ -6,6 +6,7 @@ A wrong answer gets a hint about its own mistake, which keeps the right one back
 import math
 import re
 from collections.abc import Callable
+from fractions import Fraction
 from typing import NamedTuple
 
 from nanviz.classroom import answers
@@ -110,13 +111,11 @@ def _value(question: Question, answer: str) -> Judgement:
     said = " ".join(word for word in words if not is_type[word])
 
     expected = answers.read_value(question.answer)
-    if (
-        question.answer.startswith("0x")
-        and re.fullmatch("[0-9a-f]+", said)
-        and said != str(expected)
-    ):
-        said = f"0x{said}"
+    if question.answer.startswith("0x"):
+        said = _with_its_base(said, expected)
     number = answers.read_value(said)
+    if kind == "float" and number == row.word != expected and said.startswith(("0x", "0b")):
+        raise answers.UnclearAnswerError("that is the word; give its value")
     if number is None and said not in constants and said not in CONSTANT_KINDS:
         raise answers.UnclearAnswerError("give one value, such as -8, 1.5 or 11/2")
 
@@ -129,6 +128,14 @@ def _value(question: Question, answer: str) -> Judgement:
         return Judgement(False, question.slips.get(number, question.advice))
     hint = f"The word for {said} is {given.hex}, which differs in {difference(row, given)}."
     return Judgement(False, question.slips.get(number, hint), given)
+
+
+def _with_its_base(said: str, address: Fraction | str | None) -> str:
+    """An address with no prefix is in hex, unless it is right in decimal or in binary."""
+    digits = answers.bare_digits(said)
+    if re.fullmatch("(?:0b)?[01]+", digits) and int(digits, 2) == address:
+        return f"{int(digits, 2):#b}"
+    return f"0x{said}" if re.fullmatch("[0-9a-f]+", said) and said != str(address) else said
 
 
 def _field(question: Question, answer: str) -> Judgement:

@@ -11,6 +11,9 @@ from nanviz.classroom.lessons.lesson import Page
 
 _WIDEST_WORD = 128
 _LOOKS_LIKE_HEX = r"0x\w+|[0-9]+[a-f][0-9a-f]*"
+_CHOICE = re.compile(r"(?<!\S)\(?([a-h])\) (.+?)(?= \(?[a-h]\) |$)")
+_ABOUT_BITS = re.compile(r"\b(?:binary|bits?|tag|word|field|pattern|hex)\b", re.IGNORECASE)
+_ABOUT_A_NUMBER = re.compile("how many|decimal", re.IGNORECASE)
 _FIELDS = ("sign", "exponent", "fraction", "quiet", "tag", "payload")
 # Words that may stand beside a number, as may those of the question, unless they qualify it.
 _UNITS = {"low", "lowest", "last", "bottom", "high", "top", "word", "tag", "binary", "hex", "are"}
@@ -50,10 +53,31 @@ def _matches(said: str, key: str, prompt: str) -> bool:
     if key in ("yes", "no"):
         return answers.read_yes_or_no(said) == (key == "yes")
     if (word := _word_in(key)) is not None:
-        return word in answers.read_bits(_without_units(said, prompt), _WIDEST_WORD)
+        return word in _bits_in(_without_units(said, prompt))
     if answers.read_value(key) is not None:
-        return _is_same_number(_without_units(said, prompt), key)
+        return _is_same_number(_without_units(said, prompt), key, prompt)
+    if re.fullmatch("[a-h]", key) and (choices := _CHOICE.findall(prompt.lower())):
+        return _chosen(said, choices) == key
     return _is_same_text(said, key)
+
+
+def _chosen(said: str, choices: Sequence[tuple[str, str]]) -> str:
+    """A form tool saves a choice's text, with or without its letter."""
+    for letter, text in choices:
+        gist = _gist(answers.tidy(text), text)
+        if re.findall(r"\w+", said) == [letter] or _gist(said, text) in (
+            gist,
+            [f"{letter})", *gist],
+        ):
+            return letter
+    raise UnclearAnswerError("give the letter of one choice")
+
+
+def _bits_in(said: str) -> list[int]:
+    try:
+        return answers.read_bits(said, _WIDEST_WORD)
+    except UnclearAnswerError:
+        raise UnclearAnswerError("give the bits, in hex or binary") from None
 
 
 def _word_in(key: str) -> int | None:
@@ -77,17 +101,23 @@ def _without_units(said: str, prompt: str) -> str:
     return " ".join(word for word in words if word not in units) or said
 
 
-def _is_same_number(said: str, key: str) -> bool:
+def _is_same_number(said: str, key: str, prompt: str) -> bool:
     """The student may give a number as a word, and a key such as 101 may be bits after all."""
     number, given = answers.read_value(key), answers.read_value(said)
     digits = answers.bare_digits(said)
     if given == number:
         return True
-    if re.fullmatch("[01]+", key) and re.fullmatch("(?:0b)?[01]+|0x[0-9a-f]+", digits):
-        return int(key, 2) == int(digits, 16 if digits.startswith("0x") else 2)
+    if re.fullmatch("[01]+", key) and re.fullmatch("[01]+", digits):
+        return int(key, 2) == int(digits, 2)
+    if re.fullmatch("[01]+", key) and given == int(key, 2):
+        is_about_bits = _ABOUT_BITS.search(prompt) and not _ABOUT_A_NUMBER.search(prompt)
+        if is_about_bits and digits.startswith(("0x", "0b")):
+            return True
+        if is_about_bits or digits.startswith(("0x", "0b")):
+            raise UnclearAnswerError("write it in the base that the question asks for")
     is_binary = re.fullmatch("[01]+", digits) and len(digits) >= SURELY_BINARY
     if is_binary or (given is None and re.fullmatch(_LOOKS_LIKE_HEX, digits)):
-        return number == answers.read_bits(said, _WIDEST_WORD)[0]
+        return number == _bits_in(said)[0]
     if given is None:
         raise UnclearAnswerError("give one number, such as 3, 1.5 or 0x2a")
     return False
@@ -99,7 +129,8 @@ def _is_same_text(said: str, key: str) -> bool:
         return True
     if len(key_words) == 1 and key_words[0] in _FIELDS:
         return answers.read_field_name(said, [*key_words, *_FIELDS], ()) == key_words[0]
-    says_more = set(key_words) < set(said_words)
+    is_no_letter = len(key) == 1 and key.isalpha() and len(" ".join(said_words)) > 1
+    says_more = is_no_letter or set(key_words) < set(said_words)
     likeness = SequenceMatcher(None, " ".join(said_words), " ".join(key_words)).ratio()
     if says_more or (likeness >= answers.NEAR_SPELLING and not re.search("[0-9]", key)):
         raise UnclearAnswerError("give the answer alone, and check its spelling")

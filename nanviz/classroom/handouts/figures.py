@@ -59,7 +59,8 @@ def transcript_figures(session: Session) -> Iterator[Figure]:
             if (result := again.result) and (again.walk or _has_slots(result)):
                 memory = memory or MemoryView(TokensView(then, hidden=()))
                 root = Root(entry.line.strip(), result, entry.number, again.walk)
-                yield memory_page(memory, [root], PAGE_WIDTH)
+                # The count of garbage is true only after the last line that shares the picture.
+                yield memory_page(memory, [root], PAGE_WIDTH, entry.number == entries[-1])
             for row in _worth_a_diagram(then, again):
                 yield word_card(row, PAGE_WIDTH) + place_lines(row, PAGE_WIDTH, zoom=None)
     heap = session.heap
@@ -104,8 +105,14 @@ class Illustrator:
             figures.append(_memory_figure(view, entries))
         commands = dict(filter(None, map(split_command, typed)))
         # A lesson that names no step shows them all, unless they would answer its question.
-        figures += self._view_figures(whole_trace=commands.get("trace") == "" and not asks)
-        if self._lists_heap:
+        whole_trace = commands.get("trace") == "" and not asks
+        figures += self._view_figures(whole_trace)
+        if whole_trace and self._lists_heap:  # The heap is as its last step leaves it.
+            cursor = view.cursor
+            view.select(view.length - 1)
+            figures += self._heap_figures(is_wanted=False)
+            view.select(cursor)
+        elif self._lists_heap:
             is_changed = any(entry.stores for entry in added)
             figures += self._heap_figures(is_changed or "block" in commands)
         self._note_what_is_there()

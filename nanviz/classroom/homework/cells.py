@@ -27,6 +27,9 @@ _DATE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_BINARY_POINT = re.compile(
+    r"(?P<whole>-?[01]+)\.(?P<places>[01]+)(?: ?[*×x] ?2\^\(?(?P<power>-?[0-9]{1,4})\)?)?"
+)
 _FORMULA_ERROR = re.compile(r"#[A-Z/0]+[?!]|#N/A|#{3,}|Err:[0-9]+")
 # A date that has lost its format is a count of days from 1900. These are the years 2000 to 2099.
 _DAY_NUMBERS = range(36_526, 73_051)
@@ -72,11 +75,20 @@ def _damage(cell: str, right: Fraction | str | None) -> str:
         return "a spreadsheet may write a negative in brackets"
     if right == "-0" and cell == "0":
         return "a spreadsheet drops the sign of a zero"
+    if right and right == _in_binary(tidy(cell)):
+        return "it is the answer if its digits are binary"
     if not isinstance(right, Fraction) or not re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", cell):
         return ""
     if right.denominator > 1 and cell.isdecimal() and int(cell) in _DAY_NUMBERS:
         return "a spreadsheet may have made a date of it"
     return "it may be the answer, rounded" if _is_rounded(cell, right) else ""
+
+
+def _in_binary(text: str) -> Fraction | None:
+    if not (found := _BINARY_POINT.fullmatch(text)):
+        return None
+    digits, power = found["whole"] + found["places"], int(found["power"] or 0)
+    return int(digits, 2) * Fraction(2) ** (power - len(found["places"]))
 
 
 def _is_rounded(cell: str, right: Fraction) -> bool:

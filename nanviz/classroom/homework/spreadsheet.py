@@ -17,14 +17,14 @@ _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 _TITLE_LINES = 10
 _SUMMARIES = ("total", "totals", "average", "mean")
 # A heading that says who answered has one of these words. The earlier ones make the better ID.
-_WHO = (
-    *("id", "sid", "uid", "netid", "student", "login", "username", "user"),
-    *("email", "mail", "name", "surname"),
-)
+_NAMES = ("email", "mail", "name", "surname")
+_WHO = ("id", "sid", "uid", "netid", "student", "login", "username", "user", *_NAMES)
 _AROUND_WHO = {
     *("number", "no", "address", "e", "first", "last", "full", "sis", "net", "university"),
     *("what", "is", "your", "enter", "the", "s"),
 }
+# A heading in the teacher's own words, such as "Roll No" or "ID printed on your sheet".
+_MAY_BE_AN_ID = re.compile(r"\b(?:id|no|nr|number)\b|nummer|matri|candidate", re.IGNORECASE)
 _BOOKKEEPING = re.compile(
     r"""
     timestamp | date | time(\ taken)? | (start|completion|submission|last\ modified)\ (time|date)
@@ -55,12 +55,23 @@ class Responses(NamedTuple):
     """Each names a row that was left out, or an ID that is there twice."""
     header: Submission | None
     """The first row, if nothing in it shows that it is a header and no student."""
+    id_heading: str
+    """That of the column with the IDs, unless it is the first."""
 
 
-def read_roster(path: Path) -> tuple[list[str], list[str]]:
-    """The IDs in the first column, each once, and the problems. A header is optional."""
+class Roster(NamedTuple):
+    students: list[str]
+    problems: list[str]
+    id_heading: str
+
+
+def read_roster(path: Path) -> Roster:
+    """The IDs in the first column, each once. A header is optional."""
     rows = _read_rows(path)
-    headers = [at for at, row in enumerate(rows[:_TITLE_LINES]) if _who(row.cells[0])]
+    firsts = [row.cells[0] for row in rows[:_TITLE_LINES]]
+    headers = [at for at, cell in enumerate(firsts) if _who(cell)]
+    if not headers and _MAY_BE_AN_ID.search(firsts[0]) and not re.search("[0-9]", firsts[0]):
+        headers = [0]
     rows = rows[headers[-1] + 1 if headers else 0 :]
     listed, problems = _check_ids([Submission(line, cells[0], []) for line, cells in rows], path)
     if not listed:
@@ -68,7 +79,7 @@ def read_roster(path: Path) -> tuple[list[str], list[str]]:
     students: dict[str, str] = {}
     for row in listed:
         students.setdefault(same_student(row.student), row.student)
-    return list(students.values()), problems
+    return Roster(list(students.values()), problems, firsts[headers[-1]] if headers else "")
 
 
 def read_answers(path: Path, questions: int) -> Responses:
@@ -96,7 +107,8 @@ def read_answers(path: Path, questions: int) -> Responses:
     first = submission(header)
     is_numbered = list(map(_number, first.answers)) == list(range(1, questions + 1))
     is_header = is_numbered or _who(first.student)
-    return Responses(submissions, problems + id_problems, None if is_header else first)
+    id_heading = first.student if id_column else ""
+    return Responses(submissions, problems + id_problems, None if is_header else first, id_heading)
 
 
 def _read_rows(path: Path) -> list[SavedRow]:
@@ -144,6 +156,11 @@ def _find_columns(header: SavedRow, questions: int, path: Path) -> tuple[int, li
         id_column = columns.pop(0) if headings[0] and columns else 0
     numbered = sorted((_number(headings[at]), at) for at in columns if _number(headings[at]))
     if [number for number, _ in numbered] == list(range(1, questions + 1)):
+        # Forms add an e-mail address unasked, so a column that the teacher added is likelier.
+        asked = [at for at in columns if not _number(headings[at])]
+        asked = [at for at in asked if _MAY_BE_AN_ID.search(headings[at])]
+        if asked and _who(headings[id_column]) in _NAMES:
+            id_column = asked[0]
         return id_column, [at for _, at in numbered]
     if len(columns) != questions:
         names = ", ".join(header.cells[at] for at in columns)

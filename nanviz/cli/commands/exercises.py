@@ -36,7 +36,7 @@ from nanviz.definition.engine import Engine
 from nanviz.errors import NanvizError, reporting
 from nanviz.files import exists, write_text
 from nanviz.render.lines import PAGE_WIDTH
-from nanviz.wording import count, inert
+from nanviz.wording import clip, count, inert
 
 _LONGEST_NAME = 50
 
@@ -91,7 +91,7 @@ def run_worksheet(arguments: Namespace) -> int:
 def _run_roster(arguments: Namespace) -> int:
     if not arguments.output and not arguments.json:
         raise WrongCallError("--roster needs -o and a folder for the sheets")
-    students, problems = read_roster(Path(arguments.roster))
+    students, problems, heading = read_roster(Path(arguments.roster))
     sheets = _sheets_for(students, arguments)
     for problem in problems:
         complain(problem)
@@ -111,7 +111,8 @@ def _run_roster(arguments: Namespace) -> int:
             text = FORMATS[path.suffix](_handout(sheet, arguments.answers))
         write_text(path, text, overwrite=True)
     written = count(len(paths), "key" if arguments.answers else "sheet")
-    print(f"Wrote {written} in {inert(str(folder))}.")
+    source = f", for the IDs under the heading {clip(heading)}" if heading else ""
+    print(inert(f"Wrote {written} in {folder}{source}."))
     return 1 if problems else 0
 
 
@@ -143,6 +144,8 @@ def run_mark(arguments: Namespace) -> int:
             Printer(arguments).record(script.record)
     else:
         print(as_csv(scripts, total), end="", flush=True)
+    if table.id_heading:
+        print(inert(f"The IDs are from the column {clip(table.id_heading)}."), file=sys.stderr)
     for line in report(scripts, arguments.personal) if scripts else ():
         print(inert(line), file=sys.stderr)
     for problem in table.problems:
