@@ -73,7 +73,8 @@ def launch(
         if start:
             start(state)
         bench = state.bench
-        notices = take_recovery_notice(), settings_notice(), bench.notice
+        # The last ends in a command, which must not run on into a sentence.
+        notices = bench.notice, settings_notice(), take_recovery_notice()
         bench.notice = " ".join(filter(None, notices)) or bench.take_note()
 
     app = NanvizApp(find_engine(arguments.engine), arguments.theme, begin, quiz)

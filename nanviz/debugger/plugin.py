@@ -120,11 +120,12 @@ class Plugin:
     def _choose_engine(self, name: str) -> str:
         from nanviz.definition.catalogue import find_engine
         from nanviz.definition.check import warning
+        from nanviz.definition.loader import with_base
 
         if name:
             self._use(find_engine(os.path.expanduser(name.strip("\"'"))))  # noqa: PTH111
         lines = [f"The engine is {self.engine.name}, with words of {self.engine.width} bits."]
-        if fault := warning(self.engine):
+        if fault := warning(self.engine if self._base is None else with_base(self.engine, None)):
             lines.append(f"{fault}.")
         if self.engine.c.type:
             try:

@@ -13,8 +13,10 @@ IsValue = Callable[[CType], bool]
 
 def leaves(struct: CType, is_value: IsValue, one_of_a_union: bool = False) -> Iterator[CMember]:
     """The members, with those of an inner struct in its place. One of the VM's values is whole."""
-    taken = set()
-    for member in struct.members():
+    taken, members = set(), list(struct.members())
+    if one_of_a_union:  # A value is the one to keep, since a collector may have to follow it.
+        members.sort(key=lambda member: (member.bit, not is_value(member.type)))
+    for member in members:
         if one_of_a_union and member.bit in taken:
             continue
         found = [member._replace(name=field_name(member.name), bit=0)]

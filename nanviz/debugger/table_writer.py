@@ -1,6 +1,7 @@
 """Writes the `[[object]]` table for a C struct."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -27,6 +28,7 @@ class TableWriter:
     def __init__(self, name: str, struct: CType, engine: Engine, is_value: IsValue) -> None:
         self._c_name, self._struct, self._engine, self._is_value = name, struct, engine, is_value
         self._name = re.sub(r"^obj_(?=.)|_(t|s|obj|object)$", "", field_name(name.split(":")[-1]))
+        self._starts = Counter(m.bit for m in leaves(struct, is_value) if m.type.size)
         self._members: list[CMember] = []
         for member in sorted(leaves(struct, is_value, one_of_a_union=True), key=lambda m: m.bit):
             self._members.append(member._replace(name=self._unused(member.name)))
@@ -60,7 +62,9 @@ class TableWriter:
                 kind, at = self._bit_fields(member)
                 yield _Field(f"bits{member.offset}", kind)
                 continue
-            yield _Field(member.name, *self._kind(member))
+            kind, guess = self._kind(member)
+            in_a_union = "a guess: one member of a union" * (self._starts[member.bit] > 1)
+            yield _Field(member.name, kind, guess or in_a_union)
             if self._is_open(member):
                 return
             at = member.offset + member.type.size
@@ -82,6 +86,8 @@ class TableWriter:
             is_text = self._scalar(target) == "char"
             if is_text or self._counts():
                 return self._counted(member, f"*{self._scalar(target)}")
+        if kind == "address" and target and target.sort == "struct":
+            return kind, "make it link, if it leads to an object"
         for enumerator, number in sorted(c_type.enumerators().items(), key=lambda e: len(e[0])):
             if enumerator.lower().replace("_", "").endswith(self._name.replace("_", "")):
                 return f"{kind}={number}", f"a guess: {enumerator}"

@@ -36,7 +36,7 @@ def parse_engine(name: str, text: str, source: str, base: int | None = None) -> 
         raise NanvizError(f"{source}: {error}") from None
 
 
-def with_base(engine: Engine, base: int) -> Engine:
+def with_base(engine: Engine, base: int | None) -> Engine:
     """The same engine, for reading a real heap: its relative addresses count from `base`."""
     based = parse_engine(engine.name, engine.text, engine.name, base)
     return based._replace(built_in=engine.built_in, path=engine.path)

@@ -12,6 +12,10 @@ from nanviz.wording import count
 
 NO_ROOTS = "no roots were given, so no pointer was checked"
 GIVE_ROOTS = "add --root WORD, or a line roots: WORD ..."
+_PARTLY_READ = (
+    "Some live objects were not checked: the engine's file does not describe them, or their "
+    "arrays lie outside the dump. What only they lead to is counted as dead."
+)
 _MOST_PROBLEMS = 10
 _MOST_LINES = 2_000
 _LINES_AT_THE_START = 40
@@ -45,6 +49,8 @@ def heap_report(
     if checked.is_unrecognised:
         doubt = f"{checked.engine.name} finds no object here. Is it the right engine?"
         yield from paragraph(doubt, "accent", width)
+    elif not checked.is_fully_described:
+        yield from paragraph(_PARTLY_READ, "accent", width)
     if checked.roots is None:
         yield from paragraph(f"{NO_ROOTS.capitalize()}; {how_to_give_roots}", "accent", width)
     elif not (problems or checked.is_unrecognised):

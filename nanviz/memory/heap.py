@@ -151,8 +151,14 @@ class Heap:
             address = round_up(self.loose_top + shape.lead, regions.alignment)
             top = self.loose_top = address - shape.lead + room
         if top > (regions.packed if is_packed else regions.loose).stop:
-            raise outgrown(self.engine)
+            raise self.outgrown()
         return address
+
+    def outgrown(self) -> LimitError:
+        name = self.engine.name
+        if self.is_own:
+            return LimitError(f"the heap has outgrown {name}'s addresses; :reset empties it")
+        return LimitError(f"a copy at {self.floors[True]:#x} would lie outside {name}'s addresses")
 
     def add(self, block: Block) -> None:
         self._indexes[block.address] = len(self._blocks)
@@ -317,10 +323,6 @@ class Moment(NamedTuple):
                 return None
             address = moved
         return address
-
-
-def outgrown(engine: Engine) -> LimitError:
-    return LimitError(f"the heap has outgrown {engine.name}'s addresses; :reset empties it")
 
 
 def _write_slot(block: Block, slot: int, word: int) -> None:

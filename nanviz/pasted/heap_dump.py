@@ -37,6 +37,7 @@ _STACK_HEADING = re.compile(r"(?!.*heap).*(?:stack|roots)|rsp:", re.IGNORECASE)
 # The printer knows these slots of a frame, and says that they hold no value.
 _NOT_A_VALUE = re.compile(r"==>\s+(?:old [re]bp|saved |heap$)", re.IGNORECASE)
 _NAMES_ITS_PARTS = re.compile(r"^\W*(?:roots\s*:|(?:stack|heap)\s*:\s*$)", re.IGNORECASE | re.M)
+_BASE_LINE = re.compile(r"base\s*:\s*(?P<address>0x[0-9a-f]{1,16}|0)", re.IGNORECASE)
 _TELLING_LINES = 50
 _NARROWEST_WORD = 32
 
@@ -47,6 +48,8 @@ class HeapDump(NamedTuple):
     words: list[int]
     roots: list[int] | None
     """In the order that they were printed. None if the dump says nothing of its roots."""
+    base: int | None = None
+    """What relative addresses count from, if a line says."""
 
     def memory(self, width: int) -> bytes:
         return b"".join([word.to_bytes(width // 8, "little") for word in self.words])
@@ -114,6 +117,7 @@ class _Reader:
         """The lines since a heading that names the stack, until the next heading."""
         self._stacks: list[list[_Span]] = []
         self._roots: list[int] | None = None
+        self._base: int | None = None
         self._has_heading = False
         self._padded_size = 0
         """The bytes in each unit of the last line, if it was a debugger's."""
@@ -132,6 +136,10 @@ class _Reader:
                 self._add_roots([] if _NOT_A_VALUE.search(line) else self._words(memory))
         elif roots := ROOTS_LINE.match(line):
             self._add_roots([root.word for root in read_roots(roots["words"], self._expected)])
+        elif base := _BASE_LINE.fullmatch(line):
+            if self._base not in (None, int(base["address"], 16)):
+                raise InputError("an earlier line gave another base")
+            self._base = int(base["address"], 16)
         elif command := read_command(line):
             self._command = command if command.text else self._command
         elif HEADING.fullmatch(line):
@@ -147,7 +155,7 @@ class _Reader:
         if not (self._heap or self._has_heading or self._roots is not None):
             raise InputError("there is no dump here; each line has an address, then its words")
         start, memory = _joined(self._heap, self._advice())
-        return HeapDump(start, self._words(memory), self._roots)
+        return HeapDump(start, self._words(memory), self._roots, self._base)
 
     def _memory_on(self, line: str) -> tuple[int, bytes] | None:
         if self._has_rows and not self._command.text and (found := _ROW.fullmatch(line)):

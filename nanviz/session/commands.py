@@ -17,7 +17,7 @@ from nanviz.definition.catalogue import is_path
 from nanviz.errors import NanvizError
 from nanviz.explain.step import Register
 from nanviz.session.comparing import open_comparison
-from nanviz.session.decoding import read_for_session
+from nanviz.session.decoding import is_heap_dump, read_for_session
 from nanviz.session.engine_views import CheckView, MapView
 from nanviz.session.memory_commands import (
     collect_dump,
@@ -258,6 +258,8 @@ def _decode(bench: Workbench, text: str) -> None:
         raise NanvizError(refusals[0].failure.message + others)
     if not readings:
         raise NanvizError("there is no word in that text")
+    if is_heap_dump(text, is_a_file=True) and bench.session.engine.has_containers:
+        note = "; ".join(filter(None, [note, "to read these as a heap, type :dump and paste them"]))
     if note:
         bench.notice = note
 

@@ -11,7 +11,7 @@ from nanviz.errors import InputError, NanvizError
 from nanviz.explain.heap.scene import Scene
 from nanviz.explain.heap_report import NO_ROOTS, census, line_at, scene_of
 from nanviz.explain.step import Register
-from nanviz.memory.checker.check import CheckedHeap
+from nanviz.memory.checker.check import CheckedHeap, based
 from nanviz.memory.checker.problems import Problem
 from nanviz.memory.heap import Heap, Moment
 from nanviz.memory.rows import Row
@@ -36,7 +36,8 @@ class DumpBoxes(MemoryView):
         engine = tokens.session.engine
         try:
             dump = read_heap_dump(text, engine.width)
-            self.checked = CheckedHeap(engine, dump.start, dump.memory(engine.width), dump.roots)
+            memory = dump.memory(engine.width)
+            self.checked = CheckedHeap(based(engine, dump.base), dump.start, memory, dump.roots)
         except InputError as error:
             self.checked, self.refusal = CheckedHeap(engine, 0, b"", None), str(error)
         self._scene = scene_of(self.checked)
@@ -190,7 +191,8 @@ class DumpWords(WordsView):
 class DumpCollection(CollectorView):
     def __init__(self, dump: DumpBoxes, kind: CollectorKind) -> None:
         collection = collect(kind, dump.heap, dump.checked.named_roots)
-        super().__init__(dump.session, "the dump", collection)
+        flaws = f", which has {count(len(dump.problems), 'problem')}" if dump.problems else ""
+        super().__init__(dump.session, f"the dump{flaws}", collection)
         self.dump = dump
 
     def replayed(self, tokens: TokensView) -> View:

@@ -39,7 +39,8 @@ class TraceView(View):
     def subject(self) -> Row | Register | None:
         step = self.steps[self.cursor]
         if isinstance(step.subject, int):
-            return Row("", step.subject, self.session.engine, step.memory, "other")
+            engine = step.memory.heap.engine if step.memory else self.session.engine
+            return Row("", step.subject, engine, step.memory, "other")
         return step.subject
 
     def replayed(self, tokens: TokensView) -> View:

@@ -52,11 +52,11 @@ class View(ABC):
         """The view to show once the session has been replayed under another engine."""
 
     def moment(self, subject: Row | Register | None) -> Moment:
-        """The heap to list: the one that an old row was made on, if that has been collected."""
+        """The heap to list: for an old row, as it stood before any later store or collection."""
         if isinstance(subject, Row) and isinstance(subject.memory, Moment):
             heap = subject.memory.heap
-            if heap.sequel is not None:
-                return (heap if heap.below is None else heap.below).now
+            if heap.sequel is not None or heap is self.session.heap:
+                return subject.memory if heap.below is None else heap.below.now
         return self.session.heap.now
 
     def visible_blocks(self, heap: Heap) -> int:

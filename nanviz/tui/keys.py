@@ -119,7 +119,8 @@ BITS_KEYS = [
 MENU_KEYS = [
     Binding("up,shift+tab,pageup", "move(-1)", "choose", key_display="↑↓", priority=True),
     Binding("down,tab,f2", "move(1)", show=False, priority=True),
-    Binding("enter,pagedown", "choose", "go", key_display="enter", priority=True),
+    Binding("enter", "choose", "go", key_display="enter", priority=True),
+    Binding("pagedown", "choose_by_clicker", show=False, priority=True),
     Binding("escape,f5", "dismiss", "close", key_display="esc"),
 ]
 HELP_KEYS = [

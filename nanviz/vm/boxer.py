@@ -13,7 +13,7 @@ from nanviz.definition.engine import Engine
 from nanviz.definition.objects.shapes import Shape
 from nanviz.errors import InputError, OperandError
 from nanviz.memory.blocks import Origin, Scalar
-from nanviz.memory.heap import Heap, outgrown
+from nanviz.memory.heap import Heap
 from nanviz.memory.rows import Row, Source
 from nanviz.memory.writer import Slots, plan_for
 from nanviz.syntax.formats import NEWEST_FORMAT, OBJECT_FORMAT
@@ -189,8 +189,16 @@ class Boxer:
             except OutOfRangeError as error:
                 if kind not in self.engine.makers:
                     what = f"the {kind} {brief_number(number)}"
+                    what += self._advice_on_formats() if kind == "float" else ""
                     raise self._refusal(what, error, origin) from None
         return self.allocate(self.engine.makers[kind], number, origin)
+
+    def _advice_on_formats(self) -> str:
+        """A case of one value is a double unless it says, and literals take the widest format."""
+        formats = [case.format for case in self.layout.cases_of("float") if case.payload.mask]
+        if not formats or self.layout.float_format in formats:
+            return ""
+        return f'; add format = "{formats[0].name}" to each float case that has a value'
 
     def _belongs_in_word(self, kind: Kind, number: float) -> bool:
         """A double goes on the heap if it can, sooner than be rounded to a narrower float."""
@@ -235,7 +243,7 @@ class Boxer:
         refusal = self.layout.refusal(shape.kind, [shape.case], address)
         if isinstance(refusal, CollisionError):
             raise self._refusal(f"a {shape.name} at {address:#x}", refusal, origin)
-        raise outgrown(self.engine)
+        raise self.heap.outgrown()
 
     def _refusal(self, what: str, error: OutOfRangeError, origin: Origin) -> InputError:
         """A value with no word of its own is refused, so that it is never misread as another."""

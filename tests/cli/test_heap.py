@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from nanviz import limits
-from tests.helpers import collections, course
+from tests.helpers import collections, course, flame_dump
 
 FLAME = ("heap", "--engine", course("forest_flame"))
 # Garbage, and then a vector that holds 42 and itself.
@@ -137,3 +137,75 @@ def test_decode_reads_a_courses_lines(nanviz):
     lines = "  2/0x55d0c0a1b2d0: 0x55d0c0a1b2e1 (94355073774305)\n  3/0x55d0c0a1b2d8: (nil) (0)"
     run = nanviz("decode", "--json", "--engine", course("garter"), stdin=lines)
     assert [json.loads(line)["type"] for line in run.out.splitlines()] == ["vector", "int"]
+
+
+def engine_file(top, pointer, *objects):
+    cases = f'[[case]]\ntype = "int"\nbits = "payload tag=0"\n[[case]]\n{pointer}\n'
+    tables = "".join(f"[[object]]\n{table}\n" for table in objects)
+    Path("vm.toml").write_text(f"{top}\n{cases}{tables}")
+    return "heap", "--engine", "vm.toml"
+
+
+def narrow_dump(start, words, root):
+    lines = [f"{start + 4 * at:#x}: {word:#010x}" for at, word in enumerate(words)]
+    return "\n".join([f"roots: {root:#x}", *lines])
+
+
+def problems_of(run):
+    return [(each["problem"], each["address"]) for each in json.loads(run.out)["problems"]]
+
+
+NARROW_VECTOR = 'type = "vector"\nbits = "address tag=01"'
+WITH_A_MARK = 'type = "vector"\nfields = ["gc: u32", "n: u32", "items: word[n]"]'
+
+
+def test_relative_addresses_are_followed_from_a_base_and_never_without_one(nanviz):
+    heap = engine_file("width = 32", f"{NARROW_VECTOR}\nrelative = true", WITH_A_MARK)
+    # Garbage, and then a vector that holds itself.
+    dump = narrow_dump(0x1C2A00000008, [0, 0, 0, 1, 0x11], root=0x11)
+    refused = nanviz(*heap, stdin=dump)
+    assert (refused.status, refused.out) == (1, "") and "add a line base: ADDRESS" in refused.err
+    dump = f"Base: 0x1c2a00000000\n{dump}"
+    after = json.loads(nanviz(*heap, "--json", "--collect", "mark-compact", stdin=dump).out)
+    assert (numbers(after["words"]), numbers(after["roots"])) == ([0, 1, 0x9], [0x9])
+    wild = nanviz(*heap, "--json", stdin=dump.replace("0x00000011", "0x00000051"))
+    assert problems_of(wild) == [("outside", "0x1c2a00000018")]
+    assert "another base" in nanviz(*heap, stdin=f"base: 0\n{dump}").err
+
+
+@pytest.mark.parametrize("start, flags", [(0xFFFFF000, []), (0x1000, ["--to-space=0x100000000"])])
+def test_a_copy_past_the_engines_addresses_is_refused(nanviz, start, flags):
+    heap = engine_file("width = 32", NARROW_VECTOR, WITH_A_MARK)
+    run = nanviz(*heap, "--collect=copying", *flags, stdin=narrow_dump(start, [0, 0], start + 1))
+    assert run.status == 1 and "a copy at 0x100000000 would lie outside vm's" in run.err
+
+
+def engine_with_arrays_apart():
+    return engine_file(
+        "",
+        'type = "pointer"\nname = "obj"\nbits = "address tag=001"',
+        'type = "pair"\ncase = "obj"\nfields = ["id: u32=1", "gc: u32", "car: word", "cdr: word"]',
+        'type = "vector"\ncase = "obj"\nfields = ["id: u64=4", "n: u64", "items: *word[n]"]',
+    )
+
+
+def test_a_heap_is_walked_if_no_object_in_it_has_an_array_apart(nanviz):
+    dump = flame_dump([1 << 32 | 1, 4, 4, 1, 4, 4], roots="0x1019")
+    run = nanviz(*engine_with_arrays_apart(), "--json", stdin=dump)
+    assert problems_of(run) == [("stale", "0x1000")] and "left set (0x1)" in run.out
+
+
+def test_an_array_outside_the_dump_is_no_problem_and_is_said_to_be_unchecked(nanviz):
+    heap = engine_with_arrays_apart()
+    run = nanviz(*heap, stdin=flame_dump([4, 2, 0x55550000], roots="0x1001"))
+    assert run.status == 0 and "Some live objects were not checked" in run.out
+    cut_short = nanviz(*heap, "--json", stdin=flame_dump([4, 2], roots="0x1001"))
+    assert [kind for kind, _ in problems_of(cut_short)] == ["length"]
+
+
+def test_scraps_past_the_free_pointer_are_not_blamed_on_a_length(nanviz):
+    Path("old.txt").write_text(flame_dump([0, 1, 2, 0, 2, 4, 6], roots="0x1019"))
+    Path("new.txt").write_text(flame_dump([0, 2, 4, 6, 2, 4, 6], roots="0x1001"))
+    run = nanviz(*FLAME, "--json", "old.txt", "new.txt")
+    assert problems_of(run) == [("kept", "0x1020")] and "free pointer" in run.out
+    assert [each["size"] for each in json.loads(run.out)["objects"]] == [32]

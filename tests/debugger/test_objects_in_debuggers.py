@@ -71,6 +71,7 @@ AWKWARD = {
     ],
     "unsigned low : 20; char next;": ["bits0: {next:8 unused:4 low:20}"],
     "union { int i; struct { Value a, b; }; } as;": ["i: i32", "pad4: u8[12]"],
+    "union { int i; Value v; } as;": ["v: word"],
     "int data; char text[1];": ["data2: i32", "data: char[]"],
     "struct { long n; Value *at; } a, b;": ["n: i64", "at: *word[n]", "n2: i64", "at2: *word[n2]"],
     "Value cdr, car; short grid[2][2];": ["cdr: word", "car: word", "grid: i16[4]"],
@@ -85,6 +86,7 @@ def test_awkward_structs_give_tables_that_load_and_agree(debugger):
     asked = [f"nanviz-object struct s{number}" for number in range(len(AWKWARD))]
     tables = list(debugger(["nanviz-engine objects.toml", *asked], "s").values())[1:]
     assert [tomllib.loads(t)["object"][0]["fields"] for t in tables] == list(AWKWARD.values())
+    assert all("one member of a union" in table for table in tables[2:4])
     choose = with_tables(*tables)
     assert debugger([choose], "s")[choose].endswith("Each Value now prints decoded.")
 
@@ -243,6 +245,7 @@ def test_strings_and_narrow_floats_in_the_word_and_scaled_and_relative_addresses
     assert first_line(said["nanviz mjs[2]"]).endswith(' "owned"')
     assert slots(said["nanviz micropython"]) == ["float 1.5", "int 42"]
     assert "no case of micropython_c has relative" in said["nanviz-base cells"]
+    assert "faulty" not in said["nanviz-engine small.toml"]
     assert first_line(said["nanviz compressed"]) == "compressed = pair (1 2 . 3)"
     assert first_line(said["nanviz scaled"]) == "scaled = pair (4 . 5)"
 

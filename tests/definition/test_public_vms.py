@@ -178,3 +178,12 @@ def test_a_whole_literal_is_not_rounded_on_its_way_to_an_int(rule, float_case, i
     assert boxer.row(boxer.read(f"{number}.0")).meaning.kind == (
         "float" if rule == "undotted" else "int"
     )
+
+
+def test_a_nan_of_its_own_beside_narrow_floats_is_told_to_name_their_format():
+    nan = "float: unused:60=0 tag=0110; value = nan"
+    floats = "float: payload:32 unused:28=0 tag=0010"
+    with pytest.raises(NanvizError, match='add format = "binary32" to each float case'):
+        Boxer(engine_of(nan, floats)).read("1.5")
+    boxer = Boxer(engine_of(f'{nan}; format = "binary32"', floats))
+    assert (boxer.read("1.5"), boxer.read("nan")) == (0x3FC00000_00000002, 0b0110)

@@ -8,7 +8,7 @@ from nanviz import limits
 from nanviz.errors import InputError, LimitError
 from nanviz.pasted.debuggers import read_pasted
 from nanviz.pasted.findings import Skipped
-from nanviz.pasted.heap_dump import looks_like_heap_dump, read_heap_dump
+from nanviz.pasted.heap_dump import HeapDump, looks_like_heap_dump, read_heap_dump
 from nanviz.pasted.recognise import looks_pasted
 from nanviz.pasted.spellings import WordType
 from tests.pasted.test_recorded import mutated
@@ -65,7 +65,7 @@ PRINTERS = {
 def test_every_printer_gives_the_same_heap_and_decode_the_same_words(printer, width):
     lines = PRINTERS[printer](width // 8)
     text = "\n".join([*lines, "roots: 0x55d0c0a1, (nil) 7"])
-    wanted = (START, WORDS, [0x55D0C0A1, 0, 7])
+    wanted = HeapDump(START, WORDS, [0x55D0C0A1, 0, 7])
     assert read_heap_dump(text, width) == wanted
     assert read_heap_dump("\ufeff" + text.replace("\n", " \r\n\r\n"), width) == wanted
     assert read_heap_dump(text.replace("\n", "\r"), width) == wanted  # As a terminal pastes it.
@@ -87,7 +87,7 @@ def test_short_words_in_rows_are_whole_if_the_addresses_say_so(spell, width):
 @pytest.mark.parametrize("form", ["{:X}: {:016X}", "{:x}: {:x}", "{:#x}: {:x}", "[{:x}] = {:x}"])
 def test_hex_needs_no_0x_in_any_case(form):
     text = "\r\n".join(form.format(*slot) for slot in slots(8))
-    assert read_heap_dump(text, 64) == (START, WORDS, None)
+    assert read_heap_dump(text, 64) == HeapDump(START, WORDS, None)
 
 
 @pytest.mark.parametrize(
@@ -115,11 +115,11 @@ def test_hex_needs_no_0x_in_any_case(form):
 def test_the_stack_gives_roots_in_the_order_printed(stack, roots):
     heap = "HEAP:\n0x1000: 0x2"
     for text in (f"{stack}\n{heap}", f"{heap}\n{stack}"):
-        assert read_heap_dump(text, 64) == (0x1000, [2], roots)
+        assert read_heap_dump(text, 64) == HeapDump(0x1000, [2], roots)
 
 
 def test_a_heap_may_be_empty():
-    assert read_heap_dump("STACK:\n0x10: 0x2\nHEAP:\n", 64) == (0, [], [2])
+    assert read_heap_dump("STACK:\n0x10: 0x2\nHEAP:\n", 64) == HeapDump(0, [], [2])
 
 
 @pytest.mark.parametrize(

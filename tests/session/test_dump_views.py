@@ -119,3 +119,14 @@ def test_a_lesson_carries_one_and_keeps_its_problems_back(nanviz):
         assert "0x0000000000001041" in text and ("✗ outside" in text) == (not flags)
     hidden = shown(BROKEN, ":hide problems", ":dump")
     assert not (hidden.view.scene.problems or hidden.view.cursor or "problem" in hidden.notice)
+
+
+def test_a_collection_of_a_broken_dump_says_that_it_is_one():
+    assert shown(BROKEN, ":trace").view.line == "the dump, which has 2 problems"
+    assert shown(BROKEN, ":hide problems", ":trace").view.line == "the dump"
+
+
+def test_words_that_could_be_a_heap_say_how_to_open_them_as_one():
+    words = SOUND.partition("\n")[2]
+    assert "type :dump" in bench_after(f":decode {words}", engine=FLAME).notice
+    assert ":dump" not in bench_after(":decode 0x1011", engine=FLAME).notice

@@ -287,3 +287,22 @@ def test_a_window_holds_what_is_wanted():
         wanted = [rng.randrange(length) for _ in range(rng.randint(0, 2))]
         shown = window(wanted, length, room)
         assert set(wanted) <= set(shown) <= set(range(length)) and len(shown) <= room
+
+
+def test_each_space_is_headed_by_the_regions_that_are_on_show():
+    # OCaml's first header lies one word below the region of its pointers.
+    bench = bench_after("(define v (list 1 2))", "(gc copying)", ":trace", engine="ocaml")
+    assert re.search("from-space 0x3ffffffffff8 +to-space 0x400000000ff8", drawn(bench, True))
+    bench = bench_after('(define s "abc")', "(define v (list s))", "(gc copying)", ":trace")
+    bench.select(bench.view.length - 1)
+    assert "to-space 0x55555555b000 0x400000001000" in drawn(bench, True)
+
+
+def test_an_old_row_lists_the_heap_as_it_was_before_a_store():
+    bench = bench_after("(define y (vector 1))", "(set! y 0 9)", engine=FLAME)
+    slots = []
+    for row in (bench.session.entries[0].rows[-1], len(bench.session.rows) - 1):
+        bench.select(row)
+        heap, time = bench.moment
+        slots.append(heap.as_it_was(heap[0], time).slot(0))
+    assert slots == [1 << 1, 9 << 1]

@@ -211,7 +211,8 @@ async def test_a_clickers_keys_turn_pages_or_do_no_harm():
         await act(pilot, "earlier\n:lesson overflow\n:step 3\n", "<right>", "<down>")
         trace, place = text_of(panes.view), state.player.position
         assert state.player.page.step == 5
-        await act(pilot, "<escape>", "<f5>", "<escape>", "<f5>", "<enter>", "b.")
+        await act(pilot, "<escape>", "<f5>", "<escape>", "<f5>", "<enter>")
+        await act(pilot, "<f5>", "b", "<pagedown>", "b.")
         assert (text_of(panes.view), state.player.position) == (trace, place)
         await act(pilot, "<left>", "<up>")
         assert (state.player.position, panes.prompt.value) == (place - 2, "")

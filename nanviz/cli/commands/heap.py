@@ -14,7 +14,7 @@ from nanviz.errors import InputError, LimitError, NanvizError
 from nanviz.explain.heap_report import GIVE_ROOTS, NO_ROOTS, heap_report
 from nanviz.explain.records import collection_record, heap_record
 from nanviz.files import read_text
-from nanviz.memory.checker.check import CheckedHeap
+from nanviz.memory.checker.check import CheckedHeap, based
 from nanviz.memory.checker.compare import judge
 from nanviz.memory.heap import Cost
 from nanviz.pasted.dumps import read_roots
@@ -44,6 +44,9 @@ def _run(arguments: Namespace) -> int:
         except InputError as error:
             printer.fail(engine.name, "standard input" if name == "-" else name, error.failure)
             return printer.status
+    if len(bases := {dump.base for dump in dumps if dump.base is not None}) > 1:
+        raise NanvizError("the two dumps have different bases")
+    engine = based(engine, min(bases, default=None))
     # If only one of two dumps prints its roots, those that were given are for the other.
     is_for_one = len({dump.roots is None for dump in dumps}) > 1
     first = shown = _checked(dumps.pop(0), given, is_for_one, engine)

@@ -149,6 +149,10 @@ class Shape:
         return found
 
     @cached_property
+    def has_arrays_apart(self) -> bool:
+        return any(member.apart for member in self.members)
+
+    @cached_property
     def is_in_order(self) -> bool:
         """Whether its slots are surely in memory order, and are all the pointers that it has."""
         is_odd = (m.holds == "link" or m.apart or m.offset is not None for m in self.members)

@@ -4,6 +4,7 @@ Copying has two spaces. A compactor has one, so there what has moved is drawn ov
 """
 
 from bisect import bisect_left
+from collections.abc import Sequence
 
 from nanviz.explain.canvas import Canvas, Line
 from nanviz.explain.heap.labels import length, roots_line, short_address
@@ -12,7 +13,7 @@ from nanviz.explain.heap.replay import Replay, StepFrame
 from nanviz.explain.heap.scene import State
 from nanviz.explain.heap.tape import BOX_ROWS, Tape, legend
 from nanviz.explain.heap.words import with_breaks, word_lines
-from nanviz.memory.heap import Gap
+from nanviz.memory.heap import Gap, Heap
 
 _LABEL_WIDTH = 6
 _MOST_WAITING = 6
@@ -158,12 +159,22 @@ def _words(frame: StepFrame, width: int, rows: int) -> list[Line]:
     ):
         shown = _lines_for(focus, lines, rows - 1)
         spots = with_breaks(shown, spot_at)
-        is_packed = not spots or not spots[0] or spots[0].address in heap.regions.packed
         end = canvas.put(x + 1, 0, name, "text strong")
-        canvas.put(end + 1, 0, f"{heap.floors[is_packed]:#x}", "muted")
+        canvas.put(end + 1, 0, _floors_under(spots, heap, half - (end - x) - 2), "muted")
         _paste(canvas, x, 1, word_lines(frame, spots, half))
         _show_more(canvas, x + half - 1, range(1, len(spots) + 1), shown, lines)
     return canvas.lines()
+
+
+def _floors_under(spots: Sequence[Spot | None], heap: Heap, room: int) -> str:
+    """Where each region on show starts, since a line has room for only the end of its address."""
+    floors = (
+        max((floor for floor in heap.floors if floor <= spot.address), default=spot.address)
+        for spot in spots
+        if spot
+    )
+    names = [f"{floor:#x}" for floor in dict.fromkeys(floors)] or [f"{heap.floors[True]:#x}"]
+    return " ".join(names) if len(" ".join(names)) <= room else names[0]
 
 
 def _paste(canvas: Canvas, left: int, top: int, lines: list[Line]) -> None:

@@ -5,7 +5,8 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from nanviz.definition.engine import Engine
-from nanviz.errors import NanvizError
+from nanviz.definition.loader import with_base
+from nanviz.errors import InputError, NanvizError
 from nanviz.memory.blocks import Block
 from nanviz.memory.checker import problems as usually
 from nanviz.memory.checker.placing import Placer
@@ -15,6 +16,15 @@ from nanviz.memory.heap import Heap
 from nanviz.wording import count
 
 _MARKS_BY_CHANCE = 2
+
+
+def based(engine: Engine, base: int | None) -> Engine:
+    """The engine to read a dump with. With no base, no relative pointer could be followed."""
+    if not any(case.is_relative for case in engine.layout.cases):
+        return engine
+    if base is None:
+        raise InputError(f"{engine.name}'s addresses are relative; add a line base: ADDRESS")
+    return with_base(engine, base)
 
 
 class CheckedHeap:
@@ -134,14 +144,14 @@ class CheckedHeap:
 
     def _marks(self, blocks: Sequence[Block]) -> Iterator[Problem]:
         region = self.region
-        marked = {block: at for block in blocks if (at := mark_in(block)) is not None}
+        marked = {block: found for block in blocks if (found := mark_in(block))}
         # A collector that clears none has made one mistake.
         is_everywhere = len(marked) > _MARKS_BY_CHANCE and all(
             block in marked for block in self.live.values() or blocks
         )
-        for block, at in marked.items():
+        for block, (at, mark) in marked.items():
             at = region.word_around(at)
-            fact = f"the gc field of {named(block)} was left set ({region.word_at(at):#x})"
+            fact = f"the gc field of {named(block)} was left set ({mark:#x})"
             others = f", as were {len(marked) - 1:,} others" if is_everywhere else ""
             yield Problem("stale", at, fact + others, usually.UNCLEARED)
             if is_everywhere:

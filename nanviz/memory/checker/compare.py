@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
 
+from nanviz.definition.objects.shapes import round_up
 from nanviz.memory.blocks import Block
 from nanviz.memory.checker import problems as usually
 from nanviz.memory.checker.check import CheckedHeap
@@ -36,7 +37,7 @@ def judge(before: CheckedHeap, after: CheckedHeap) -> list[Problem]:
     pairing = _Pairing(before, after)
     problems = sorted(pairing.problems.values(), key=lambda problem: problem.order)
     if problems:  # What a wrong pointer has lost looks like garbage, and is no second mistake.
-        return _in_one_word(problems, before, after) or problems
+        return _in_one_word(problems, before, after) or _left_over(before, after) or problems
     has_moved = any(old.address != new.address for old, new in pairing.copies.items())
     return _kept(before, after, has_moved)
 
@@ -63,6 +64,21 @@ def _in_one_word(problems: list[Problem], before: CheckedHeap, after: CheckedHea
     was = before.sound(before.region.follow(word))
     is_old = was and before.region.likeness(was) == right.region.likeness(meant.block)
     return [problem._replace(cause=usually.MOVED) if is_old else problem]
+
+
+def _left_over(before: CheckedHeap, after: CheckedHeap) -> list[Problem]:
+    """A dump that goes on past the free pointer ends in scraps of old objects."""
+    region = after.region
+    size = round_up(sum(block.size for block in before.live.values()), region.word_size)
+    if before.problems or not 0 < size < len(region.memory):
+        return []
+    shorter = CheckedHeap(after.engine, region.start, region.memory[:size], after.roots)
+    if judge(before, shorter):
+        return []
+    after.objects, after.live = shorter.objects, shorter.live  # So that they are drawn rightly.
+    end, rest = region.start + size, count(len(region.words) - len(shorter.region.words), "word")
+    fact = f"the collection is right as far as {end:#x}, but the dump goes on for {rest}"
+    return [Problem("kept", end, fact, usually.CUT_SHORT)]
 
 
 class _Pairing:

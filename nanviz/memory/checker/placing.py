@@ -16,17 +16,11 @@ from nanviz.memory.foreign import Trouble
 _SLOTS_TRIED = 64
 _OBJECTS_TRIED = 4
 _WORDS_TRIED = 8
-_FREE_SPACE = 16
-"""So many equal words at the end of a dump are no objects, even if they read as empty ones."""
 
 
 class Placer:
     def __init__(self, region: Region, roots: Iterable[int]) -> None:
         self.region, self.walks = region, region.can_walk
-        self._ways_in = list({(id(s.case), s.lead): s for s in region.shapes}.values())
-        self._walk_end = (
-            region.last_run.start if len(region.last_run) >= _FREE_SPACE else region.end
-        )
         self._waiting = deque(sorted(self._gather(roots), key=lambda f: (f.start, bool(f.trouble))))
         self._placed: list[Find] = []
         self._is_sound = cache(self._holds_values)
@@ -72,21 +66,9 @@ class Placer:
     def _next(self, at: int) -> Find | None:
         while self._waiting and self._waiting[0].start < at:
             self._waiting.popleft()
-        if self.walks and at < self._walk_end:
-            return self._walk_to(at)
+        if self.walks and at < self.region.walk_end:
+            return self.region.walk_to(at)
         return self._waiting.popleft() if self._waiting else None
-
-    def _walk_to(self, at: int) -> Find:
-        """The object that starts there, or else the likeliest reason why none does."""
-        failures = []
-        for shape in self._ways_in:
-            address = at + shape.lead
-            address += (shape.address.origin - address) % shape.address.alignment
-            find = self.region.find(address, shape.case)
-            if find.block or (find.trouble and find.trouble.fault != "header"):
-                return find
-            failures.append(find)
-        return max(failures, key=lambda find: find.votes)
 
     # Weighing the evidence
 
@@ -128,9 +110,9 @@ class Placer:
     def _fits(self, find: Find) -> bool:
         """Whether what follows it is what should."""
         for _ in range(_OBJECTS_TRIED):
-            if not self.walks or find.end >= self._walk_end:
+            if not self.walks or find.end >= self.region.walk_end:
                 return self.walks or self.region.is_pointed_at(find.end)
-            find = self._walk_to(find.end)
+            find = self.region.walk_to(find.end)
             if not self._is_sound(find) or self.region.next_pointed_at(find.start) < find.end:
                 return False
         return True
@@ -190,7 +172,7 @@ class Placer:
         find.end, find.block = end, None
         if find.trouble and find.trouble.fault != "header" and (shape := find.trouble.shape):
             spare = end - find.start - shape.plan().used
-            if spare >= 0 and not any(member.apart for member in shape.members):
+            if spare >= 0 and not shape.has_arrays_apart:
                 each = shape.item_size * max(1, shape.arrays_in_step)
                 items = spare // each if shape.counter else 0
                 find.block = self.region.block(find.address, shape.plan(items))

@@ -21,6 +21,8 @@ _MOST_OVERLAP = 8
 _SHORT_OBJECT = 64
 _NEAR = 16
 _LOWEST_ADDRESS = 0x1000
+_FREE_SPACE = 16
+"""So many equal words at the end of a dump are no objects, even if they read as empty ones."""
 
 
 class Find:
@@ -64,7 +66,13 @@ class Region:
         }
         """For each case that a collector follows, how far into its objects it points."""
         self._headers = {id(case): _header(shapes_for(case)) for case in engine.layout.cases}
-        self.can_walk = None not in self._leads.values() and _say_what_they_are(engine.objects)
+        self._ways_in = list({(id(s.case), s.lead): s for s in self.shapes}.values())
+        self.walk_end = self.last_run.start if len(self.last_run) >= _FREE_SPACE else self.end
+        self.can_walk = (
+            None not in self._leads.values()
+            and _say_what_they_are(engine.objects)
+            and not self._may_hold_arrays_apart()
+        )
         """Whether each object's own bytes say what it is, and so where the next one starts."""
 
     # Words
@@ -187,6 +195,28 @@ class Region:
                 raise LimitError(f"a heap's dump may hold {limits.DUMP_OBJECTS:,} objects")
         return find
 
+    def walk_to(self, at: int) -> Find:
+        """The object that starts there, or else the likeliest reason why none does."""
+        failures = []
+        for shape in self._ways_in:
+            address = at + shape.lead
+            address += (shape.address.origin - address) % shape.address.alignment
+            find = self.find(address, shape.case)
+            if find.block or (find.trouble and find.trouble.fault != "header"):
+                return find
+            failures.append(find)
+        return max(failures, key=lambda find: find.votes)
+
+    def _may_hold_arrays_apart(self) -> bool:
+        """Such an array has no header, so a walk that came to one would be lost."""
+        at = self.start if any(shape.has_arrays_apart for shape in self.shapes) else self.end
+        while at < self.walk_end:
+            find = self.walk_to(at)
+            if not find.block or find.block.shape.has_arrays_apart:
+                return True
+            at = find.end
+        return False
+
     def _survey(self, address: int, case: Case | None) -> Find:
         # Right objects do not overlap. Once too many have, a long one is no longer believed.
         self._horizon = self.end if self._bytes_left > 0 else min(self.end, address + _SHORT_OBJECT)
@@ -212,6 +242,8 @@ class Region:
         found = self._foreign.first_match(address, case)
         if found and found.shape and found.shape not in self.shapes:
             return None
+        if isinstance(found, Trouble) and self._has_its_array_elsewhere(address, found):
+            return None
         if not isinstance(found, Block) or found.plan.places != found.plan.offsets:
             return found
         if trouble := _misstated_size(found):
@@ -219,6 +251,13 @@ class Region:
         if header is not None:
             self._plans[id(case), header] = found.plan
         return self.block(address, found.plan)
+
+    def _has_its_array_elsewhere(self, address: int, trouble: Trouble) -> bool:
+        """As one from malloc is. Nothing is wrong with such an object, but it cannot be read."""
+        if trouble.fault != "unreadable" or not (shape := trouble.shape):
+            return False
+        own_bytes = self._read(address - shape.lead, shape.plan().used)
+        return shape.has_arrays_apart and own_bytes is not None
 
     def block(self, address: int, plan: Plan) -> Block:
         """A dump may stop short of the last object's padding."""
@@ -242,7 +281,6 @@ def _say_what_they_are(objects: Sequence[Shape]) -> bool:
     return (
         bool(shapes)
         and all(_can_be_measured(shape) and not shape.room.approximate for shape in shapes)
-        and not any(member.apart for shape in shapes for member in shape.members)
         and all(a.case is b.case or _differ(a, b) for a, b in combinations(shapes, 2))
     )
 
@@ -284,12 +322,12 @@ def _misstated_size(block: Block) -> Trouble | None:
     return None if stated == size else Trouble("length", cause, at, shape)
 
 
-def mark_in(block: Block) -> int | None:
-    """The address of the collector's field, if it is not zero."""
+def mark_in(block: Block) -> tuple[int, int] | None:
+    """The address of the collector's field and what it holds, if that is not zero."""
     if not (field := block.shape.numbers.get("gc")):
         return None
     at, mark = _number_in(block, field)
-    return at if mark else None
+    return (at, mark) if mark else None
 
 
 def _number_in(block: Block, field: NumberField) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, ClassVar
@@ -198,7 +199,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if event.text.lower().startswith((":decode", ":dump")) and not any(
             map(split_command, lines[1:])
         ):
-            self.submit(event.text)
+            self.submit(re.sub(r"(?i)^:(decode|dump)(?=\S)", r"\g<0> ", event.text))
         elif is_heap_dump(event.text):
             self.submit(f":dump {event.text}")
         elif holds_raw_words(event.text):

@@ -99,6 +99,12 @@ class MenuScreen(ModalScreen[None]):
         if option := self.options.highlighted_option:
             self._close(option.id)
 
+    def action_choose_by_clicker(self) -> None:
+        """What its button for a blank screen typed is no filter."""
+        if self._filter.value and self._filter.is_idle:
+            self._list(self._choices, self._first)
+        self.action_choose()
+
     def _list(self, choices: Sequence[Choice], cursor: Choice) -> None:
         self._listed, options = choices, []
         for group, members in groupby(choices, key=lambda choice: choice.group):

@@ -20,6 +20,8 @@ class HeapPane(SelectingPane):
             status = f"{length:,} of {len(heap):,} blocks so far"
         elif heap.sequel is not None:
             status = f"as it was before a collection · {heap_totals(len(heap), heap.size, Cost())}"
+        elif time < heap.now.time:
+            status = f"as it was before a set! · {heap_totals(len(heap), heap.size, Cost())}"
         elif bench.tokens.draft_blocks:
             status += f" · +{bench.tokens.draft_blocks:,} on Enter"
 

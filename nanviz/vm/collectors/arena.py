@@ -12,7 +12,7 @@ from nanviz.codec.word import mask
 from nanviz.definition.objects.shapes import Plan
 from nanviz.errors import LimitError
 from nanviz.memory.blocks import Block, Bytes
-from nanviz.memory.heap import Heap, outgrown
+from nanviz.memory.heap import Heap
 from nanviz.memory.values import case_of
 from nanviz.memory.writer import point_within, store
 
@@ -129,7 +129,7 @@ class Arena:
                 raise LimitError(f"[collector] forward has no room for {cell.new_address:#x}")
             return word
         if cell.plan.gc_word is not None:
-            return cell.new_address | 1
+            return (cell.new_address - (cell.shape.address.base or 0)) | 1
         if self._word_size > cell.shape.pointer_size:
             return cell.new_address
         return self._leading_to(cell, cell.shape.case.test.match, cell.shape.case)
@@ -175,7 +175,7 @@ class Arena:
     def _leading_to(self, cell: Cell, tag: int, case: Case) -> int:
         word = case.payload.pack(tag, cell.new_address)
         if word is None:
-            raise outgrown(self.engine)
+            raise self.after.outgrown()
         if (misread := case_of(word, self.engine, self.before)).name != case.name:
             raise LimitError(f"a pointer to {cell.new_address:#x} would read as {misread.name}")
         return word
@@ -193,7 +193,10 @@ class Arena:
         assert isinstance(cell.memory, bytearray)
         if self.before_writing:
             self.before_writing(cell, offset, size)
-        store(cell.memory, offset, size, number)
+        try:
+            store(cell.memory, offset, size, number)
+        except OverflowError:  # A new address is too long for its field.
+            raise self.after.outgrown() from None
 
 
 def forwarding_offset(plan: Plan, may_overwrite: bool) -> int | None:
