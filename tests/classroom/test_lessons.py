@@ -192,7 +192,7 @@ def test_any_markdown_is_checked_or_refused(lines):
     try:
         lesson = parse_lesson("\n".join(lines), "fuzz.md")
     except NanvizError as error:
-        assert "no steps" in str(error)
+        assert "no steps" in str(error) or "every line is indented" in str(error)
         return
     problems = check_lesson(lesson, find_engine()).problems
     assert all(problem.number >= 1 for problem in problems)

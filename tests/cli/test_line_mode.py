@@ -119,6 +119,7 @@ def test_a_negative_nan_is_printed_as_c_prints_it(nanviz):
 )
 @pytest.mark.sample(8)
 def test_the_short_cut_says_what_boxing_would(engine, tokens):
-    for token in [*tokens, "0.1", "-7", "-0", "007", "NIL", "true", "eof", "n", "word"]:
-        if has_short_cut(engine) and (line := short_cut(engine, token)):
+    edges = str(engine.numbers.ints.start), "8388608.5"
+    for token in [*tokens, *edges, "0.1", "-7", "-0", "007", "NIL", "true", "eof", "n", "word"]:
+        if has_short_cut(Boxer(engine)) and (line := short_cut(engine, token)):
             assert line == describe(Boxer(engine), token)

@@ -64,7 +64,7 @@ def _describe_line(
     except InputError as error:
         refuse(error)
         return
-    may_hurry = has_short_cut(boxer.engine) and boxer.floats.is_native(boxer.floats.format)
+    may_hurry = has_short_cut(boxer)
     for token in tokens:
         try:
             emit((may_hurry and short_cut(boxer.engine, token)) or describe(boxer, token))
@@ -84,9 +84,11 @@ def describe(boxer: Boxer, token: str) -> str:
     return f"type: float, value: {sign}{value:f}\n"
 
 
-def has_short_cut(engine: Engine) -> bool:
+def has_short_cut(boxer: Boxer) -> bool:
     """Whether every small int, finite double and string is known to come back from its word."""
-    return engine.built_in and engine.has_strings and engine.has_floats
+    engine, floats = boxer.engine, boxer.floats
+    is_usual = engine.built_in and engine.has_strings and engine.has_floats
+    return is_usual and floats.is_native(floats.format)
 
 
 def short_cut(engine: Engine, token: str) -> str:
@@ -103,6 +105,6 @@ def short_cut(engine: Engine, token: str) -> str:
             return f"type: float, value: {number:f}\n"
     elif token.lstrip("-").isdigit() and 0 < abs(number) < EXACT_IN_A_DOUBLE:
         whole = int(number)
-        if whole in engine.numbers.ints:
+        if abs(whole) in engine.numbers.ints:  # Some engines read the least int as a float.
             return f"type: int, value: {whole}\n"
     return ""
