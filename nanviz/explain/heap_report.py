@@ -12,9 +12,9 @@ from nanviz.wording import count
 
 NO_ROOTS = "no roots were given, so no pointer was checked"
 GIVE_ROOTS = "add --root WORD, or a line roots: WORD ..."
-_PARTLY_READ = (
-    "Some live objects were not checked: the engine's file does not describe them, or their "
-    "arrays lie outside the dump. What only they lead to is counted as dead."
+UNDECIDED = (
+    "no verdict: nothing wrong was seen, but some live objects could not be read, since the "
+    "engine's file does not describe them or their arrays lie outside the dump"
 )
 _MOST_PROBLEMS = 10
 _MOST_LINES = 2_000
@@ -49,10 +49,10 @@ def heap_report(
     if checked.is_unrecognised:
         doubt = f"{checked.engine.name} finds no object here. Is it the right engine?"
         yield from paragraph(doubt, "accent", width)
-    elif not checked.is_fully_described:
-        yield from paragraph(_PARTLY_READ, "accent", width)
     if checked.roots is None:
         yield from paragraph(f"{NO_ROOTS.capitalize()}; {how_to_give_roots}", "accent", width)
+    elif checked.is_undecided:
+        yield from paragraph(f"{UNDECIDED.capitalize()}.", "accent", width)
     elif not (problems or checked.is_unrecognised):
         yield from paragraph(f"✓ {verdict}", "good", width)
 
@@ -74,7 +74,8 @@ def census(checked: CheckedHeap) -> str:
     words = count(len(region.words), "word")
     if checked.roots is None:
         return f"{words}, {count(len(checked.objects), 'object')}"
-    dead = (len(region.memory) - sum(b.size for b in checked.live.values())) // region.word_size
+    live = sum(len(span) for span, _ in checked.live_spans())
+    dead = (len(region.memory) - live) // region.word_size
     garbage = count(dead, "dead word") if dead > 0 else "no garbage"
     return f"{words}: {count(len(checked.live), 'live object')}, and {garbage}"
 

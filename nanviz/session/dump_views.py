@@ -9,7 +9,7 @@ from functools import cached_property
 from nanviz.definition.objects.collector import CollectorKind
 from nanviz.errors import InputError, NanvizError
 from nanviz.explain.heap.scene import Scene
-from nanviz.explain.heap_report import NO_ROOTS, census, line_at, scene_of
+from nanviz.explain.heap_report import NO_ROOTS, UNDECIDED, census, line_at, scene_of
 from nanviz.explain.step import Register
 from nanviz.memory.checker.check import CheckedHeap, based
 from nanviz.memory.checker.problems import Problem
@@ -78,6 +78,7 @@ class DumpBoxes(MemoryView):
         if self.refusal or "problems" in self._hidden or self.checked.is_unrecognised:
             return "a dump"
         found = count(len(self.problems), "problem") if self.problems else "no problem"
+        found = "partly read" if self.checked.is_undecided else found
         found += " · :select problem" * (len(self._marks) > 1)
         return f"a dump · {'no roots · ' * (self.checked.roots is None)}{found}"
 
@@ -97,6 +98,8 @@ class DumpBoxes(MemoryView):
             return first.message if first.address is None else ""
         if checked.roots is None:
             return f"{census(checked)}; {NO_ROOTS}."
+        if checked.is_undecided:
+            return f"{UNDECIDED.capitalize()}."
         return f"{census(checked)}. :trace collects it."
 
     def moment(self, subject: Row | Register | None) -> Moment:

@@ -196,9 +196,9 @@ class Workbench:
         self.select_token(self.tokens.cursor if index is None else index)
         self.view.show_block(block)
         row = self.original
-        if not (
-            isinstance(row, Row) and row.meaning.address == block.address and self.heap is heap
-        ):
+        is_shown = isinstance(row, Row) and row.meaning.address == block.address
+        # An old row would show the heap as it was before a later store.
+        if not (is_shown and self.moment == heap.now):
             word = heap.engine.point_at(block.shape, block.address)
             self.orphan = None if word is None else Row("", word, heap.engine, heap.now, "other")
 

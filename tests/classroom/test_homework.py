@@ -172,6 +172,7 @@ def test_a_negative_in_brackets_is_left_to_the_teacher(nanviz):
         "student,q1,q2,Remarks\nada,\uff11\uff10\uff11,1/2,checked\n",
         "student,Q2,Q1\nada,1/2,101\n",
         "Timestamp,Email Address,ID printed on your sheet,Q1,Q2\n,a@example.org,ada,101,1/2\n",
+        "Email,Section number,Group ID,Phone number,Q1,Q2\nada,1,2,3,101,1/2\n",
         "Name,Matrikelnummer,Q1,Q2\nAda L,ada,101,1/2\n",
         "Timestamp,Name,Student ID,Bits?,Half?\n2026-03-04 10:00,Ada L,ada,101,1/2\n",
     ],

@@ -205,7 +205,7 @@ def test_an_answer_is_unclear_only_if_no_key_can_judge_it():
     ]
 
 
-@pytest.mark.parametrize("prompt", ["What is 7 + 3?", "How many bits are left?"])
+@pytest.mark.parametrize("prompt", ["What is 7 + 3?", "How many bits?", "The word's value?"])
 def test_a_decimal_key_of_ones_and_zeros_is_not_taken_for_bits(prompt):
     question = WrittenQuestion(prompt, ("10",))
     assert [outcome(question, text) for text in ("0xa", "2", "0b10", "0x2")] == [
@@ -215,7 +215,7 @@ def test_a_decimal_key_of_ones_and_zeros_is_not_taken_for_bits(prompt):
 
 def test_a_choice_may_be_given_by_its_text():
     question = WrittenQuestion("Which is it? a) truncate b) round to even", ("b",))
-    texts = "(B)", "Round to even", "b) round to even", "a", "truncate", "a) round to even", "eh"
+    texts = "(B)", "Round to even", "(b) round to even", "a", "truncate", "a) round to even", "eh"
     assert [outcome(question, text) for text in texts] == [
         *["right"] * 3 + ["wrong"] * 2 + ["unclear"] * 2
     ]
@@ -223,7 +223,7 @@ def test_a_choice_may_be_given_by_its_text():
 
 def test_an_address_may_be_in_binary_and_a_word_is_no_value():
     question = decode_question(pasted_row("", 0x7FFA000000001008, find_engine("classic")))
-    texts = "1008", "4104", "1 0000 0000 1000", "0b1000000001000", "0b1000000001001"
+    texts = "10_08", "4104", "1 0000 0000 1000", "0b1000000001000", "0b1000000001001"
     assert [outcome(question, text) for text in texts] == [*["right"] * 4, "wrong"]
     assert outcome(question, "0x7ffa000000001008") == "wrong"
     assert outcome(ask("decode", "30", "e4m3"), "0x5f") == "unclear"

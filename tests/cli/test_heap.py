@@ -198,7 +198,11 @@ def test_a_heap_is_walked_if_no_object_in_it_has_an_array_apart(nanviz):
 def test_an_array_outside_the_dump_is_no_problem_and_is_said_to_be_unchecked(nanviz):
     heap = engine_with_arrays_apart()
     run = nanviz(*heap, stdin=flame_dump([4, 2, 0x55550000], roots="0x1001"))
-    assert run.status == 0 and "Some live objects were not checked" in run.out
+    assert run.status == 0 and "No verdict" in run.out and "✓" not in run.out
+    run = nanviz(*heap, "--json", stdin=flame_dump([4, 2, 0x55550000], roots="0x1001"))
+    assert problems_of(run) == [] and "no verdict" in run.err
+    unset = nanviz(*heap, "--json", stdin=flame_dump([4, 2, 0], roots="0x1001"))
+    assert problems_of(unset) == [("outside", "0x1010")]
     cut_short = nanviz(*heap, "--json", stdin=flame_dump([4, 2], roots="0x1001"))
     assert [kind for kind, _ in problems_of(cut_short)] == ["length"]
 
@@ -209,3 +213,18 @@ def test_scraps_past_the_free_pointer_are_not_blamed_on_a_length(nanviz):
     run = nanviz(*FLAME, "--json", "old.txt", "new.txt")
     assert problems_of(run) == [("kept", "0x1020")] and "free pointer" in run.out
     assert [each["size"] for each in json.loads(run.out)["objects"]] == [32]
+
+
+@pytest.mark.parametrize(
+    ("after", "problems"),
+    [
+        ([4, 1, 0x2030, 4, 1, 0x2038, 0x2019, 2], []),  # Both objects, and then both arrays.
+        ([4, 1, 0x1018], [("outside", "0x2010")]),  # The array was left in from-space.
+    ],
+)
+def test_an_array_that_lies_apart_must_be_copied_but_may_go_anywhere(nanviz, after, problems):
+    Path("old.txt").write_text(flame_dump([4, 1, 0x1018, 0x1021, 4, 1, 0x1038, 2], roots="0x1001"))
+    words = [f"{word:#x}" for word in after]
+    Path("new.txt").write_text(dump_of({"start": "0x2000", "words": words}, ["0x2001"]))
+    run = nanviz(*engine_with_arrays_apart(), "--json", "old.txt", "new.txt")
+    assert (problems_of(run), run.err) == (problems, "")

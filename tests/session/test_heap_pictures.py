@@ -306,3 +306,5 @@ def test_an_old_row_lists_the_heap_as_it_was_before_a_store():
         heap, time = bench.moment
         slots.append(heap.as_it_was(heap[0], time).slot(0))
     assert slots == [1 << 1, 9 << 1]
+    run_line(bench, ":block 0x400000000000")
+    assert "#(9)" in sentence(bench.subject) and bench.moment == bench.session.heap.now

@@ -135,7 +135,7 @@ def _with_its_base(said: str, address: Fraction | str | None) -> str:
     digits = answers.bare_digits(said)
     if re.fullmatch("(?:0b)?[01]+", digits) and int(digits, 2) == address:
         return f"{int(digits, 2):#b}"
-    return f"0x{said}" if re.fullmatch("[0-9a-f]+", said) and said != str(address) else said
+    return f"0x{digits}" if re.fullmatch("[0-9a-f]+", digits) and said != str(address) else said
 
 
 def _field(question: Question, answer: str) -> Judgement:

@@ -13,7 +13,7 @@ _WIDEST_WORD = 128
 _LOOKS_LIKE_HEX = r"0x\w+|[0-9]+[a-f][0-9a-f]*"
 _CHOICE = re.compile(r"(?<!\S)\(?([a-h])\) (.+?)(?= \(?[a-h]\) |$)")
 _ABOUT_BITS = re.compile(r"\b(?:binary|bits?|tag|word|field|pattern|hex)\b", re.IGNORECASE)
-_ABOUT_A_NUMBER = re.compile("how many|decimal", re.IGNORECASE)
+_ABOUT_A_NUMBER = re.compile("how many|decimal|value", re.IGNORECASE)
 _FIELDS = ("sign", "exponent", "fraction", "quiet", "tag", "payload")
 # Words that may stand beside a number, as may those of the question, unless they qualify it.
 _UNITS = {"low", "lowest", "last", "bottom", "high", "top", "word", "tag", "binary", "hex", "are"}
@@ -64,11 +64,8 @@ def _matches(said: str, key: str, prompt: str) -> bool:
 def _chosen(said: str, choices: Sequence[tuple[str, str]]) -> str:
     """A form tool saves a choice's text, with or without its letter."""
     for letter, text in choices:
-        gist = _gist(answers.tidy(text), text)
-        if re.findall(r"\w+", said) == [letter] or _gist(said, text) in (
-            gist,
-            [f"{letter})", *gist],
-        ):
+        rest = re.sub(rf"^\(?{letter}(?:[.)]|$)", "", said).strip()
+        if (said and not rest) or _gist(rest, text) == _gist(answers.tidy(text), text):
             return letter
     raise UnclearAnswerError("give the letter of one choice")
 

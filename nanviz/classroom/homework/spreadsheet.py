@@ -24,7 +24,13 @@ _AROUND_WHO = {
     *("what", "is", "your", "enter", "the", "s"),
 }
 # A heading in the teacher's own words, such as "Roll No" or "ID printed on your sheet".
-_MAY_BE_AN_ID = re.compile(r"\b(?:id|no|nr|number)\b|nummer|matri|candidate", re.IGNORECASE)
+_MAY_BE_AN_ID = re.compile(
+    r"""
+    (?! .* (?:section|group|team|course|class|response) )
+    .* \b (?: id\b | matri[ck] | (?:roll|registration|candidate|your) \ (?:no|number)\b )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 _BOOKKEEPING = re.compile(
     r"""
     timestamp | date | time(\ taken)? | (start|completion|submission|last\ modified)\ (time|date)
@@ -70,7 +76,7 @@ def read_roster(path: Path) -> Roster:
     rows = _read_rows(path)
     firsts = [row.cells[0] for row in rows[:_TITLE_LINES]]
     headers = [at for at, cell in enumerate(firsts) if _who(cell)]
-    if not headers and _MAY_BE_AN_ID.search(firsts[0]) and not re.search("[0-9]", firsts[0]):
+    if not headers and _MAY_BE_AN_ID.match(firsts[0]) and not re.search("[0-9]", firsts[0]):
         headers = [0]
     rows = rows[headers[-1] + 1 if headers else 0 :]
     listed, problems = _check_ids([Submission(line, cells[0], []) for line, cells in rows], path)
@@ -158,7 +164,7 @@ def _find_columns(header: SavedRow, questions: int, path: Path) -> tuple[int, li
     if [number for number, _ in numbered] == list(range(1, questions + 1)):
         # Forms add an e-mail address unasked, so a column that the teacher added is likelier.
         asked = [at for at in columns if not _number(headings[at])]
-        asked = [at for at in asked if _MAY_BE_AN_ID.search(headings[at])]
+        asked = [at for at in asked if _MAY_BE_AN_ID.match(headings[at])]
         if asked and _who(headings[id_column]) in _NAMES:
             id_column = asked[0]
         return id_column, [at for _, at in numbered]

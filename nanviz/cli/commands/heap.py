@@ -11,7 +11,7 @@ from nanviz.cli.streams import WrongCallError, complain, input_lines
 from nanviz.definition.catalogue import find_engine
 from nanviz.definition.engine import Engine
 from nanviz.errors import InputError, LimitError, NanvizError
-from nanviz.explain.heap_report import GIVE_ROOTS, NO_ROOTS, heap_report
+from nanviz.explain.heap_report import GIVE_ROOTS, NO_ROOTS, UNDECIDED, heap_report
 from nanviz.explain.records import collection_record, heap_record
 from nanviz.files import read_text
 from nanviz.memory.checker.check import CheckedHeap, based
@@ -71,6 +71,8 @@ def _run(arguments: Namespace) -> int:
         printer.record(heap_record(shown) | counts)
         if shown.roots is None:
             complain(f"{NO_ROOTS}; {GIVE_ROOTS}")
+        elif shown.is_undecided:
+            complain(UNDECIDED)
     else:
         from nanviz.render.lines import PAGE_WIDTH, from_runs, heading
 

@@ -76,6 +76,12 @@ class CheckedHeap:
         return not any(is_unknown) and not any(map(self.region.hides_pointers, self.live.values()))
 
     @property
+    def is_undecided(self) -> bool:
+        """Whether it has no problem only so far as it could be read."""
+        is_answered = self.roots is None or self.problems or self.is_unrecognised
+        return not (is_answered or self.is_fully_described)
+
+    @property
     def named_roots(self) -> dict[str, int]:
         return {f"r{number}": word for number, word in enumerate(self.roots or (), 1)}
 
@@ -86,6 +92,16 @@ class CheckedHeap:
             raise NanvizError("cannot collect objects whose arrays lie apart from them")
         if not self.is_fully_described:
             raise NanvizError(f"cannot collect what {self.engine.name}'s file does not describe")
+
+    def live_spans(self) -> Iterator[tuple[range, Block]]:
+        """The bytes of each live object, and of any array of its that lies apart, in no order."""
+        for block in self.live.values():
+            start, plan = block.start, block.plan
+            yield range(start, start + plan.size), block
+            for index in range(len(plan.places) if block.shape.has_arrays_apart else 0):
+                span = plan.span(index)
+                if plan.items[index] and span.start not in range(plan.size):
+                    yield range(start + span.start, start + span.stop), block
 
     def sound(self, find: Find | None) -> Block | None:
         """The object, if nothing is wrong with the pointer that found it or with its length."""
@@ -124,11 +140,17 @@ class CheckedHeap:
         if not (around := self.around(find.start)):
             fact += ", where no object starts"
         elif around.address == find.address and find.case:
-            fact += f" with a {find.case.name}'s tag, but a {around.shape.name} is there"
+            fact += f" with the {find.case.name} tag, but a {around.shape.name} is there"
             cause = usually.RETAGGED
         else:
             fact += f", {count(find.start - around.start, 'byte')} into {named(around)}"
         return in_slot(holder, at, "interior", fact, cause)
+
+    def lost_array(self, find: Find, cause: str) -> Problem | None:
+        if not (lost := self.region.lost_arrays.get(find.address)):
+            return None
+        fact = f"{lost.field} at {find.address:#x} points at {lost.leads_to:#x}, outside the heap"
+        return Problem("outside", lost.at, fact, cause)
 
     def _no_value(self, holder: Block | None, at: int, word: int) -> Iterator[Problem]:
         case, fact = self.engine.layout.case(word), f"holds {word:#x}"
@@ -170,6 +192,8 @@ class CheckedHeap:
         name = f"the {shape.name if shape else 'object'} at {find.address:#x}"
         at = region.word_around(at) if fault == "length" else find.start
         word = region.word_at(at)
+        if fault == "unreadable" and (lost := self.lost_array(find, usually.UNSET)):
+            return lost
         if fault == "unreadable":
             return Problem("length", at, f"{name} runs past the end of the heap", usually.CUT_SHORT)
         first = region.word_at(find.start)

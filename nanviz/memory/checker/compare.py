@@ -164,6 +164,8 @@ class _Pairing:
         if known := self.problems.get((at, 0) if holder else (-1, at)):
             if old_word == new_word and self.before.sound(was):
                 self.problems[known.order] = known._replace(cause=usually.MOVED)
+        elif now and self.before.sound(was) and (lost := self.after.lost_array(now, usually.LEFT)):
+            self.problems.setdefault(lost.order, lost)
         elif not (was and now):
             cause = usually.LOST if was else usually.NO_POINTER
             cause = (
@@ -224,10 +226,10 @@ def _kept(before: CheckedHeap, after: CheckedHeap, has_moved: bool) -> list[Prob
 def _gaps(heap: CheckedHeap) -> Iterator[range]:
     """The addresses of each run of words that are in no live object."""
     region, at = heap.region, heap.region.start
-    for block in heap.live.values():
-        if block.start - at >= max(region.word_size, block.shape.address.alignment):
-            yield range(at, block.start, region.word_size)
-        at = block.start + block.size
+    for span, block in sorted(heap.live_spans(), key=lambda pair: pair[0].start):
+        if span.start - at >= max(region.word_size, block.shape.address.alignment):
+            yield range(at, span.start, region.word_size)
+        at = span.stop
     if region.end - at >= region.word_size:
         yield range(at, region.end, region.word_size)
 

@@ -24,6 +24,7 @@ WRONG_LENGTH = "Was it tagged, untagged or overwritten, or a size read at the de
 NO_POINTER = "Only pointers may change: test the whole tag, and the constants, first."
 RAW = "A collector copies this as it is, even if it looks like a pointer."
 LOST = "Every pointer to an object that has moved takes its new address, not only the first."
+LEFT = "An array that lies apart is copied too, and its object is given the new address."
 MIXED_UP = "Was it given another object's new address?"
 COPIED_TWICE = "Leave a forwarding word in what is copied, and look for one before copying."
 NOT_FREED = "Trace from the roots alone, and end the dump at the free pointer."

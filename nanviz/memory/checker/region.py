@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import combinations
+from typing import NamedTuple
 
 from nanviz import limits
 from nanviz.codec.cases import Case
@@ -40,6 +41,14 @@ class Find:
         """Whether it is believed, once all the evidence has been weighed."""
 
 
+class LostArray(NamedTuple):
+    """A field that points out of the region, at an array that lies apart from its object."""
+
+    field: str
+    at: int
+    leads_to: int
+
+
 Slot = tuple[int, int, Find | None]
 """The address of a slot or the index of a root, the word in it, and where that leads."""
 
@@ -55,6 +64,8 @@ class Region:
         self._foreign, self._horizon = ForeignMemory(engine, self._read), self.end
         self._finds: dict[int, dict[int, Find]] = defaultdict(dict)
         self._plans: dict[tuple[int, bytes | None], Plan] = {}
+        self.lost_arrays: dict[int, LostArray] = {}
+        """By the address of the object."""
         self._likenesses: dict[Block, int] = {}
         self._surveyed, self._bytes_left = 0, _MOST_OVERLAP * len(memory)
         shapes_for = self._foreign.shapes_for
@@ -242,8 +253,10 @@ class Region:
         found = self._foreign.first_match(address, case)
         if found and found.shape and found.shape not in self.shapes:
             return None
-        if isinstance(found, Trouble) and self._has_its_array_elsewhere(address, found):
-            return None
+        # An array from malloc lies elsewhere too. Its object is sound, but cannot be read.
+        if isinstance(found, Trouble) and (lost := self._array_elsewhere(address, found)):
+            self.lost_arrays[address] = lost
+            return found if lost.leads_to < _LOWEST_ADDRESS else None
         if not isinstance(found, Block) or found.plan.places != found.plan.offsets:
             return found
         if trouble := _misstated_size(found):
@@ -252,12 +265,15 @@ class Region:
             self._plans[id(case), header] = found.plan
         return self.block(address, found.plan)
 
-    def _has_its_array_elsewhere(self, address: int, trouble: Trouble) -> bool:
-        """As one from malloc is. Nothing is wrong with such an object, but it cannot be read."""
+    def _array_elsewhere(self, address: int, trouble: Trouble) -> LostArray | None:
         if trouble.fault != "unreadable" or not (shape := trouble.shape):
-            return False
-        own_bytes = self._read(address - shape.lead, shape.plan().used)
-        return shape.has_arrays_apart and own_bytes is not None
+            return None
+        for member, offset in zip(shape.members, shape.plan().offsets, strict=True):
+            at = address - shape.lead + offset
+            pointer = self._read(at, shape.pointer_size) if member.apart else None
+            if pointer and int.from_bytes(pointer, "little") == trouble.at:
+                return LostArray(f"the field {member.name} of the {shape.name}", at, trouble.at)
+        return None
 
     def block(self, address: int, plan: Plan) -> Block:
         """A dump may stop short of the last object's padding."""
