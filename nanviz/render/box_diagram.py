@@ -11,7 +11,7 @@ from rich.cells import cell_len
 
 from nanviz.explain.canvas import Canvas
 from nanviz.explain.heap.headers import HeaderCell, header_cells
-from nanviz.explain.heap.labels import NARROWEST_VALUE, label_of, role_of
+from nanviz.explain.heap.labels import NARROWEST_VALUE, label_of, role_of, short_address
 from nanviz.memory.blocks import Block
 from nanviz.memory.cache import Walk, lines_of
 from nanviz.memory.values import Meaning, item_of
@@ -248,6 +248,8 @@ class BoxDiagram:
             return _Cell(crop("empty", room), "muted")
         else:
             meaning = Meaning(block.shape.kind, block.value)
+        if meaning.dangling and self._view.scene.hides_faults:
+            return _Cell(crop(f"→{short_address(meaning.address or 0)}", room), "text")
         if meaning.block or meaning.dangling:
             return _Cell("●", role_of(meaning), meaning)
         return _Cell(label_of(meaning, room), role_of(meaning))

@@ -52,6 +52,7 @@ class DumpBoxes(MemoryView):
     @property
     def scene(self) -> Scene:
         self._scene.problems = self._marks if self.problems else {}
+        self._scene.hides_faults = "problems" in self._hidden
         return self._scene
 
     @property

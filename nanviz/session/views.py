@@ -36,6 +36,8 @@ class View(ABC):
     def __init__(self, session: Session) -> None:
         self.session = session
         self.cursor = 0
+        self.identity = object()
+        """It passes to the view that takes this one's place under another engine."""
 
     @property
     @abstractmethod

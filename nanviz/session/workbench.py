@@ -156,6 +156,8 @@ class Workbench:
         view = self.view
         self.replace_session(session)
         self.open(view.replayed(self.tokens))
+        if self.view is not self.tokens:
+            self.view.identity = view.identity
         held = [old.runner.blocks_held for old in parked.values()]
         words = sum(len(old.rows) for old in parked.values()) + sum(blocks for blocks, _ in held)
         size = sum(size for _, size in held)
@@ -165,6 +167,7 @@ class Workbench:
     def replace_session(self, session: Session) -> None:
         """Go to the new session's tokens, with the same draft and the same one selected."""
         old, new = self.tokens, TokensView(session, self.hidden)
+        new.identity = old.identity
         new.set_draft(old.draft_line)
         was_last = old.cursor >= len(old.session.rows) - 1
         new.select(new.length if was_last else old.cursor)

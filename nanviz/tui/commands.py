@@ -189,6 +189,8 @@ def _save(screen: MainScreen, name: str, overwrite: bool) -> None:
     outcome = screen.host.save(path, text, overwrite=overwrite, advice="use :save! to replace it")
     whose = " of your own session" if state.player else ""
     state.bench.notice = outcome.format(what=lines + whose, path=path)
+    if state.partly_loaded:
+        state.bench.notice += f" What was not loaded of {state.partly_loaded} is left out."
 
 
 def _screenshot(screen: MainScreen, name: str, overwrite: bool) -> None:

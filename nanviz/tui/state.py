@@ -49,6 +49,13 @@ class AppState:
         """Whether a lesson's question is on screen, which nothing else there may answer."""
         return self.player is not None and self.player.page.asks
 
+    @property
+    def has_opened_view(self) -> bool:
+        """Whether the user has left the tokens, or the view that a lesson's page shows."""
+        if self.player:
+            return not self.player.shows_own_view
+        return self.bench.view is not self.bench.tokens
+
     def clear_messages(self) -> None:
         self.error = self.bench.notice = ""
 

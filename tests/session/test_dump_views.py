@@ -6,10 +6,11 @@ import pytest
 
 from nanviz.definition.catalogue import load_engine
 from nanviz.errors import NanvizError
+from nanviz.render.memory_map import memory_page, words_page
 from nanviz.session.decoding import is_heap_dump
 from nanviz.session.script import run_line
 from nanviz.web.documents import kind_of
-from tests.helpers import EVERY_ENGINE, bench_after, course, flame_dump
+from tests.helpers import EVERY_ENGINE, as_text, bench_after, course, flame_dump
 
 FLAME = course("forest_flame")
 # The second vector has a mark left set, and the first points past the end.
@@ -130,3 +131,13 @@ def test_words_that_could_be_a_heap_say_how_to_open_them_as_one():
     words = SOUND.partition("\n")[2]
     assert "type :dump" in bench_after(f":decode {words}", engine=FLAME).notice
     assert ":dump" not in bench_after(":decode 0x1011", engine=FLAME).notice
+
+
+@pytest.mark.parametrize("hides", [False, True])
+def test_no_word_stands_out_while_the_problems_are_hidden(hides):
+    bench = shown(BROKEN, *[":hide problems"] * hides)
+    lines = words_page(bench.view, 80)
+    run_line(bench, ":words off")
+    lines += memory_page(bench.view, bench.view.roots, 80)
+    styles = " ".join(str(span.style) for line in lines for span in line.spans)
+    assert ("error" in styles, "✗" in as_text(lines)) == (not hides, not hides)

@@ -78,6 +78,8 @@ def test_transcripts_and_a_cancelled_replay_lose_no_later_line(visitor, site, tm
     tab.says("The rest is still kept")
     tab.enter("888")
     assert saved_lines(tab) == ["1", *[slow] * (done - 1), "888"]
+    tab.shows("not loaded of")
+    assert "leaves out the lines that were not loaded" in tab.share()[1]
 
     tab.show_work("quick.txt")
     tab.enter("999")

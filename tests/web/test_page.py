@@ -130,13 +130,18 @@ def test_the_teachers_lesson_is_played_kept_and_shared(visitor, site):
     tab.says("leson is not one of")
 
 
-def test_a_dump_is_dropped_and_a_collection_is_replayed(visitor, site):
+def test_a_dump_is_dropped_and_a_collection_is_replayed(visitor, site, tmp_path):
     tab = visitor().open(site)
     tab.enter("(+ 20 22)")
     tab.drop("heap.txt", flame_dump([0, 1, 0x2001], roots="0x1001"))
     tab.shows("classic finds no object here")
     tab.drop("flame.toml", Path(course("forest_flame")).read_text("utf-8"))
     tab.shows("a dump · 1 problem", "✗ outside")
+    for name in ("one.txt", "two.txt"):
+        (tmp_path / name).write_text(flame_dump([0, 0], roots="0x1001"))
+    tab.pick(tmp_path / "one.txt", tmp_path / "two.txt")
+    tab.says("two.txt is a heap's dump, and is not shown")
+    tab.shows("a dump · no problem")
     tab.enter(":tokens")
     tab.shows("= 42")
 
@@ -209,6 +214,11 @@ def test_the_sites_engine_is_the_teachers_and_a_student_can_edit_a_copy(visitor,
     tab.click("Edit")
     tab.page.fill("#editor-text", "[[case]]\ntipe = 1")
     tab.shows("my-toy.toml: ", "last good version")
+    tab.reload().click("Edit")
+    tab.shows("last good version")
+    assert tab.page.input_value("#editor-text") == "[[case]]\ntipe = 1"
+    tab.drop("my-toy.toml", f"# Dropped.\n{TOY}")
+    tab.page.wait_for_function("() => document.querySelector('#editor-text').value[0] === '#'")
     tab.page.fill("#editor-text", TOY.replace("tag=0", "tag=0000"))
     tab.shows("nanviz · my-toy", "0x0000000000000150")
     tab.reload().shows("nanviz · my-toy", "0x0000000000000150")

@@ -172,3 +172,31 @@ def test_the_page_has_its_own_words_for_each_error_that_names_a_shell_command():
             if isinstance(node, ast.Constant) and node not in docstrings:
                 text = str(node.value)
                 assert not shell.search(text) or any(each in text for each in ADVICE), path
+
+
+def test_another_tabs_line_leaves_this_ones_view_open():
+    work = Work(bench := Workbench(), Folder({}), "work", lambda _: None)
+    for line in ("(+ 1 2)", ":trace"):
+        run_line(bench, line)
+    work.hear({"lines/9": "5"})
+    work.catch_up()
+    assert (bench.view.name, bench.session.entries[-1].line) == ("trace", "5")
+
+
+def test_a_work_starts_in_the_visitors_copy_of_the_sites_engine():
+    folder, own = Folder({"toy.toml": TOY}), TOY.replace("tag=0", "tag=000")
+    work = Work(bench := Workbench(find_engine("toy.toml")), folder, "work", lambda _: None)
+    work.hear({"file/toy.toml": own, "lines/0": "21"})
+    work.load()
+    assert bench.session.rows[0].word == 21 << 3
+
+
+@pytest.mark.parametrize(("lesson", "step"), [("collectors", 5), ("tags", 10), ("boxing", 1)])
+def test_a_pages_own_view_stays_its_own_under_an_edited_engine(lesson, step):
+    state = AppState(find_engine())
+    go_to({"lesson": lesson, "step": step, "part": 1, "isOwn": False}, Folder({}), state)
+    engine = state.bench.session.engine
+    state.replace_engine(engine._replace(text=f"{engine.text}\n# Edited."))
+    assert not state.has_opened_view
+    run_line(state.bench, ":check")
+    assert state.has_opened_view

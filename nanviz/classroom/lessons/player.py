@@ -21,7 +21,6 @@ from nanviz.render.lines import plain
 from nanviz.session.commands import split_command
 from nanviz.session.origin import LessonFile
 from nanviz.session.script import run_line
-from nanviz.session.views import View
 from nanviz.session.workbench import Workbench
 from nanviz.syntax.formats import FIRST_FORMAT
 from nanviz.syntax.parser import is_expression
@@ -84,8 +83,8 @@ class Player(NamedTuple):
     lesson: Lesson
     position: int
     bench: Workbench
-    view: View
-    """The one that the page itself shows."""
+    own_view: object
+    """The identity of the view that the page itself shows."""
     problems: list[SourceLine]
     awaits_answer: bool
     has_missed: bool = False
@@ -95,6 +94,10 @@ class Player(NamedTuple):
     @property
     def page(self) -> Page:
         return self.lesson.pages[self.position]
+
+    @property
+    def shows_own_view(self) -> bool:
+        return self.bench.view.identity is self.own_view
 
     @property
     def paragraphs(self) -> list[Paragraph]:
@@ -145,7 +148,9 @@ def open_at(lesson: Lesson, engine: Engine, position: int, progress: Progress) -
     # One that names a later format may mean what it boxes, and a class need not see the advice.
     if position == 0 and lesson.format_advice and lesson.format == FIRST_FORMAT:
         bench.notice = lesson.locate(lesson.format_advice[0])
-    return Player(lesson, position, bench, bench.view, problems, awaits_answer=bool(page.answers))
+    return Player(
+        lesson, position, bench, bench.view.identity, problems, awaits_answer=bool(page.answers)
+    )
 
 
 def _answer(page: Page) -> Text:

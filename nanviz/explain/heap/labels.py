@@ -44,6 +44,8 @@ def word_label(frame: Frame, holder: Block | None, offset: int, word: int, room:
     if target := frame.target(holder, offset, word, is_link=False):
         return f"→{frame.look(target).letter}", "text strong"
     meaning = glance(word, frame.engine, frame.scene.heap)
+    if meaning.dangling and frame.scene.hides_faults:
+        return cut(f"→{short_address(meaning.address or 0)}", room), "text strong"
     if meaning.dangling:
         return cut(f"✗ {meaning.address:#x}" if room > 16 else "✗", room), "error"
     value, heap = meaning.value, frame.scene.heap
@@ -77,7 +79,7 @@ def part_label(frame: Frame, holder: Block, look: Look, part: Part, room: int) -
     if member.name == "gc" and look.is_marked:
         return "marked", "good"
     if member.name == "gc":
-        return "not clear" if number else "", "error"
+        return "not clear" if number and not frame.scene.hides_faults else "", "error"
     if member.holds == "f64":
         return label_of(Meaning("float", DOUBLE.unpack(memory)[0]), room), "fraction"
     is_text = block.shape.kind in ("string", "symbol") and member.name == "data"

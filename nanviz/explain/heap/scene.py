@@ -68,6 +68,8 @@ class Scene:
             or block.address in self.live
             or block.address in wanted
         ]
+        self.hides_faults = False
+        """Whether a class is to find them, so that no word may stand out."""
         self.named = list(roots.items())
         self.numbers = {block.address: number for number, block in enumerate(self.blocks)}
 

@@ -147,7 +147,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if self.jobs.busy:
             self.jobs.cancel()
             self._preview()
-        elif self.state.player and self.state.bench.view is self.state.player.view:
+        elif self.state.player and self.state.player.shows_own_view:
             self._focus_prompt()  # Clickers send this key too, and the page's picture must stay.
             self.prompt.drop_clicker_keys()
         else:

@@ -35,7 +35,7 @@ def buttons(app: NanvizApp) -> dict[str, Action]:
     actions["theme"] = partial(main.submit, ":theme")
     is_menu = screen.query_one_optional(OptionList) is not None
     actions["help"] = partial(run_command, app, ":help") if is_menu else "f1"
-    is_at_rest = app.focused is main.prompt and not _has_opened_view(main)
+    is_at_rest = app.focused is main.prompt and not main.state.has_opened_view
     actions["escape"] = None if is_at_rest else "escape"
     for name, by in (("back", -1), ("next", 1)):
         actions[name] = _turn_main(main, by) if screen is main else _turn_cover(app, by)
@@ -55,15 +55,10 @@ def run_command(app: NanvizApp, line: str) -> None:
     run(line)
 
 
-def _has_opened_view(main: MainScreen) -> bool:
-    player, bench = main.state.player, main.state.bench
-    return bench.view is not (player.view if player else bench.tokens)
-
-
 def _turn_main(main: MainScreen, by: int) -> Action | None:
     """Step through the view that the user opened, or turn the lesson, or scroll the lines."""
     player, bench = main.state.player, main.state.bench
-    if _has_opened_view(main) and bench.view is not bench.tokens:
+    if main.state.has_opened_view and bench.view is not bench.tokens:
         can_move = 0 <= bench.view.cursor + by < bench.view.length
         return partial(main.workspace.view.action_move, by) if can_move else None
     if player is None:

@@ -17,6 +17,7 @@ from nanviz.progress import Progress
 from nanviz.tui.host import Host, copy_name
 from nanviz.tui.state import AppState
 from nanviz.web.inside.channel import Channel
+from nanviz.web.inside.editor import Editor
 from nanviz.web.inside.folder import Folder
 
 _SECONDS_BETWEEN_PAUSES = 0.1
@@ -70,6 +71,7 @@ class PageHost(Host):
         self._page, self._pause, self._on_change = page, pause, on_change
         self._folder = folder
         self._executor = DeferringExecutor()
+        self.editor = Editor(page, folder)
 
     def make_executor(self) -> Executor:
         return self._executor
@@ -97,9 +99,7 @@ class PageHost(Host):
     def edit(self, engine: Engine) -> tuple[str, str]:
         added = self._folder.added
         name = engine.path if engine.path in added else copy_name(engine)
-        if name not in added:
-            self._folder.add(name, engine.text)
-        self._page.send("edit", name=name, text=added.get(name, engine.text))
+        self.editor.open(name, added.get(name, engine.text))
         return name, f"Change {name} in the panel. It is reloaded as you type."
 
     def reword(self, error: str) -> str:

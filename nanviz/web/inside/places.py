@@ -58,7 +58,7 @@ def to_share(state: AppState, folder: Folder, is_quiz: bool) -> dict[str, object
         left_out.append("the bits that you flipped")
     if bench.dump and not player:
         left_out.append("the dump")
-    if bench.view is not (player.view if player else bench.tokens):
+    if state.has_opened_view:
         left_out.append(f"the :{bench.view.name} view")
     if player:
         lesson, session = player.lesson, ""
@@ -71,6 +71,7 @@ def to_share(state: AppState, folder: Folder, is_quiz: bool) -> dict[str, object
         left_out += ["whatever you typed or chose in the lesson", "your own lines"]
     else:
         session, files = bench.session.transcript(), {}
+        left_out += ["the lines that were not loaded"] if state.partly_loaded else []
         holds = f"your {count(len(bench.session.entries), 'line')}, in {bench.session.engine.name}"
     note = f"It holds {holds}." + (f" It leaves out {', and '.join(left_out)}." if left_out else "")
     return {"work": {"session": session, "files": files, **place}, "note": note}

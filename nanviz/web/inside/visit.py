@@ -4,6 +4,7 @@ import gc
 import json
 from collections.abc import Awaitable, Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from textual import events
@@ -48,6 +49,7 @@ class Visit:
         self._new_history = history_path().open(encoding="utf-8")
         self._new_history.read()
         host = PageHost(self._page, pause, settings["takenKeys"], self._folder, self._report)
+        self._editor = host.editor
         for_lessons = find_engine(SITE + self._engine if is_path(self._engine) else self._engine)
         begin = partial(self._begin, settings["work"])
         self.app = NanvizApp(for_lessons, settings["theme"], begin, host=host)
@@ -141,7 +143,8 @@ class Visit:
         try:
             self._work.load()
         finally:
-            self._page.send("loaded", isWhole=not bench.progress.cancelled)
+            state.partly_loaded = Path(work["source"]) if bench.progress.cancelled else None
+            self._page.send("loaded", isWhole=not state.partly_loaded)
         lessons = [name for name in self._folder.site_files if not is_path(name)]
         if lessons and not bench.session.entries:
             bench.notice = f"This course has {count(len(lessons), 'lesson')} under Lessons."
@@ -154,7 +157,7 @@ class Visit:
     def _open(self, files: dict[str, str], state: AppState) -> None:
         """Keep every file. Then show the last transcript, or else lesson, or engine and dump."""
         state.clear_messages()
-        transcripts, lesson, engine, dump, faults = {}, "", "", "", []
+        transcripts, lesson, engine, dumps, faults = {}, "", "", [], []
         for name, text in files.items():
             try:
                 match kind_of(name, text):
@@ -167,9 +170,11 @@ class Visit:
                         self._folder.add(engine_file_name(name), text)
                         engine = name
                     case "dump":
-                        dump = text
+                        dumps.append(name)
             except NanvizError as error:
                 faults.append(str(error))
+        dump = files[dumps.pop(0)] if dumps and not (transcripts or lesson) else ""
+        faults += [f"{name} is a heap's dump, and is not shown; open it alone" for name in dumps]
         place = Bookmark(lesson=lesson, step=1, part=1, isOwn=True)
         self._report(state)
         self._page.send("opened", transcripts=transcripts, place=place, faults=faults)
@@ -180,15 +185,11 @@ class Visit:
             renamed = "" if path == engine else f", which seems to be an engine file, as {path}"
             state.bench.notice = f"Opened {engine}{renamed}."
             state.warn_of_faults()
-        if dump and not (transcripts or lesson):
+        if dump:
             open_dump(state.bench, dump)
 
     def _edit(self, name: str, text: str, state: AppState) -> None:
-        try:
-            self._folder.add(name, text)
-        except NanvizError as error:
-            mistake = str(error).rstrip(".")
-            raise NanvizError(f"{mistake}. The last good version is still running.") from None
+        self._editor.save(name, text)
         state.replace_engine(load_engine(name))
 
     def _share(self, state: AppState) -> None:
@@ -217,6 +218,7 @@ class Visit:
         if self._work is None:
             return
         self._work.keep()
+        self._editor.follow_file()
         if lines := self._new_history.read():
             self._page.send("history", lines=lines.split("\n")[:-1])
         self._page.update("theme", theme=self.app.theme)

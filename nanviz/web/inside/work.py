@@ -16,6 +16,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from nanviz.definition.catalogue import load_engine
 from nanviz.errors import NanvizError
 from nanviz.session.origin import Keyboard
 from nanviz.session.script import run_lines, run_transcript
@@ -56,15 +57,18 @@ class Work:
         self._run([self._add_files, self._add_carried, set_engine, self._run_pieces, set_engine])
 
     def catch_up(self) -> None:
-        """Show another tab's lines. The engine, the rounding and the draft stay this tab's."""
+        """Show another tab's lines. The engine, rounding, draft and view stay this tab's."""
         self.keep()
         bench = self.bench
         mode, draft = bench.session.mode, bench.tokens.draft_line
+        view = bench.view
         try:
             self._run([self._add_files, self._add_carried, self._run_pieces])
         finally:
             bench.session.mode = mode
             bench.tokens.set_draft(draft)
+            if view.session is bench.session and view is not bench.view:
+                bench.open(view)
             self._note_as_kept()
 
     def keep(self) -> None:
@@ -124,6 +128,8 @@ class Work:
             with self.bench.reading(Keyboard()):
                 run_lines(self.bench, (_FRESH_START + record).split("\n"), self._source)
             self.bench.notice = ""
+        elif (path := self.bench.session.engine.path) in self._folder.added:
+            self.bench.switch_engine(load_engine(path))  # It was read before the visitor's files.
 
     def _run_pieces(self) -> None:
         """They may be a stranger's, so they are run as a file is, and not as if typed."""

@@ -1,11 +1,9 @@
-// The dialogs for sharing and for choosing a work, and the panel in which an engine is edited.
+// The dialogs for sharing and for choosing a work.
 
 import { element, showBanner } from "page/banners";
 import { toFragment } from "page/link";
 import { byId } from "page/site";
 import { OWN, listWorks, recordsOf } from "page/work";
-
-const TYPING_PAUSE_MS = 300;
 
 export function offerText(note, text) {
   byId("copy-note").textContent = note;
@@ -55,18 +53,4 @@ function summary(records) {
   const files = keys.filter((key) => key.startsWith("file/")).map((key) => key.slice(5));
   const count = lines.length === 1 ? "1 line" : `${lines.length} lines`;
   return [count, ...files, ...lines.slice(-1)].join(" · ");
-}
-
-export function openEditor(name, text, send) {
-  const field = byId("editor-text");
-  let timer;
-  byId("editor-name").textContent = name;
-  field.value = text;
-  field.oninput = () => {
-    clearTimeout(timer);
-    timer = setTimeout(send, TYPING_PAUSE_MS, { kind: "edit", name, text: field.value });
-  };
-  byId("editor").hidden = false;
-  field.setSelectionRange(0, 0);
-  field.focus();
 }

@@ -1,7 +1,8 @@
 // Joins the parts of the page: keys go to Python, and what Python says goes to whoever needs it.
 
 import { hideBanner, showBanner } from "page/banners";
-import { offerLink, offerWorks, openEditor } from "page/dialogs";
+import { offerLink, offerWorks } from "page/dialogs";
+import { followFile, keepDraft, openEditor } from "page/editor";
 import { acceptFiles, download } from "page/files";
 import { Keeper } from "page/keeper";
 import { KEYS, TAKEN_KEYS } from "page/keys";
@@ -41,6 +42,8 @@ const python = new Python({
   buttons: ({ enabled }) => enableButtons(enabled),
   prompt: (prompt) => field.follow(prompt),
   edit: ({ name, text }) => openEditor(name, text, send),
+  edited: ({ text }) => followFile(text),
+  draft: ({ name, draft }) => keepDraft(name, draft),
   download: ({ name, text }) => download(name, text),
   share: ({ work, note }) => offerLink(work, note),
   stuck: () => recover("Cancelled. Python had to start again to stop that."),
