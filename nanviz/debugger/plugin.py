@@ -176,7 +176,7 @@ class Plugin:
             raise NanvizError(
                 "give the address that offsets count from, as in nanviz-base vm->heap"
             )
-        if any(case.is_relative for case in self.engine.layout.cases):
+        if self.engine.has_relative_addresses:
             return f"Relative addresses count from {self._base:#x}."
         return (
             f"The base is {self._base:#x}, but no case of {self.engine.name} has relative = true."

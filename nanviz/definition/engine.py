@@ -82,5 +82,9 @@ class Engine(NamedTuple):
         return bool(self.makers.keys() & {"pair", "vector", "object"})
 
     @property
+    def has_relative_addresses(self) -> bool:
+        return any(case.is_relative for case in self.layout.cases)
+
+    @property
     def has_floats(self) -> bool:
         return self.numbers.has_floats

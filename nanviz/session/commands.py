@@ -240,10 +240,12 @@ def _hideable(text: str) -> list[str]:
 def _trace(bench: Workbench, where: str) -> None:
     where, view = collect_dump(bench, where), bench.view
     if not isinstance(view, TraceView):
-        from nanviz.session.collector_view import CollectorView  # It would delay the first frame.
-
         entry = traced_entry(bench.tokens)
-        kind = CollectorView if entry.collection else TraceView
+        kind: type[TraceView] = TraceView
+        if entry.collection:
+            from nanviz.session.collector_view import CollectorView  # Slow to import.
+
+            kind = CollectorView
         bench.open(view := kind.of(bench.session, entry, bench.progress))
     if where:
         bench.select(view.find_step(where.lower(), bench.origin.format))
@@ -258,7 +260,7 @@ def _decode(bench: Workbench, text: str) -> None:
         raise NanvizError(refusals[0].failure.message + others)
     if not readings:
         raise NanvizError("there is no word in that text")
-    if is_heap_dump(text, is_a_file=True) and bench.session.engine.has_containers:
+    if bench.session.engine.has_containers and is_heap_dump(text, is_a_file=True):
         note = "; ".join(filter(None, [note, "to read these as a heap, type :dump and paste them"]))
     if note:
         bench.notice = note

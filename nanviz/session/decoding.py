@@ -25,7 +25,7 @@ _SAVED_LINE = re.compile(r"(?:0x(?:[0-9a-f]{32}|[0-9a-f]{16}|[0-9a-f]{8})(?: |$)
 def word_type(engine: Engine) -> WordType:
     """In a float format, a decimal such as 1.5 stands for its own word."""
     layout = engine.layout
-    if any(case.is_relative for case in layout.cases):
+    if engine.has_relative_addresses:
         return WordType(engine.width, may_have_base=partial(_is_compressed, layout))
     return WordType(engine.width, Boxer(engine).read if layout.is_float_format else None)
 

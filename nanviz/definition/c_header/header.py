@@ -60,7 +60,7 @@ def _name_everything(engine: Engine, prefix: str) -> tuple[Expressions, dict[Fam
     c = Spelling(prefix, engine.width)
     c.reserve("value_h")
     c.reserve("word")
-    if any(case.is_relative for case in engine.layout.cases):
+    if engine.has_relative_addresses:
         c.reserve("base")
     expressions = Expressions(c, dict(engine.constants), engine.layout)
     found = list(families(engine.layout))

@@ -3,15 +3,17 @@
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from nanviz.definition.engine import Engine
 from nanviz.definition.loader import with_base
 from nanviz.errors import InputError, NanvizError
 from nanviz.memory.blocks import Block
 from nanviz.memory.checker import problems as usually
+from nanviz.memory.checker.headers import mark_in
 from nanviz.memory.checker.placing import Placer
 from nanviz.memory.checker.problems import Problem, in_slot, named
-from nanviz.memory.checker.region import Find, Region, mark_in
+from nanviz.memory.checker.region import Find, Region
 from nanviz.memory.heap import Heap
 from nanviz.wording import count
 
@@ -20,7 +22,7 @@ _MARKS_BY_CHANCE = 2
 
 def based(engine: Engine, base: int | None) -> Engine:
     """The engine to read a dump with. With no base, no relative pointer could be followed."""
-    if not any(case.is_relative for case in engine.layout.cases):
+    if not engine.has_relative_addresses:
         return engine
     if base is None:
         raise InputError(f"{engine.name}'s addresses are relative; add a line base: ADDRESS")
@@ -69,7 +71,7 @@ class CheckedHeap:
             and region.next_pointed_at(region.start - 1) == region.end > region.start
         )
 
-    @property
+    @cached_property
     def is_fully_described(self) -> bool:
         """If not, what seems to be garbage may be held by something that cannot be read."""
         is_unknown = (find.votes and not (find.block or find.trouble) for find in self._finds)
@@ -98,9 +100,11 @@ class CheckedHeap:
         for block in self.live.values():
             start, plan = block.start, block.plan
             yield range(start, start + plan.size), block
-            for index in range(len(plan.places) if block.shape.has_arrays_apart else 0):
+            if not block.shape.has_arrays_apart:
+                continue
+            for index, items in enumerate(plan.items):
                 span = plan.span(index)
-                if plan.items[index] and span.start not in range(plan.size):
+                if items and span.start not in range(plan.size):
                     yield range(start + span.start, start + span.stop), block
 
     def sound(self, find: Find | None) -> Block | None:

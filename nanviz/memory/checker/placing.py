@@ -10,7 +10,8 @@ from collections.abc import Iterable
 from functools import cache
 from math import gcd
 
-from nanviz.memory.checker.region import Find, Region, mark_in
+from nanviz.memory.checker.headers import mark_in
+from nanviz.memory.checker.region import Find, Region
 from nanviz.memory.foreign import Trouble
 
 _SLOTS_TRIED = 64

@@ -4,19 +4,21 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import combinations
 from typing import NamedTuple
 
 from nanviz import limits
 from nanviz.codec.cases import Case
-from nanviz.codec.word import mask
 from nanviz.definition.engine import Engine
-from nanviz.definition.objects.members import UNCOUNTED
-from nanviz.definition.objects.shapes import NumberField, Plan, Shape
+from nanviz.definition.objects.shapes import Plan
 from nanviz.errors import LimitError
 from nanviz.memory.blocks import Block, numbers_in
+from nanviz.memory.checker.headers import (
+    can_be_measured,
+    header_span,
+    misstated_size,
+    say_what_they_are,
+)
 from nanviz.memory.foreign import ForeignMemory, Trouble
-from nanviz.memory.writer import named_number
 
 _MOST_OVERLAP = 8
 _SHORT_OBJECT = 64
@@ -59,7 +61,7 @@ class Region:
         self.end, self.word_size = start + len(memory), max(1, engine.width // 8)
         self.words = numbers_in(memory[: len(memory) & -self.word_size], self.word_size)
         self.shapes = [
-            shape for shape in engine.objects if shape.is_read and _can_be_measured(shape)
+            shape for shape in engine.objects if shape.is_read and can_be_measured(shape)
         ]
         self._foreign, self._horizon = ForeignMemory(engine, self._read), self.end
         self._finds: dict[int, dict[int, Find]] = defaultdict(dict)
@@ -76,12 +78,12 @@ class Region:
             if case.kind != "internal" or shapes_for(case)
         }
         """For each case that a collector follows, how far into its objects it points."""
-        self._headers = {id(case): _header(shapes_for(case)) for case in engine.layout.cases}
+        self._headers = {id(case): header_span(shapes_for(case)) for case in engine.layout.cases}
         self._ways_in = list({(id(s.case), s.lead): s for s in self.shapes}.values())
         self.walk_end = self.last_run.start if len(self.last_run) >= _FREE_SPACE else self.end
         self.can_walk = (
             None not in self._leads.values()
-            and _say_what_they_are(engine.objects)
+            and say_what_they_are(engine.objects)
             and not self._may_hold_arrays_apart()
         )
         """Whether each object's own bytes say what it is, and so where the next one starts."""
@@ -220,7 +222,9 @@ class Region:
 
     def _may_hold_arrays_apart(self) -> bool:
         """Such an array has no header, so a walk that came to one would be lost."""
-        at = self.start if any(shape.has_arrays_apart for shape in self.shapes) else self.end
+        if not any(shape.has_arrays_apart for shape in self.shapes):
+            return False
+        at = self.start
         while at < self.walk_end:
             find = self.walk_to(at)
             if not find.block or find.block.shape.has_arrays_apart:
@@ -259,7 +263,7 @@ class Region:
             return found if lost.leads_to < _LOWEST_ADDRESS else None
         if not isinstance(found, Block) or found.plan.places != found.plan.offsets:
             return found
-        if trouble := _misstated_size(found):
+        if trouble := misstated_size(found):
             return trouble
         if header is not None:
             self._plans[id(case), header] = found.plan
@@ -285,70 +289,3 @@ class Region:
         start = address - self.start
         is_inside = start >= 0 and address + size <= self._horizon
         return self.memory[start : start + size] if is_inside else None
-
-
-def _can_be_measured(shape: Shape) -> bool:
-    """An array that stores no count has an end only if it is a C string."""
-    return all(member.length != UNCOUNTED or member.holds == "char" for member in shape.members)
-
-
-def _say_what_they_are(objects: Sequence[Shape]) -> bool:
-    shapes = [shape for shape in objects if shape.is_read]
-    return (
-        bool(shapes)
-        and all(_can_be_measured(shape) and not shape.room.approximate for shape in shapes)
-        and all(a.case is b.case or _differ(a, b) for a, b in combinations(shapes, 2))
-    )
-
-
-def _differ(one: Shape, other: Shape) -> bool:
-    for a, b in zip(one.members, other.members, strict=False):
-        if a.test and b.test and not a.test.overlaps(b.test):
-            return True
-        if a.size != b.size or a.length is not None or b.length is not None:
-            break
-    return False
-
-
-def _header(shapes: Sequence[Shape]) -> tuple[int, int] | None:
-    """The offset and the size of the first bytes of an object, if they settle its plan."""
-    size = 0
-    for shape in shapes:
-        if (shape.is_scalar and shape.counter is not None) or shape.lead != shapes[0].lead:
-            return None
-        is_fixed = True
-        for member, offset in zip(shape.members, shape.plan().offsets, strict=True):
-            names = {member.name, *(field.name for field in member.bit_fields)}
-            settles = member.test or names & {"size", *shape.count_names}
-            if member.apart or (settles and not is_fixed):
-                return None
-            size = max(size, offset + member.size) if settles else size
-            is_fixed = is_fixed and not member.is_counted
-    return (-shapes[0].lead, size) if shapes else None
-
-
-def _misstated_size(block: Block) -> Trouble | None:
-    """A float has one size, but a collector goes by the one in its header."""
-    shape = block.shape
-    if shape.counter is not None or not shape.size_is_in_words or shape.room.approximate:
-        return None
-    at, stated = _number_in(block, shape.numbers["size"])
-    size = named_number(block.plan, "size", shape.numbers["size"].member)
-    cause = f"its header gives a size of {stated:,}, not {size}"
-    return None if stated == size else Trouble("length", cause, at, shape)
-
-
-def mark_in(block: Block) -> tuple[int, int] | None:
-    """The address of the collector's field and what it holds, if that is not zero."""
-    if not (field := block.shape.numbers.get("gc")):
-        return None
-    at, mark = _number_in(block, field)
-    return (at, mark) if mark else None
-
-
-def _number_in(block: Block, field: NumberField) -> tuple[int, int]:
-    """Its address, and its value."""
-    span, bits = block.plan.span(field.member), field.bits
-    number = int.from_bytes(block.memory[span], "little")
-    number = (number & mask(bits.high, bits.low)) >> bits.low if bits else number
-    return block.start + span.start, number

@@ -18,10 +18,9 @@ class HeapPane(SelectingPane):
         status = heap_totals(len(heap), heap.size, bench.session.cost)
         if isinstance(bench.view, TraceView):
             status = f"{length:,} of {len(heap):,} blocks so far"
-        elif heap.sequel is not None:
-            status = f"as it was before a collection · {heap_totals(len(heap), heap.size, Cost())}"
-        elif time < heap.now.time:
-            status = f"as it was before a set! · {heap_totals(len(heap), heap.size, Cost())}"
+        elif heap.sequel is not None or time < heap.now.time:
+            change = "a set!" if heap.sequel is None else "a collection"
+            status = f"as it was before {change} · {heap_totals(len(heap), heap.size, Cost())}"
         elif bench.tokens.draft_blocks:
             status += f" · +{bench.tokens.draft_blocks:,} on Enter"
 

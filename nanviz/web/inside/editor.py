@@ -1,9 +1,6 @@
 """The panel in which an engine's file is edited. `page/editor.js` is its other half."""
 
-from pathlib import Path
-
 from nanviz.errors import NanvizError
-from nanviz.files import read_text
 from nanviz.web.inside.channel import Channel
 from nanviz.web.inside.folder import Folder
 
@@ -32,8 +29,7 @@ class Editor:
 
     def follow_file(self) -> None:
         """If a drop or another tab has changed it, the panel's next key must not undo that."""
-        if self._name:
-            text = read_text(Path(self._name)) if Path(self._name).exists() else ""
-            if text.split() != self._text.split():
-                self._text = text
-                self._page.send("edited", text=text)
+        text = (self._folder.site_files | self._folder.added).get(self._name, "")
+        if text.split() != self._text.split():
+            self._text = text
+            self._page.send("edited", text=text)

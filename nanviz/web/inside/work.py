@@ -124,12 +124,14 @@ class Work:
         self.bench.carried |= spare.carried
 
     def _set_engine(self, record: str | None) -> None:
+        engine = self.bench.session.engine
         if record:
             with self.bench.reading(Keyboard()):
                 run_lines(self.bench, (_FRESH_START + record).split("\n"), self._source)
             self.bench.notice = ""
-        elif (path := self.bench.session.engine.path) in self._folder.added:
-            self.bench.switch_engine(load_engine(path))  # It was read before the visitor's files.
+        elif engine.path and self._folder.added.get(engine.path, engine.text) != engine.text:
+            # It was read before the visitor's copy was added.
+            self.bench.switch_engine(load_engine(engine.path))
 
     def _run_pieces(self) -> None:
         """They may be a stranger's, so they are run as a file is, and not as if typed."""
