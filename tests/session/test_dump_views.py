@@ -6,6 +6,7 @@ import pytest
 
 from nanviz.definition.catalogue import load_engine
 from nanviz.errors import NanvizError
+from nanviz.render.collector import collector_lines
 from nanviz.render.memory_map import memory_page, words_page
 from nanviz.session.decoding import is_heap_dump
 from nanviz.session.script import run_line
@@ -141,3 +142,9 @@ def test_no_word_stands_out_while_the_problems_are_hidden(hides):
     lines += memory_page(bench.view, bench.view.roots, 80)
     styles = " ".join(str(span.style) for line in lines for span in line.spans)
     assert ("error" in styles, "✗" in as_text(lines)) == (not hides, not hides)
+
+
+@pytest.mark.parametrize(("width", "label"), [(80, "0x1 set "), (130, "0001 not clear ")])
+def test_a_stale_marks_label_stays_in_its_own_space(width, label):
+    view = shown(BROKEN, ":trace copying", ":trace scan").view
+    assert label in as_text(collector_lines(view, width, 15, in_words=True))

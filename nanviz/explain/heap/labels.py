@@ -79,7 +79,8 @@ def part_label(frame: Frame, holder: Block, look: Look, part: Part, room: int) -
     if member.name == "gc" and look.is_marked:
         return "marked", "good"
     if member.name == "gc":
-        return "not clear" if number and not frame.scene.hides_faults else "", "error"
+        text = "not clear" if room >= len("not clear") else "set"
+        return text if number and not frame.scene.hides_faults else "", "error"
     if member.holds == "f64":
         return label_of(Meaning("float", DOUBLE.unpack(memory)[0]), room), "fraction"
     is_text = block.shape.kind in ("string", "symbol") and member.name == "data"
