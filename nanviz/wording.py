@@ -51,6 +51,11 @@ def clip(text: str, length: int = 40) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
+def full_stop(text: str) -> str:
+    """Ends a sentence, unless it has an end already, as "did you mean type?" has."""
+    return text if text.endswith((".", "?")) else f"{text}."
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from nanviz.debugger.program import WIDEST_WORD_BYTES, CType, Datum, Debugger, Pointer, bare_name
 from nanviz.errors import NanvizError
+from nanviz.wording import full_stop
 
 if TYPE_CHECKING:
     from nanviz.debugger.expressions import ExpressionReader
@@ -131,7 +132,7 @@ class Plugin:
             try:
                 lines.append(self._add_type(self.engine.c.type))
             except NanvizError as error:  # The engine has been chosen all the same.
-                lines.append(f"But {error}.")
+                lines.append(full_stop(f"But {error}"))
         return "\n".join(
             [*lines, *(f"But {doubt}." for doubt in self._doubts()), *self._unchecked()]
         )

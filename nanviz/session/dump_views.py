@@ -22,7 +22,7 @@ from nanviz.session.memory_view import MemoryView
 from nanviz.session.views import TokensView, View
 from nanviz.session.words_view import WordsView
 from nanviz.vm.collectors.collection import collect
-from nanviz.wording import count
+from nanviz.wording import count, full_stop
 
 _MOST_CHECKED_AT_A_KEY = 2_000
 
@@ -86,7 +86,7 @@ class DumpBoxes(MemoryView):
     @property
     def note(self) -> str:
         if self.refusal:
-            return f"{self.checked.engine.name} cannot read the dump: {self.refusal}."
+            return full_stop(f"{self.checked.engine.name} cannot read the dump: {self.refusal}")
         return self.problem.message if self.problem else ""
 
     @property

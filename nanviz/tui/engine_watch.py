@@ -8,6 +8,7 @@ from nanviz.files import typed_path
 from nanviz.progress import CancelledError
 from nanviz.session.session import Session
 from nanviz.tui.state import AppState
+from nanviz.wording import full_stop
 
 POLL_SECONDS = 0.15
 
@@ -50,7 +51,7 @@ class EngineWatch:
             raise
         except NanvizError as error:
             kept = "The last good version" if path == running.path else running.name
-            self._mistake = f"{str(error).rstrip('.')}. {kept} is still running."
+            self._mistake = f"{full_stop(str(error))} {kept} is still running."
             raise NanvizError(self._mistake) from None
 
     def _watched(self) -> str | None:

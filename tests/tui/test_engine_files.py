@@ -36,6 +36,8 @@ async def test_saving_the_file_replays_the_session_and_a_mistake_changes_nothing
         assert state.bench.selected.word == 85
         await save(pilot, SCHEME.format(width=64, tag="21"), "good version is still running")
         assert state.error.startswith("mine.toml: ")
+        await save(pilot, "[[case]]\ntipe = 1", "tipe")
+        assert state.error.endswith("did you mean type? The last good version is still running.")
         assert state.bench.selected.word == 85
         await save(pilot, SCHEME.format(width=64, tag="01"), "Reloaded mine.toml")
         await act(pilot, "<f4>")

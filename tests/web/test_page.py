@@ -213,7 +213,7 @@ def test_the_sites_engine_is_the_teachers_and_a_student_can_edit_a_copy(visitor,
 
     tab.click("Edit")
     tab.page.fill("#editor-text", "[[case]]\ntipe = 1")
-    tab.shows("my-toy.toml: ", "last good version")
+    tab.shows("my-toy.toml: ", "did you mean type? The last good version")
     tab.reload().click("Edit")
     tab.shows("last good version")
     assert tab.page.input_value("#editor-text") == "[[case]]\ntipe = 1"

@@ -3,6 +3,7 @@
 from nanviz.errors import NanvizError
 from nanviz.web.inside.channel import Channel
 from nanviz.web.inside.folder import Folder
+from nanviz.wording import full_stop
 
 
 class Editor:
@@ -22,8 +23,8 @@ class Editor:
             self._folder.add(name, text)
         except NanvizError as error:
             self._page.send("draft", name=name, draft={"text": text, "of": self._text})
-            mistake = str(error).rstrip(".")
-            raise NanvizError(f"{mistake}. The last good version is still running.") from None
+            mistake = full_stop(str(error))
+            raise NanvizError(f"{mistake} The last good version is still running.") from None
         self._text = text
         self._page.send("draft", name=name, draft=None)
 
