@@ -30,6 +30,9 @@ class BitField(NamedTuple):
     def width(self) -> int:
         return self.high - self.low + 1
 
+    def read(self, word: int) -> int:
+        return (word & mask(self.high, self.low)) >> self.low
+
 
 class _Written(NamedTuple):
     name: str

@@ -101,11 +101,10 @@ class Address(Payload):
         # Masking a wider address would point it somewhere else, so it is refused.
         if (distance & self.reach) != distance:
             return None
-        return tag | (shift_left(distance, self.shift) if self.shift else distance)
+        return tag | shift_left(distance, self.shift)
 
     def unpack(self, word: int) -> int:
-        field = word & self.mask
-        return (shift_left(field, -self.shift) if self.shift else field) + self.origin
+        return shift_left(word & self.mask, -self.shift) + self.origin
 
 
 class Text(Payload):

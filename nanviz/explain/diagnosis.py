@@ -82,7 +82,7 @@ def _header(row: Row) -> Diagnosis | None:
             continue
         member, bits = shape.numbers["size"]
         assert bits is not None, "a size in words is a bit field"
-        header, size = shape.members[member], (row.word >> bits.low) % (1 << bits.width)
+        header, size = shape.members[member], bits.read(row.word)
         if size < _LONGEST_OBJECT and (header.test is None or header.test.passes(row.word)):
             fields = split(row.word, spans_of(header.bit_fields))
             sign = "negative " if any(f.name == "negative" and f.value for f in fields) else ""

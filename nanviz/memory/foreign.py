@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from nanviz import limits
 from nanviz.codec.cases import Case
-from nanviz.codec.word import mask, wrap
+from nanviz.codec.word import wrap
 from nanviz.definition.engine import Engine
 from nanviz.definition.objects.members import UNCOUNTED, Member
 from nanviz.definition.objects.shapes import Plan, Shape
@@ -188,7 +188,7 @@ class _Survey:
         member, layout = self._shape.members[index], self._shape.layout
         number = self._number(self._offsets[index], member.size)
         if bits:
-            return (number & mask(bits.high, bits.low)) >> bits.low
+            return bits.read(number)
         if member.holds != "word":
             return wrap(number, 8 * member.size) if member.holds == "signed" else number
         if not layout.is_int(number):

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from nanviz.codec.word import mask
 from nanviz.definition.objects.members import UNCOUNTED
 from nanviz.definition.objects.shapes import NumberField, Shape
 from nanviz.memory.blocks import Block
@@ -74,5 +73,4 @@ def _number_in(block: Block, field: NumberField) -> tuple[int, int]:
     """Its address, and its value."""
     span, bits = block.plan.span(field.member), field.bits
     number = int.from_bytes(block.memory[span], "little")
-    number = (number & mask(bits.high, bits.low)) >> bits.low if bits else number
-    return block.start + span.start, number
+    return block.start + span.start, bits.read(number) if bits else number
