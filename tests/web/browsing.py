@@ -121,7 +121,10 @@ class Tab:
 
     def tap_on(self, text):
         self.shows(text)
-        box = self.frame.locator(".xterm-rows span", has_text=text[-4:]).first.bounding_box()
+        # A redraw replaces the spans, so one is found and measured in the same call.
+        measure = """(text) => [...document.querySelectorAll(".xterm-rows span")]
+            .find((span) => span.textContent.includes(text))?.getBoundingClientRect().toJSON()"""
+        box = self.frame.wait_for_function(measure, arg=text[-4:]).json_value()
         self.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
     def swipe(self, from_x, to_x):
